@@ -1,0 +1,1 @@
+"""How often questions about the simulated plant are answered rightly."""

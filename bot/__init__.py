@@ -1,0 +1,1 @@
+"""How people reach modembot, and the one place where its parts are wired together."""

@@ -1,0 +1,56 @@
+"""The `modembot` command."""
+
+import logging
+import os
+import sys
+from importlib.metadata import version
+from typing import Annotated
+
+import typer
+
+from bot.cli import ask, demo, evaluate, ingest, inspect, serve
+from config.errors import UserError
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
+for command in (
+    demo.demo,
+    ingest.ingest,
+    ingest.reindex,
+    ask.ask,
+    ask.chat,
+    serve.serve,
+    serve.manifest,
+    inspect.runs,
+    inspect.workflow,
+):
+    app.command()(command)
+app.command("eval")(evaluate.evaluate)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"modembot {version('modembot')}")
+        raise typer.Exit
+
+
+@app.callback()
+def modembot(
+    _: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Answers questions about cable-modem logs, in Slack or here."""
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    for stream in (sys.stdin, sys.stdout):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        app()
+    except UserError as error:
+        sys.exit(f"Error: {error}")
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # so that the final flush can't fail too
+        sys.exit(1)

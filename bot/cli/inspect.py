@@ -1,0 +1,70 @@
+"""`modembot runs` and `modembot workflow`. Neither opens the log store, so both work beside `serve`."""
+
+import json
+from typing import TYPE_CHECKING, Annotated
+from zoneinfo import ZoneInfo
+
+import typer
+
+from bot.cli.options import DataDir, Timezone
+from config.errors import UserError
+from config.settings import load_settings
+
+if TYPE_CHECKING:
+    from orchestration.runs.journal import Run
+
+
+def runs(
+    run_id: Annotated[
+        int | None, typer.Argument(help="Show this run's trace.", metavar="[RUN]", min=1, max=2**62)
+    ] = None,
+    missed: Annotated[bool, typer.Option("--missed", help="Only questions that were not understood.")] = False,
+    limit: Annotated[int, typer.Option(min=1, max=2**62, help="How many of the latest to list.")] = 20,
+    as_json: Annotated[bool, typer.Option("--json", help="Print a line of JSON for each run.")] = False,
+    data_dir: DataDir = None,
+    timezone: Timezone = None,
+) -> None:
+    """List the latest runs, or show one's trace."""
+    from bot.views.table import printable
+    from config.data_folder import DataFolder
+    from orchestration.runs.journal import RunJournal
+
+    settings = load_settings(data_dir=data_dir, timezone=timezone)
+    journal = RunJournal(DataFolder(settings.data_dir))
+    found = journal.latest(limit, only_misses=missed) if run_id is None else list(filter(None, [journal.trace(run_id)]))
+    if run_id and not found:
+        raise UserError(f"There is no run {run_id}. `modembot runs` lists them.")
+    if not found and not as_json:
+        print("No questions were missed." if missed else "No runs yet.")
+    for run in reversed(found):
+        lines = (
+            [run.model_dump_json()] if as_json else map(printable, _describe(run, ZoneInfo(settings.timezone), missed))
+        )
+        print(*lines, sep="\n")
+
+
+def _describe(run: "Run", zone: ZoneInfo, missed: bool) -> list[str]:
+    outcome = "waiting" if run.status == "waiting" else run.outcome
+    lines = [
+        f"{run.id:>5}  {run.started_at.astimezone(zone):%Y-%m-%d %H:%M:%S}  {outcome or run.status:9}  {run.planner or '-':6}  "
+        f"{run.elapsed_ms or 0:>6.0f} ms  {run.asker or '-'}  {run.input[:200]}"
+    ]
+    if run.summary and (missed or run.steps):
+        lines.append(f"       {run.summary}")
+    for step in run.steps:
+        lines.append(
+            f"  {step.state} -> {step.target or 'failed'}  ({step.elapsed_ms:.1f} ms)  {step.error or ''}".rstrip()
+        )
+        lines += [f"      {key}: {json.dumps(value, ensure_ascii=False)}" for key, value in step.changes.items()]
+    return lines
+
+
+def workflow(
+    mermaid: Annotated[bool, typer.Option("--mermaid", help="Print a Mermaid diagram.")] = False,
+    data_dir: DataDir = None,
+    timezone: Timezone = None,
+) -> None:
+    """Print the states that a question goes through."""
+    from orchestration.workflows.question.workflow import QUESTION
+
+    print(QUESTION.as_mermaid() if mermaid else QUESTION.as_text())

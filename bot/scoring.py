@@ -1,0 +1,146 @@
+"""Scores answers against what an operator says they should be."""
+
+import statistics
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+from typing import Literal, Self
+
+from pydantic import BaseModel, ValidationError, model_validator
+
+from config.errors import UserError, explain_invalid
+from orchestration.answer import Answer
+from tools.query import TIME_BUCKETS
+
+Verdict = Literal["right", "wrong", "asked_back"]
+
+_REQUIRED = {
+    "count": ["value"],
+    "logs": ["total"],
+    "list": ["of", "values"],
+    "breakdown": ["of", "counts"],
+    "top": ["of", "counts", "size"],
+}
+
+
+class Expectation(BaseModel):
+    want: Literal["count", "logs", "list", "breakdown", "top", "decline", "unknown"]
+    of: str = ""
+    value: int = 0
+    total: int = 0
+    size: int = 0
+    values: list[str] = []
+    counts: dict[str, int] = {}
+
+    @model_validator(mode="after")
+    def _is_complete(self) -> Self:
+        if missing := [name for name in _REQUIRED.get(self.want, []) if name not in self.model_fields_set]:
+            raise ValueError(f"{self.want} needs {' and '.join(missing)}")
+        return self
+
+    def verdict(self, answer: Answer) -> Verdict:
+        if answer.status == "answered":
+            return "right" if self._is_met_by(answer) else "wrong"
+        if answer.status == "not_found":
+            return "right" if self.want == "unknown" else "wrong"
+        return "right" if self.want == "decline" and answer.status != "failed" else "asked_back"
+
+    def _is_met_by(self, answer: Answer) -> bool:
+        names = [str(row.get("time" if self.of in TIME_BUCKETS else self.of)).lower() for row in answer.rows]
+        tallies = [row.get("count") for row in answer.rows]
+        expected = {name.lower(): count for name, count in self.counts.items()}
+        match self.want:
+            case "count":
+                return answer.value == self.value
+            case "logs":
+                return answer.total == self.total and (not self.total or any("raw" in row for row in answer.rows))
+            case "list":
+                return sorted(names) == sorted(value.lower() for value in self.values)
+            case "breakdown":
+                return {
+                    self._spelled(name): tally for name, tally in zip(names, tallies, strict=True) if tally
+                } == expected
+            case "top":  # `counts` may hold more than `size`, when the last place is tied
+                is_in_order = tallies == sorted(expected.values(), reverse=True)[: self.size]
+                return is_in_order and [expected.get(self._spelled(name)) for name in names] == tallies
+        return False
+
+    def _spelled(self, name: str) -> str:
+        """A time bucket may be given in full, or as `2026-03-10` or `2026-03-10 14`."""
+        if self.of not in TIME_BUCKETS:
+            return name
+        for key in self.counts:
+            if name.replace("t", " ").startswith(key.lower().replace("t", " ")) or (
+                len(key) > 19 and name != "none" and datetime.fromisoformat(key) == datetime.fromisoformat(name.upper())
+            ):
+                return key.lower()
+        return name
+
+
+class Case(BaseModel, coerce_numbers_to_str=True):
+    question: str
+    thread: str | None = None
+    expect: Expectation
+
+
+def read_cases(path: Path) -> list[Case]:
+    try:
+        content = path.read_bytes()
+    except OSError as error:
+        raise UserError(f"Can't read {path} ({error.strerror}). Check the path.") from None
+    text = content.decode("utf-16" if content[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig", errors="replace")
+    cases = []
+    for number, line in enumerate(text.splitlines(), 1):
+        try:
+            cases += [Case.model_validate_json(line)] if line.strip() else []
+        except ValidationError as error:
+            raise UserError(
+                f"Line {number} of {path} is not a case ({explain_invalid(error)}). docs/accuracy.md has the format."
+            ) from None
+    if not cases:
+        raise UserError(f"{path} has no questions. docs/accuracy.md has the format.")
+    return cases
+
+
+@dataclass(frozen=True)
+class Graded:
+    case: Case
+    answer: Answer
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.case.expect.verdict(self.answer)
+
+
+class Score(BaseModel):
+    questions: int
+    right: int
+    wrong: int
+    asked_back: int
+    right_by_planner: dict[str, int]
+    threads: int  # of more than one question
+    threads_right: int
+    median_ms: float
+    p95_ms: float
+    model_calls: int
+
+
+def score(graded: Sequence[Graded]) -> Score:
+    verdicts = Counter(one.verdict for one in graded)
+    turns = Counter(one.case.thread for one in graded if one.case.thread)
+    threads = {name for name, count in turns.items() if count > 1}
+    times = sorted(one.answer.elapsed_ms for one in graded)
+    return Score(
+        questions=len(graded),
+        right=verdicts["right"],
+        wrong=verdicts["wrong"],
+        asked_back=verdicts["asked_back"],
+        right_by_planner=Counter(one.answer.planner for one in graded if one.verdict == "right"),
+        threads=len(threads),
+        threads_right=len(threads - {one.case.thread for one in graded if one.verdict != "right"}),
+        median_ms=statistics.median(times),
+        p95_ms=times[len(times) * 95 // 100],
+        model_calls=sum(one.answer.model_calls for one in graded),
+    )

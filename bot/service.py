@@ -1,0 +1,113 @@
+"""The one interface that Slack and every command call. Its requests and results are serialisable."""
+
+import threading
+from collections.abc import Callable
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Self
+from zoneinfo import ZoneInfo
+
+from pydantic import AwareDatetime, BaseModel
+
+from config.data_folder import DataFolder
+from config.knowledge import load_knowledge
+from config.settings import PlannerName, Settings, ZoneName
+from orchestration.answer import Answer
+from orchestration.language.reader import Reader
+from orchestration.planners import prompts
+from orchestration.planners.model import Model, OllamaModel
+from orchestration.workflows.question.context import QuestionContext, QuestionDeps
+from orchestration.workflows.question.conversation import Conversations
+from tools.ingest.loader import FileReport, Loader, Progress
+from tools.query import FLEET
+from tools.store.log_store import LogStore
+
+
+class AskRequest(BaseModel):
+    question: str
+    thread: str | None = None
+    message_id: str | None = None  # asking again with the thread's last id repeats its answer
+    asker: str | None = None
+    now: AwareDatetime | None = None
+    timezone: ZoneName | None = None
+    planner: PlannerName | None = None
+    dataset: str = FLEET
+
+
+class IngestRequest(BaseModel):
+    paths: list[Path]
+    timezone: ZoneName | None = None
+    dataset: str = FLEET
+
+
+class IngestResult(BaseModel):
+    rows: int
+    duplicates: int
+    unparsed: int
+    undated: int
+    files: list[FileReport]
+
+
+class Service:
+    def __init__(
+        self,
+        settings: Settings,
+        *,
+        model: Model | None = None,
+        clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+    ) -> None:
+        self.settings = settings
+        self.folder = DataFolder(settings.data_dir)
+        knowledge = load_knowledge(settings.site_file)
+        self._clock = clock
+        self._model = model or OllamaModel(settings.ollama_host, settings.model)
+        self._reader = Reader(knowledge)
+        self._conversations = Conversations(self.folder, settings)
+        self._store = LogStore(
+            self.folder.log_store_path,
+            knowledge,
+            memory_mb=settings.store_memory_mb,
+            query_timeout=settings.query_timeout,
+        )
+        self._loader = Loader(self.folder, self._store, knowledge)
+
+    def ask(self, request: AskRequest) -> Answer:
+        asked = QuestionContext(
+            question=request.question,
+            now=(request.now or self._clock()).replace(microsecond=0),
+            zone=request.timezone or self.settings.timezone,
+            planner=request.planner or self.settings.planner,
+        )
+        deps = QuestionDeps(self._store.dataset(request.dataset), self._reader, self._model, self.settings)
+        return self._conversations.reply(
+            asked, deps, thread_name=request.thread, message_id=request.message_id, asker=request.asker
+        )
+
+    def ingest(self, request: IngestRequest, progress: Progress | None = None) -> IngestResult:
+        zone = ZoneInfo(request.timezone or self.settings.timezone)
+        files = self._loader.load(request.paths, request.dataset, zone, progress)
+        totals = {
+            name: sum(getattr(file, name) for file in files) for name in ("rows", "duplicates", "unparsed", "undated")
+        }
+        return IngestResult(files=files, **totals)
+
+    def reindex(self) -> int:
+        return self._loader.reindex()
+
+    def has_logs(self) -> bool:
+        return not self._store.dataset(FLEET).coverage.is_empty
+
+    def warm_up(self, *, wait: bool = False) -> None:
+        if self.settings.planner != "rules":
+            thread = threading.Thread(target=self._model.warm_up, args=[prompts.FIXED[:-1]], daemon=True)
+            thread.start()
+            thread.join(None if wait else 0.5)  # long enough to learn that there is no Ollama
+
+    def close(self) -> None:
+        self._store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

@@ -1,0 +1,1 @@
+"""The Slack adapter: inbox, workers and outbox."""

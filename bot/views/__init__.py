@@ -1,0 +1,1 @@
+"""An Answer as text, JSON or a Slack message."""

@@ -1,0 +1,56 @@
+"""The data folder and its SQLite database."""
+
+import sqlite3
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+from config.errors import UserError
+
+
+class DataFolder:
+    """Each package keeps its own tables here, and brings its own migrations."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path.expanduser().resolve()
+        self.log_store_path = self.path / "logs"
+        self._state_path = self.path / "state.db"
+        self._local = threading.local()
+        try:
+            self.path.mkdir(parents=True, exist_ok=True, mode=0o700)  # the logs identify subscribers
+            self.db.enable_wal()
+        except (OSError, sqlite3.Error) as error:
+            cause = error.strerror if isinstance(error, OSError) else f"{self._state_path.name}: {error}"
+            raise UserError(f"Can't use {path} as the data folder ({cause}). Choose another with --data-dir.") from None
+
+    @property
+    def db(self) -> Database:
+        """This thread's connection."""
+        if not hasattr(self._local, "db"):
+            self._local.db = Database(sqlite3.connect(self._state_path, timeout=30))
+        db: Database = self._local.db
+        return db
+
+    @contextmanager
+    def transaction(self, *, synced: bool = True) -> Iterator[Database]:
+        """Write atomically. A commit that is not `synced` survives a crash, but perhaps not a power cut."""
+        db = self.db
+        db.execute(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
+        db.execute("BEGIN IMMEDIATE")  # a deferred transaction fails at once when it meets another writer
+        try:
+            yield db
+        except BaseException:
+            db.rollback()
+            raise
+        db.commit()
+
+    def migrate(self, migrations: Migrations) -> None:
+        if migrations.pending(self.db):
+            with self.transaction() as db:
+                migrations.apply(db)
+        known = {migration.name for migration in migrations.pending(Database(memory=True))}
+        if any(applied.name not in known for applied in migrations.applied(self.db)):
+            raise UserError(f"{self._state_path} was written by a newer modembot. Upgrade modembot to open it.")

@@ -1,0 +1,154 @@
+"""Domain knowledge: the shipped YAML files, with a site's own file laid over them."""
+
+import hashlib
+import json
+import re
+from functools import cached_property
+from importlib.resources import files
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+import yaml
+from pydantic import AfterValidator, BaseModel, ConfigDict, StringConstraints, ValidationError, model_validator
+
+from config.errors import UserError, explain_invalid
+from config.settings import ZoneName
+
+MODEM = "cm_mac"
+MODEM_IP = "cm_ip"
+OTHER_KIND = "other"
+
+Severity = Literal["emergency", "alert", "critical", "error", "warning", "notice", "info", "debug", "unknown"]
+ValueFormat = Literal["mac", "ip", "domain_id", "number", "upper_name", "lower_name", "mac_or_name"]
+
+_SHIPPED_FILES = ("entities.yaml", "kinds.yaml", "docsis_events.yaml", "vocabulary.yaml")
+
+
+def _compilable(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"not a regular expression ({error})") from None
+    return pattern
+
+
+def _capturing(pattern: str) -> str:
+    if re.compile(pattern).groups != 1:
+        raise ValueError("needs exactly one (group), around the value")
+    return pattern
+
+
+Key = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
+Pattern = Annotated[str, AfterValidator(_compilable)]
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class EntityType(_Strict):
+    label: str
+    plural: str
+    format: ValueFormat = "lower_name"
+    level: int | None = None
+    one_per_modem: bool = False
+    aliases: list[str] = []
+    fields: list[str] = []
+    patterns: list[Annotated[Pattern, AfterValidator(_capturing)]] = []
+
+    @property
+    def is_place(self) -> bool:
+        return self.level is not None and self.level > 0
+
+    @property
+    def is_behind_modem(self) -> bool:
+        return self.level is not None and self.level < 0
+
+
+class EventKind(_Strict):
+    label: str
+    plural: str
+    fault: bool = False
+    aliases: list[str] = []
+    patterns: list[Pattern] = []
+    cm_status: list[int] = []
+
+
+class DocsisEvent(_Strict):
+    kind: Key
+    severity: Severity
+    text: str
+
+
+class Vocabulary(_Strict):
+    spellings: dict[str, list[str]]
+    phrases: dict[str, list[str]]
+    ambiguous: dict[str, list[str]]
+    zones: dict[ZoneName, list[str]]
+
+
+class Knowledge(_Strict):
+    entities: dict[Key, EntityType]
+    kinds: dict[Key, EventKind]
+    events: dict[int, DocsisEvent]
+    vocabulary: Vocabulary
+
+    @model_validator(mode="after")
+    def _events_name_known_kinds(self) -> Self:
+        for event_id, event in self.events.items():
+            if event.kind not in self.kinds:
+                raise ValueError(f"event {event_id} names the kind {event.kind}, which is not under `kinds`")
+        return self
+
+    @cached_property
+    def fault_kinds(self) -> tuple[str, ...]:
+        return tuple(sorted(name for name, kind in self.kinds.items() if kind.fault))
+
+    @cached_property
+    def catalogue_version(self) -> str:
+        """Changes with whatever decides a stored row's kind or entities, and not with wording."""
+        deciding = [
+            [[name, e.format, e.level, e.fields, e.patterns] for name, e in self.entities.items()],
+            [[name, kind.patterns, kind.cm_status] for name, kind in self.kinds.items()],
+            [[event_id, e.kind, e.severity, e.text] for event_id, e in self.events.items()],
+        ]
+        return hashlib.sha256(json.dumps(deciding).encode()).hexdigest()[:12]
+
+
+def shipped_text(name: str) -> str:
+    return files("config").joinpath(name).read_text(encoding="utf-8")
+
+
+def load_knowledge(site_file: Path | None = None) -> Knowledge:
+    document: dict[str, Any] = {}
+    for name in _SHIPPED_FILES:
+        document |= yaml.load(shipped_text(name), Loader=getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+    try:
+        knowledge = Knowledge.model_validate(_overlay(document, _read_site_file(site_file) if site_file else {}))
+    except ValidationError as error:
+        raise UserError(f"Correct the site file {site_file}. {explain_invalid(error)}.") from None
+    if roles := sorted(knowledge.vocabulary.phrases.keys() - document["vocabulary"]["phrases"].keys()):
+        raise UserError(f"Correct the site file {site_file}: {roles[0]} is not one of the roles in vocabulary.yaml.")
+    return knowledge
+
+
+def _read_site_file(path: Path) -> dict[str, Any]:
+    try:
+        document = yaml.safe_load(path.read_bytes()) or {}
+    except OSError as error:
+        raise UserError(f"Can't read the site file {path} ({error.strerror}). Check MODEMBOT_SITE_FILE.") from None
+    except yaml.YAMLError as error:
+        raise UserError(f"The site file {path} is not valid YAML. Correct it: {error}") from None
+    if not isinstance(document, dict):
+        raise UserError(f"The site file {path} must be a mapping, with keys such as `entities` and `kinds`.")
+    return document
+
+
+def _overlay(base: Any, site: Any) -> Any:
+    """Mappings merge and lists grow. A site's new keys come first, so that its patterns are tried first."""
+    if isinstance(base, dict) and isinstance(site, dict):
+        added = {key: value for key, value in site.items() if key not in base}
+        return added | {key: _overlay(value, site[key]) if key in site else value for key, value in base.items()}
+    if isinstance(base, list) and isinstance(site, list):
+        return base + site
+    return site

@@ -1,0 +1,431 @@
+# What operators say, apart from the names of entities (entities.yaml) and kinds (kinds.yaml).
+# Commas separate phrases. Within one, "a|b" gives alternatives for a word and "word?" makes it optional.
+# Plurals are implied, and the longest phrase wins. docs/configuration.md says what each role does.
+vocabulary:
+  # Shorthand, under the words that it stands for.
+  spellings:
+    about: ["abt"]
+    address: ["addr, addy, adress"]
+    again: ["agn"]
+    and: ["&, n, nd, &&"]
+    are: ["r"]
+    are not: ["aren't, arent"]
+    around: ["~, arnd, approx, approximately, roughly, circa"]
+    at: ["@"]
+    battery: ["batt, bat, batts"]
+    because: ["cuz, coz, bc, cos"]
+    before: ["b4, bef"]
+    between: ["btw, btwn, b/w, betw, bw"]
+    breakdown: ["brkdn, brkdwn, bkdn"]
+    can not: ["can't, cant, cannot"]
+    change: ["chg, chng"]
+    changes: ["chgs, chngs"]
+    config: ["cfg, conf"]
+    could not: ["couldn't, couldnt"]
+    count: ["cnt, qty"]
+    did not: ["didn't, didnt"]
+    do not: ["don't, dont"]
+    does not: ["doesn't, doesnt"]
+    download: ["dl, dnld"]
+    error: ["err"]
+    errors: ["errs"]
+    events: ["evts, evt"]
+    excluding: ["excl, exc, ex"]
+    failures: ["fails"]
+    faults: ["flts, flt"]
+    for: ["fr, 4r"]
+    from: ["frm"]
+    give me: ["gimme, gime"]
+    had not: ["hadn't, hadnt"]
+    has not: ["hasn't, hasnt"]
+    have not: ["haven't, havent"]
+    how: ["hw"]
+    how many: ["howmany, hm"]
+    i am: ["i'm, im"]
+    including: ["incl"]
+    is not: ["isn't, isnt, ain't"]
+    it is: ["it's"]
+    just: ["jus, jst"]
+    last: ["lst"]
+    let me: ["lemme"]
+    let us: ["let's, lets"]
+    many: ["mny, meny"]
+    modem: ["mdm"]
+    modems: ["mdms"]
+    morning: ["morn, mornin"]
+    afternoon: ["arvo, aft"]
+    evening: ["eve"]
+    night: ["nite, nght"]
+    number: ["num, nbr, nr"]
+    or: ["/"]
+    overnight: ["overnite, o/n, ovrnt, ovn, ovnt"]
+    please: ["pls, plz, plse"]
+    problems: ["probs"]
+    profile: ["prof"]
+    service: ["svc, serv, srvc, svce"]
+    show: ["sho, shw, sh"]
+    sync: ["synch, synchronization, synchronisation"]
+    t3: ["t-3"]
+    t4: ["t-4"]
+    that: ["tht, dat"]
+    that is: ["that's, thats"]
+    the: ["teh, da"]
+    there is: ["there's, theres"]
+    through: ["thru"]
+    today: ["tday, 2day, tdy, todays"]
+    tonight: ["tonite, 2nite"]
+    until: ["til, till"]
+    want to: ["wanna"]
+    was not: ["wasn't, wasnt"]
+    weekend: ["wknd, wkend, wkd"]
+    were not: ["weren't, werent"]
+    what: ["wat, wht, wut"]
+    what is: ["what's, whats, wats"]
+    where is: ["where's, wheres"]
+    which: ["wich, whch, wch, witch"]
+    who is: ["who's, whos"]
+    will not: ["won't, wont"]
+    with: ["w/, w, wth"]
+    without: ["w/o, wo"]
+    yesterday: ["yday, yest, ystrdy, yesterdays, yd, yda, ydy, ystrday, y'day"]
+    you: ["u, ya"]
+
+  phrases:
+    # What is asked for
+    count:
+      - how many|much, how often, how frequently, count, counted, tally, tally up, add up, total up, sum, sum up
+      - total? number|amount|quantity|volume|total of, headcount, head count, no of, how big, size of, number
+    which: ["which, what, list, enumerate, identify, name, list out, list of, what are the names of"]
+    who: ["who, whom, whose, anyone, anybody"]
+    where: ["where, locate, whereabouts, location"]
+    when: ["when, what time, at what time"]
+    show:
+      - show, give, get, pull, pull|bring|dig|look|call up, display, dump, print, fetch, find, see, view, check, read
+      - send, grab, list down, look at|into, take|have a look at, need, want, would like, like to see, tell, provide
+      - need|want|like to know|see|check|review|look, care about, interested in, looking for, retrieve, review
+      - lookup, share, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on
+    rank: ["top, highest, biggest, largest, greatest, max, maximum, leading, lead, peak, heaviest, topped"]
+    rank.most:
+      - most, most often|frequently, more than any other|others?, more than anyone|anybody|anything else?
+      - more than all? the? others|rest, the? highest|largest|greatest|biggest number|count|amount|volume of?
+    rank.common: ["most common|frequent|commonly, commonest, dominant"]
+    rank.worst:
+      - worst, noisiest, sickest, flakiest, unhealthiest, ugliest, baddest, hardest hit, hit the? hardest|worst
+      - worst hit|performing|affected|off, most troubled|problematic|unstable|affected|impacted|troublesome|faulty
+    rank.busiest: ["busiest, chattiest, most active|talkative"]
+    rank.fewest: ["fewest, least, lowest, bottom, smallest, quietest, cleanest, healthiest"]
+    rank.table: ["rank, ranked, ranking, leaderboard, league table, hit list"]
+    offender: ["offender, culprit, talker, problem child|children, performer, hitter"]
+    sorted: ["sort, sorted, order, ordered, descending, in order, highest|biggest|worst|most first"]
+    split:
+      - break|broken|broke it|that|this? down|out|up, breakdown, breakout, break, split, split up|out, group, grouped, distribution
+      - distributed, bucket, bucketed, histogram, spread, slice, divide, divided, mix, tabulate, roll up, rolled up
+    per: ["per, for|on|in|from|under|by? each, for|by every"]
+    by: ["by, according to, based on, in terms of, measured by"]
+    periodic.hour: ["hourly, hour by hour, every hour"]
+    periodic.day: ["daily, day by day, every day, day to day"]
+    periodic: ["over time, trend, trended, timeline, time series, chart, graph, plot"]
+    latest: ["latest, newest, most recent, most recently"]
+    earliest: ["earliest, oldest"]
+    more: ["more"]
+    help: ["help, what can you do|answer, what can i ask, how do i use you|this, how does this work, usage, examples"]
+
+    # Nouns
+    logs: ["log, event, message, msg, entry, record, occurrence, instance, activity, history, syslog, output, detail"]
+    lines: ["log|syslog? line|row"]
+    everything: ["everything, anything, all kinds|types of? events?, any kind|type of? event?, all event kinds|types"]
+    attribute.kind: ["event? kind|type|category"]
+    attribute.severity: ["severity level?, sev, log? level, priority"]
+    address.ip: ["ip|ipv4|ipv6 address?, address"]
+    address.mac: ["mac address?"]
+    address.device: ["device, equipment, gear"]
+    faults: ["fault, problem, issue, trouble, failure, faulted, faulting, acting|playing up, misbehaving, impairment"]
+    failing: ["timed|timing out, failed, fail, failing, loss, flap, drop out"]
+    severity.emergency: ["emergency, emerg"]
+    severity.alert: ["alert"]
+    severity.critical: ["critical, crit, critical error|alarm|alert"]
+    severity.error: ["error, errored, erroring"]
+    severity.warning: ["warning, warn"]
+    severity.notice: ["notice"]
+    severity.info: ["info, informational"]
+    severity.debug: ["debug"]
+    containing:
+      - contain, containing, contained, mention, mentioning, mentioned, matching, match, grep for?
+      - with|has|have|having|include|including|for the? text|string|phrase|word|keyword|substring
+      - that|which say|read, saying, contain|containing|mention|mentioning|matching the? text|string|phrase|word
+    search: ["search for?, look for, searching for, text, string, phrase, say, appear, show up"]
+
+    # Logic and amounts
+    and: ["and"]
+    or: ["or, nor, and or"]
+    but: ["but, yet, though, however"]
+    both: ["both"]
+    combined: ["combined, together, altogether, put together, either, between them"]
+    also: ["also, as well as, along|together with, additionally, on top of that"]
+    add: ["add, add in|back, include, including, plus, too, as well, throw in, put|bring back, back in"]
+    only: ["only, just, solely, exclusively, alone, strictly, specifically"]
+    narrow:
+      - narrow|narrowed|limit|limited|restrict|restricted|filter|filtered|scope|cut|trim it|that|this? down? to|on|by|for?
+      - focus|focusing|zoom in? on, keep only
+    not: ["not, no, never, none, neither, without, not a single, not even? once, not one, free of, no sign of"]
+    except:
+      - except for?, excluding, exclude, other than, besides, apart|aside from, ignoring, ignore, minus, hide, skip
+      - skipping, omit, omitting, non, leave|leaving|take|taking|filter|filtering|strip|cut|throw out, outside of?
+      - not count|counting|include|including, that|which are|is|were|was not, but not for, disregard, disregarding
+      - with the exception of, all but, get rid of, discounting, setting|set aside, barring, without counting
+      - if you|we|i do? not count|include, if you|we|i ignore|exclude|remove|drop|skip, if you|we|i leave|take out
+      - not show|want|need, not care about, not interested in, rather than, instead of
+    excluded: ["excluded, ignored, aside, left|filtered|taken out, removed, omitted, hidden"]
+    leave: ["leave, leaving"]
+    out: ["out"]
+    down: ["down"]
+    compare.more_than: ["more|greater|higher|bigger|larger than|then, above, exceeding, exceed, exceeded, in excess of, >"]
+    compare.at_least: ["at least, atleast, no|not fewer|less than, a? minimum of?, >=, ≥"]
+    compare.fewer_than: ["fewer|less|lower than|then, below, <"]
+    compare.at_most: ["at most, no|not more than, a? maximum of, <=, ≤"]
+    compare.exactly: ["exactly, precisely"]
+    or_more: ["or|and more|above|higher|greater|worse|up|over, +, or more severe|serious, and anything above|worse"]
+    or_fewer: ["or|and fewer|less|below|lower|under"]
+    worse_than: ["worse than, more severe|serious than"]
+    repeatedly: ["repeatedly, multiple, repeated, repeat"]
+    times: ["times, x, time"]
+    times.1: ["once"]
+    times.2: ["twice"]
+    number.0: ["zero"]
+    one: ["one"]
+    single: ["single"]
+    number.2: ["two, a? couple of?"]
+    number.3: ["three"]
+    number.4: ["four"]
+    number.5: ["five"]
+    number.6: ["six"]
+    number.7: ["seven"]
+    number.8: ["eight"]
+    number.9: ["nine"]
+    number.10: ["ten"]
+    number.11: ["eleven"]
+    number.12: ["twelve, a? dozen"]
+    number.13: ["thirteen"]
+    number.14: ["fourteen"]
+    number.15: ["fifteen"]
+    number.16: ["sixteen"]
+    number.17: ["seventeen"]
+    number.18: ["eighteen"]
+    number.19: ["nineteen"]
+    number.20: ["twenty"]
+    number.30: ["thirty"]
+    number.40: ["forty"]
+    number.50: ["fifty"]
+    number.60: ["sixty"]
+    number.70: ["seventy"]
+    number.80: ["eighty"]
+    number.90: ["ninety"]
+    number.100: ["a|one? hundred"]
+    ordinal.1: ["first, number one"]
+    ordinal.2: ["second"]
+    ordinal.3: ["third"]
+    ordinal.4: ["fourth"]
+    ordinal.5: ["fifth"]
+    ordinal.6: ["sixth"]
+    ordinal.7: ["seventh"]
+    ordinal.8: ["eighth"]
+    ordinal.9: ["ninth"]
+    ordinal.10: ["tenth"]
+    hash: ["#"]
+
+    # Time
+    day.0: ["today"]
+    day.1: ["yesterday"]
+    day.2: ["day before yesterday"]
+    weekday.0: ["monday, mon"]
+    weekday.1: ["tuesday, tue, tues"]
+    weekday.2: ["wednesday, wed, weds"]
+    weekday.3: ["thursday, thu, thur, thurs"]
+    weekday.4: ["friday, fri"]
+    weekday.5: ["saturday, sat"]
+    weekday.6: ["sunday, sun"]
+    month.1: ["january, jan"]
+    month.2: ["february, feb"]
+    month.3: ["march, mar"]
+    month.4: ["april, apr"]
+    month.5: ["may"]
+    month.6: ["june, jun"]
+    month.7: ["july, jul"]
+    month.8: ["august, aug"]
+    month.9: ["september, sep, sept"]
+    month.10: ["october, oct"]
+    month.11: ["november, nov"]
+    month.12: ["december, dec"]
+    part.morning: ["morning"]
+    part.afternoon: ["afternoon"]
+    part.evening: ["evening"]
+    part.night: ["night"]
+    meridiem.am: ["am"]
+    meridiem.pm: ["pm"]
+    overnight: ["overnight, over night"]
+    tonight: ["tonight"]
+    weekend: ["weekend, week end"]
+    recently: ["recently, lately, recent, of late"]
+    clock.0: ["midnight"]
+    clock.12: ["noon, midday"]
+    oclock: ["o'clock, oclock"]
+    unit.minute: ["minute, min, m"]
+    unit.hour: ["hour, hr, h"]
+    unit.day: ["calendar? day, d, date"]
+    unit.week: ["week, wk"]
+    unit.month: ["month"]
+    unit.year: ["year"]
+    half: ["half"]
+    few: ["few"]
+    last: ["last, past, this past, previous, prior, preceding, trailing"]
+    ago: ["ago"]
+    since: ["since, starting from|at|on?, beginning from|at|on, ever since, back to"]
+    onwards: ["onward, going forward, and|or later|after"]
+    before: ["before, prior to, earlier than"]
+    after: ["after, later than"]
+    until: ["until, up to|until|through, through"]
+    start_of: ["start|beginning of"]
+    around: ["around, about, ish, round"]
+    between: ["between"]
+    now: ["now, right now, currently, at the moment, at present, presently, atm, rn, as of now, current, still"]
+    then: ["that|same day|night|morning|afternoon|evening|period|window|timeframe|time, back then, at the time"]
+    shift.-1: ["day|night before that?, previous|prior day|night"]
+    shift.1: ["day|night after that?, next|following day|night"]
+    all_time:
+      - all time, alltime, any time, anytime, ever, at any|some point|time, on record, since the beginning|start
+      - all|any dates|days, all of? the? stored|available? data|history, whole|entire|full history|period|dataset
+      - no time limit|filter|window|restriction|range
+
+    # Referring to the last answer, and editing the last question
+    those: ["those, them, these, they, their, ones, theirs, same ones, that list|set|group|lot, em"]
+    it: ["it, its, this|that guy|thing, him, he, his, she, her"]
+    that: ["that, this"]
+    same: ["same"]
+    there: ["there"]
+    neighbours: ["neighbour, neighbor, neighbouring|neighboring modem"]
+    other: ["other, else"]
+    switch:
+      - what|how about, same for|on|with|but, same thing|question|query|again|list|count, do the same, instead
+      - meant, i mean, make it|that|this, change|switch|swap|set|flip it|that|this? to|for, try, again, redo, rerun
+      - widen|extend|expand|stretch|broaden|raise|bump|lower|increase|reduce|open it|that|this? up|out? to?
+      - wrong node|modem|one|rpd|mac|day|pod, correction, go back, what if, should be, switch, change
+    drop: ["drop, remove, forget about?, clear, lose, lift, scrap, ditch, regardless of, never mind the, take off"]
+    filter: ["filter, restriction, constraint, condition, threshold, window, range, timeframe, frame, cutoff, exclusion, limit"]
+    everywhere:
+      - everywhere, fleetwide, plantwide, networkwide, systemwide, globally, overall
+      - fleet|plant|network|system wide, whole|entire|full|our|the fleet|plant|network|footprint|system
+      - fleet, plant, network
+    afresh: ["new|different|separate|another|unrelated|next question|topic|thing|subject|one, start over|again|afresh, separately, unrelated"]
+    agree: ["yes, y, yep, yeah, yup, correct, sure, ok, okay, do it, go ahead, that is right|it, right"]
+
+    # Small words that the grammar looks at
+    article: ["a, an"]
+    the: ["the"]
+    all: ["all, every, all of, whole, entire, full, complete"]
+    any: ["any"]
+    of: ["of, out of, among, amongst"]
+    at: ["at"]
+    in: ["in, within, inside, during, during|in|over the course of"]
+    "on": ["on, onto, across, under, off, off of, into, throughout, against, regarding, re, concerning, involving"]
+    behind: ["behind"]
+    over: ["over"]
+    for: ["for"]
+    from: ["from"]
+    to: ["to"]
+    with: ["with, having"]
+    as: ["as"]
+    is: ["is, are, was, were, be, been, being, ="]
+    has: ["has, have, had, did, do, does, got, gotten, 've"]
+    possessive: ["'s"]
+    affected: ["affected, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
+    wired:
+      - connected, attached, homed, hang, hanging, hung, sit, sitting, live, living, belong, belonging, serve, served
+      - serving, feed, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
+      - make|made|making up, end up, located, mapped, map, associated, linked, tied, part of, member, reside, carry
+      - carrying, use, using, hold, holding, terminate, land, ride, riding, parent, upstream of, in front of, resolve
+      - correspond, comprise, plugged, hooked up?, depend, rely, fall, roll up to, go with, cover, manage, managed, parked
+
+    # People talking
+    speaker: ["i, we, i am, my, our, us, someone, somebody"]
+    you: ["can|could|would|will|may you|i|we|someone, you, go ahead and, need|want|have|like|going|trying you? to, let me|us"]
+    because: ["because, so that|i|we, as i|we, since i|we, in case, before i|we, in order to"]
+    thanks: ["thanks, thank you, thx, ty, tia, cheers, tnx, thanks a lot|million, thanks so|very much, thank you so|very much, much appreciated, appreciate it, many thanks"]
+    greeting:
+      - hi, hello, hey, hiya, yo, howdy, greetings, dear, hi|hello|hey there|all|team|everyone|again|folks
+      - good morning|afternoon|evening|day|night all|team|everyone?, morning|afternoon|evening all|team|bot|folks|everyone|guys
+    chatter:
+      - ticket, case, incident, escalation, escalated, call, called, calling, caller, complaint, complaining, complain
+      - morning|daily|weekly|monthly|shift|ops|night? report|meeting|standup|review|handover|handoff|summary|briefing|deck|slide
+      - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field, ops, noc, dispatch, crew, team
+      - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
+      - postmortem, rca, audit, maintenance, leadership, management, board, exec, vp, work order, ref, reference, records
+      - colleague, engineer, agent, account, acct, lady, gentleman, shift, onsite, on site, sanity check, escalating
+    courtesy:
+      - please, kindly, sorry, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
+      - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can
+      - when you get|have a chance|moment|minute|sec|second, if you do not mind, would you mind, by any chance, bot, modembot
+      - anyway, ugh, hmm, oh, ah, um, uh, so, alright, oops, whoops, not again, actually, fyi, lol, mate, man, dude
+      - bro, sir, guys, folks, buddy, got it, wow
+      - out of curiosity|interest, curious, just curious|checking|wondering, wondering, one more thing|question?
+      - for me|us, remind me, do you know, any idea, i wonder, excuse me, never mind, nvm, my bad, scratch that, finally
+      - in advance, hang|hold on, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
+    interjection: ["well, fine, great, cool, nice, perfect, good, wait, interesting, next, lastly, excellent, awesome"]
+    filler:
+      - me, can, could, would, will, should, if any, whether, then, up, back, some, such, here, so far, thus far, to date
+      - total, in total|all, grand total, distinct, unique, different, individual, separate, actual, raw, exact, at all
+      - even, really, already, simply, basically, very, specific, particular, respective, relevant, related, corresponding
+      - seen, saw, seeing, showing, showed, shown, logging, recorded, reporting, registered, observed
+      - throw, throwing, threw, thrown, take, taking, took, taken, getting, experience, experienced, experiencing
+      - suffer, suffered, suffering, generate, generated, generating, produced, producing, raised, racked|rack|racking up
+      - occur, occurred, occurring, happen, happened, happening, went, go, going, gone, been|go|gone|went through
+      - hitting, receive, received, sent, sending, encounter, encountered, trigger, triggered, fired, caught, catch
+      - come|came|coming in|through|up, popped|pop|popping up?, showed|shown|showing up, turn|turned up, exist, found
+      - picked|pick up, ran|run|running into, clocked, accumulated, exhibit, exhibited, exhibiting, posted, emitted, spat
+      - spit|spitting out?, spewing, spamming, giving, gave, made, make, making, doing, done, faced, face, facing
+      - captured, collected, stored, detected, appeared, flagged, noted, listed, known, know, know about|of, available
+      - anywhere, in the|our logs|data, earlier, inclusive, inclusively, period, span
+      - docsis, cable, named, id, worth of, figure, stats, result, data, table, local, local time, my|our time, side, wise
+      - like, look like, keep, kept, keeping, stuff, thing, bit, part, sort of, at least once, in it, basis, elapsed
+      - newest|latest first, information, amount
+
+    # What is not answered
+    action:
+      - move, migrate, rehome, provision, reprovision, deprovision, disable, enable, block, unblock, shut, shutdown, kick
+      - delete, wipe, purge, upgrade, downgrade, push, flash, fix, repair, ping, disconnect, suspend, turn off|on, reinit
+      - reinitialize, deregister, reload, configure, reconfigure, schedule, book, create, open a, close, roll a, send a
+      - cancel, refund, credit, activate, deactivate, force, factory reset, kill, apply, update, assign, reassign, adjust
+    unavailable:
+      - snr, mer, rxmer, signal level|strength|quality?, power|rx|tx|transmit|receive level|power, dbmv, codeword, spectrum
+      - bill, billing, invoice, payment, paid, pay, balance, owe, overdue, price, cost, revenue, contract, subscription
+      - speed, throughput, bandwidth, latency, utilization, utilisation, traffic, temperature, uptime, packet loss, tier
+      - street|home|service|postal address, phone number, email, customer|subscriber|account name|number, password, zip
+      - is|are still|currently|back? up|online
+      - firmware version, model, serial number?, manufacturer, brand, weather, rain, raining, mile, km, trouble|open ticket
+    diagnose:
+      - why, what happened, what is happening|wrong|up|broken, what is going on, what went wrong, anything wrong
+      - root cause, diagnose, any incident|outage, outage, is that|this normal
+    unsupported:
+      - average, avg, mean, median, percent, percentage, ratio, rate, proportion, fraction, compare, compared, versus, vs
+      - predict, forecast, tomorrow, next week|month, consecutive, in a row, followed by, how long, duration
+    restrictor:
+      - while, whilst, whenever, if, unless, provided, near, due to, because of, caused by
+
+  # Words that could mean several things, with the meanings that are offered.
+  ambiguous:
+    "timeout, time out": [T3 timeouts, T4 timeouts, "T3, T4 or MDD timeouts"]
+    "dhcp event|log|line|message|activity": [DHCP failures, DHCP renewals, DHCP failures or DHCP renewals]
+    "went|go|gone|going|dropped|fell|knocked? offline, went|go|gone|going down": [sync losses, T4 timeouts, reboots]
+    "dropped, dropping, dropout, disconnected, flapping, flapped": [sync losses, T4 timeouts, reboots]
+    "alarm": [faults, errors, critical events]
+
+  zones:
+    UTC: ["utc, gmt, zulu, z"]
+    America/New_York: ["et, est, edt, eastern, new york, ny, east coast"]
+    America/Chicago: ["ct, cst, cdt, central, chicago"]
+    America/Denver: ["mt, mst, mdt, mountain, denver"]
+    America/Los_Angeles: ["pt, pst, pdt, pacific, los angeles, west coast"]
+    Europe/London: ["bst, london, uk"]
+    Europe/Berlin: ["cet, cest, berlin, central european, paris, amsterdam"]
+    Asia/Kolkata: ["ist, india"]
+    Asia/Tokyo: ["jst, tokyo"]
+    Australia/Sydney: ["aest, aedt, sydney"]

@@ -1,0 +1,1 @@
+"""From words to an Answer. Knows no Slack."""

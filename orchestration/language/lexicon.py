@@ -1,0 +1,127 @@
+"""The vocabulary, compiled for look-up: longest phrase first, forgiving plurals, shorthand and typos."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import product
+from typing import Any, NamedTuple
+
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
+
+from config.knowledge import Knowledge
+
+_TOO_SHORT_FOR_A_PLURAL = {"a", "i", "m", "h", "d", "x", "y", "z", "k", "q", "he", "hi", "on", "to", "no", "new", "it"}
+
+
+class Meaning(NamedTuple):
+    role: str
+    value: Any = None
+
+
+class Phrase(NamedTuple):
+    meaning: Meaning
+    length: int
+    plural: bool
+
+
+def expand(entries: Iterable[str]) -> Iterator[tuple[str, ...]]:
+    for entry in entries:
+        for phrase in entry.lower().split(","):
+            slots = [word.removesuffix("?").split("|") + [""] * word.endswith("?") for word in phrase.split()]
+            yield from filter(None, (tuple(filter(None, words)) for words in product(*slots)))
+
+
+def meanings(knowledge: Knowledge) -> Iterator[tuple[Meaning, list[str]]]:
+    """Where two share a phrase, the earlier one has it."""
+    vocabulary = knowledge.vocabulary
+    for name, kind in knowledge.kinds.items():
+        yield Meaning("kind", name), [*kind.aliases, *map(_as_typed, (kind.label, kind.plural))]
+    for name, entity in knowledge.entities.items():
+        yield Meaning("noun", name), [*entity.aliases, *map(_as_typed, (entity.label, name))]
+    for key, phrases in vocabulary.phrases.items():
+        role, _, value = key.partition(".")
+        yield Meaning(role, int(value) if value.lstrip("-").isdigit() else value or None), phrases
+    for phrase, offered in vocabulary.ambiguous.items():
+        yield Meaning("ambiguous", tuple(offered)), [phrase]
+    for zone, phrases in vocabulary.zones.items():
+        yield Meaning("zone", zone), phrases
+
+
+def _as_typed(name: str) -> str:
+    return name.replace("_", " ").replace("-", " ")
+
+
+class Lexicon:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._phrases: dict[tuple[str, ...], Meaning] = {}
+        for meaning, entries in meanings(knowledge):
+            for words in expand(entries):
+                self._phrases.setdefault(words, meaning)
+        self._prefixes = {words[:length] for words in self._phrases for length in range(1, len(words) + 1)}
+        self._words = {word for words in self._phrases for word in words}
+        self._spellings = {
+            " ".join(short): tuple(full.split())
+            for full, entries in knowledge.vocabulary.spellings.items()
+            for short in expand(entries)
+        }
+        forms = {form for word in self._words for form in (word, _plural(word))}
+        self._typo_targets = sorted(form for form in forms if len(form) > 3 and form.isalpha())
+
+    def spell_out(self, word: str) -> tuple[str, ...] | None:
+        """None for a word that the vocabulary doesn't have."""
+        if word in self._spellings:
+            return self._spellings[word]
+        return (word,) if word in self._words or self._singulars(word) else None
+
+    def correct(self, word: str) -> tuple[str, ...] | None:
+        """Only likely slips: a bolder guess would turn a real word, and so a condition, into another."""
+        if len(word) < 4 or len(word) > 24 or not word.isalpha():
+            return None
+        most_edits = 2 if len(word) >= 9 else 1
+        near = process.extract(word, self._typo_targets, scorer=OSA.distance, score_cutoff=most_edits, limit=None)
+        slips = [(edits, target) for target, edits, _ in near if _is_slip(word, target)]
+        if slips:
+            return (min(slips, key=lambda slip: (slip[0], self._is_minor(slip[1]), -len(slip[1])))[1],)
+        halves = ((word[:cut], word[cut:]) for cut in range(3, len(word) - 2))
+        return next((pair for pair in halves if self._is_two_words(pair)), None)
+
+    def longest(self, words: Sequence[str]) -> Phrase | None:
+        best = None
+        paths: list[tuple[tuple[str, ...], bool]] = [((), False)]
+        for word in words:
+            paths = [
+                ((*path, form), plural or form != word)
+                for path, plural in paths
+                for form in (word, *self._singulars(word))
+                if (*path, form) in self._prefixes
+            ]
+            if not paths:
+                break
+            if complete := [path for path, _ in paths if path in self._phrases]:
+                looks_plural = any(plural for _, plural in paths)
+                best = Phrase(self._phrases[complete[0]], len(complete[0]), looks_plural)
+        return best
+
+    def _singulars(self, word: str) -> list[str]:
+        if not word.endswith("s") or word.endswith("ss"):
+            return []
+        stems = (word[:-1], word.removesuffix("es"), word.removesuffix("ies") + "y")
+        return [stem for stem in stems if stem != word and stem in self._words and stem not in _TOO_SHORT_FOR_A_PLURAL]
+
+    def _is_minor(self, word: str) -> bool:
+        phrase = self.longest([word])
+        return phrase is not None and phrase.meaning.role in ("filler", "chatter", "courtesy", "wired")
+
+    def _is_two_words(self, pair: tuple[str, str]) -> bool:
+        phrase = self.longest(pair)
+        return (phrase is not None and phrase.length == 2) or (pair[0] in ("last", "this") and pair[1] in self._words)
+
+
+def _plural(word: str) -> str:
+    return word + "es" if word.endswith("ss") else word if word.endswith(("s", "ed", "ing")) else word + "s"
+
+
+def _is_slip(typed: str, target: str) -> bool:
+    if sorted(typed) == sorted(target):
+        return True
+    changes_a_letter = len(typed) == len(target)
+    return typed[0] == target[0] and (len(typed) >= 6 or not changes_a_letter)

@@ -1,0 +1,50 @@
+"""The ways in which a question does not become a Query."""
+
+from typing import Literal
+
+from pydantic import BaseModel
+
+from orchestration.language.spans import Span
+
+
+class Choice(BaseModel):
+    label: str
+    question: str  # choosing it is the same as asking this
+
+
+class Problem(BaseModel):
+    status: Literal["clarify", "declined", "not_found"]
+    message: str
+    choices: list[Choice] = []
+    needs_examples: bool = False
+    unknown_words: tuple[int, int] | None = None  # where in the question, if that is all that is wrong
+
+
+class NotAQueryError(Exception):
+    def __init__(self, problem: Problem) -> None:
+        super().__init__(problem.message)
+        self.problem = problem
+
+
+def unclear(message: str, *choices: Choice, examples: bool = False) -> NotAQueryError:
+    return NotAQueryError(Problem(status="clarify", message=message, choices=list(choices), needs_examples=examples))
+
+
+def declined(message: str) -> NotAQueryError:
+    return NotAQueryError(Problem(status="declined", message=message, needs_examples=True))
+
+
+def reworded(question: str, start: int, end: int, words: str) -> str:
+    return " ".join(f"{question[:start]} {words} {question[end:]}".split()).replace(" ?", "?").replace(" ,", ",")
+
+
+def instead_of(question: str, span: Span, words: str) -> Choice:
+    return Choice(label=words, question=reworded(question, span.start, span.end, words))
+
+
+def quote(question: str, first: Span, last: Span | None = None) -> str:
+    return quoted(question[first.start : (last or first).end])
+
+
+def quoted(words: str, longest: int = 80) -> str:
+    return "“" + words[:longest].replace("`", "'") + "”"

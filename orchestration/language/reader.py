@@ -1,0 +1,102 @@
+"""Initial evaluation: everything that code alone can make of a question."""
+
+import re
+from datetime import datetime
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+from config.knowledge import Knowledge
+from orchestration.language import phrases, time_phrases
+from orchestration.language.accounting import check_accounted_for
+from orchestration.language.asides import borrow_from_asides
+from orchestration.language.clauses import separate
+from orchestration.language.composer import Composer
+from orchestration.language.lexicon import Lexicon
+from orchestration.language.memory import Memory
+from orchestration.language.problems import NotAQueryError, Problem, declined, quote, unclear
+from orchestration.language.sentence import Sentence
+from orchestration.language.spans import Span, Spans, having
+from orchestration.language.tagger import Tagger
+from orchestration.language.tokens import tidy
+from tools.query import ATTRIBUTES, Query
+from tools.store.dataset import Dataset
+
+MAX_QUESTION_LENGTH = 4000
+_LONGEST_OUTLINE = 600  # Ollama silently cuts a prompt that outgrows its context
+
+
+class Reading(BaseModel):
+    text: str
+    query: Query | None = None
+    problem: Problem | None = None
+    follows_up: bool = False
+    outline: str = ""  # the question without its chatter, and with a placeholder for each value
+    nouns: list[str] = []
+    remarks: list[str] = []
+
+
+class Reader:
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._knowledge = knowledge
+        self._lexicon = Lexicon(knowledge)
+
+    def read(self, question: str, memory: Memory | None, now: datetime, data: Dataset) -> Reading:
+        reading = Reading(text=tidy(question[:MAX_QUESTION_LENGTH]))
+        try:
+            if len(question) > MAX_QUESTION_LENGTH:
+                raise declined(
+                    f"That is over {MAX_QUESTION_LENGTH:,} characters long. Please ask in a sentence or two."
+                )
+            self._fill(reading, memory, now, data)
+        except NotAQueryError as error:
+            reading.problem = error.problem
+        return reading
+
+    def _fill(self, reading: Reading, memory: Memory | None, now: datetime, data: Dataset) -> None:
+        text = reading.text
+        tagger = Tagger(self._lexicon, data, text)
+        around = phrases.Surroundings(text, self._knowledge, tagger)
+        tagged = tagger.tag()
+        spans = phrases.early_rules.apply(tagged, around)
+        now = now.astimezone(_zone(text, spans) or now.tzinfo)
+        zones = having(spans, "zone", "offset")
+        spans = time_phrases.rules.apply([span for span in spans if span not in zones], now)
+        clauses = separate(text, phrases.rules.apply(spans, around))
+        question, reading.remarks = borrow_from_asides(text, clauses, memory)
+        reading.outline = _outline(question)
+        reading.nouns = [
+            span.value for span in having(question, "noun") if span.value in (*self._knowledge.entities, *ATTRIBUTES)
+        ]
+        reading.remarks += [
+            f"I read “{typed}” as “{meant}”."
+            for typed, meant in tagger.corrections.items()
+            if any(typed in text[span.start : span.end] for span in question)
+        ]
+        question = check_accounted_for(text, question, tagged, in_thread=memory is not None, has_zone=bool(zones))
+        composer = Composer(Sentence(text, question + [zone.but(role="zone") for zone in zones]), memory, now, data)
+        reading.query, reading.follows_up = composer.compose(), composer.follows_up
+
+
+def _zone(text: str, spans: Spans) -> ZoneInfo | None:
+    """A zone counts wherever it stands, as in "the vendor wants it in UTC: how many ..."."""
+    names = {span.value for span in having(spans, "zone")}
+    for offset in having(spans, "offset"):
+        sign, hours, minutes = re.findall(r"([+-])(\d\d?)(?::?(\d\d))?", offset.words)[0]
+        if int(minutes or 0) or int(hours) > 12:
+            raise unclear(f"I can't use {quote(text, offset)}. Name the zone instead, such as Asia/Kolkata.")
+        names.add(f"Etc/GMT{'-' if sign == '+' else '+'}{int(hours)}")  # these names have the opposite sign
+    if len(names) > 1:
+        raise unclear("That names more than one time zone. Which should I use?")
+    return ZoneInfo(names.pop()) if names else None
+
+
+def _outline(question: Spans) -> str:
+    def word(span: Span) -> str:
+        if span.role == "event":
+            return "<kind>" if span.value.kinds else "<severity>" if span.value.severities else "<text>"
+        return {"identifier": "<id>", "time": "<time>", "bounds": "<threshold>", "row": "<id>"}.get(
+            span.role, span.words
+        )
+
+    return " ".join(map(word, question)).replace(" ,", ",").replace(" 's", "'s")[:_LONGEST_OUTLINE]

@@ -1,0 +1,224 @@
+"""Which entities a question is about: those it names, and those it points back to."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from config.knowledge import MODEM
+from orchestration.language.memory import Memory
+from orchestration.language.problems import Choice, NotAQueryError, Problem, quote, reworded, unclear
+from orchestration.language.sentence import Item, Sentence
+from orchestration.language.spans import Span
+from orchestration.language.tagger import Identifier
+from tools.identifiers import as_mac
+from tools.query import LineFilter, Scope
+from tools.store.dataset import Dataset
+from tools.store.statement import Selection
+
+
+class ScopeReader:
+    def __init__(self, sentence: Sentence, memory: Memory | None, data: Dataset) -> None:
+        self._sentence = sentence
+        self._memory = memory
+        self._data = data
+        self._types = data.knowledge.entities
+        self.picked_row: tuple[str, str] | None = None  # a kind, a severity or a time, from a breakdown
+
+    def named(self) -> list[Scope]:
+        items = self._sentence.items("identifier")
+        found = [(self._type_of(item.span), item) for item in items]
+        scopes = _grouped([(name, item.span.value.seen_as[name], not item.is_wanted) for name, item in found])
+        is_mixed_list = any(
+            item.is_listed
+            and item.is_wanted
+            and name != before
+            and "comma" not in item.between[-1:]
+            and "on" not in item.between
+            for (before, _), (name, item) in zip(found, found[1:], strict=False)
+        )
+        return self._as_modems(scopes) if is_mixed_list else scopes
+
+    def pointed_at(self, asked_for: set[str]) -> list[Scope]:
+        """ "it", "that node", "#2". `asked_for` are the types that the question wants back, which "it" can't be."""
+        entries = []
+        for item in self._sentence.items("it", "row"):
+            names_own_subject = item.span.role == "it" and any(
+                other.is_wanted for other in self._sentence.items("identifier")
+            )
+            entry = (
+                self._row(item)
+                if item.span.role == "row"
+                else None
+                if names_own_subject
+                else self._it(item.span, asked_for)
+            )
+            if entry and entry[0] in self._types:
+                entries.append((*entry, not item.is_wanted))
+            elif entry:
+                self.picked_row = entry
+        return _grouped(entries)
+
+    def those(self) -> Scope | None:
+        """The entities of the last answer; None when it counted or showed events."""
+        memory, items = self._memory, self._sentence.items("those")
+        if not memory or not items or not memory.table:
+            return None
+        wanted_type, table = items[0].span.value, memory.table
+        is_current = table.subject == memory.query.subject
+        if table.subject not in self._types or not (wanted_type == table.subject or (is_current and not wanted_type)):
+            return None
+        if not table.is_whole:
+            raise unclear(
+                "The last answer was too long to refer back to. Can you ask the whole question in one message?"
+            )
+        return Scope(
+            entity_type=table.subject, values=tuple(table.names), excluded=not items[0].is_wanted, from_last_answer=True
+        )
+
+    def containing(self, scopes: Sequence[Scope], place_type: str) -> list[Scope]:
+        """ "on the same node as X"."""
+        inner = next((scope for scope in scopes if not scope.excluded), None)
+        places = self._data.topology.related(inner.entity_type, inner.values, place_type) if inner else set()
+        if not inner or not places:
+            raise unclear(f"The logs don't say which {self._types[place_type].label} that is on. Can you name it?")
+        others = [inner.but(excluded=True)] if self._sentence.has("other") or not self._sentence.has("count") else []
+        return [Scope(entity_type=place_type, values=tuple(sorted(places))), *others]
+
+    def _type_of(self, span: Span) -> str:
+        identifier: Identifier = span.value
+        if not identifier.seen_as:
+            raise self._not_seen(span)
+        if identifier.called in identifier.seen_as and identifier.called:
+            return identifier.called
+        if len(identifier.seen_as) > 1:
+            labels = [f"{self._types[name].label} {identifier.text}" for name in identifier.seen_as]
+            choices = (
+                Choice(label=label, question=reworded(self._sentence.text, span.start, span.end, label))
+                for label in labels
+            )
+            raise unclear(f"The logs have more than one thing called `{identifier.text}`. Which do you mean?", *choices)
+        return next(iter(identifier.seen_as))
+
+    def _not_seen(self, span: Span) -> NotAQueryError:
+        identifier: Identifier = span.value
+        text, question = as_mac(identifier.text.lower()) or identifier.text[:80], self._sentence.text
+        near = self._data.near_names(text, list(self._types), most_edits=1 if len(text) < 6 else 2)
+        choices = [
+            Choice(
+                label=f"{self._types[entity_type].label} `{name}`",
+                question=reworded(question, span.start, span.end, name),
+            )
+            for entity_type, name in near
+        ]
+        mentions = Selection(dataset=self._data.name, lines=LineFilter(texts=(text,)))
+        if not near and re.search(r"\d", text) and self._data.totals(mentions).lines:
+            choices.append(
+                Choice(label=f"lines that contain the text `{text}`", question=f'show lines containing "{text}"')
+            )
+        what = f"{self._types[identifier.called].label} " if identifier.called else ""
+        message = f"I haven't seen {what}`{text}` in the logs." + (" Did you mean one of these?" if choices else "")
+        return NotAQueryError(Problem(status="not_found", message=message, choices=choices))
+
+    def _as_modems(self, scopes: list[Scope]) -> list[Scope]:
+        wanted = [scope for scope in scopes if not scope.excluded]
+        modems = [self._data.topology.related(scope.entity_type, scope.values, MODEM) for scope in wanted]
+        if not all(modems) or any((self._types[scope.entity_type].level or 0) > 0 for scope in wanted):
+            raise unclear(
+                "Those are different types of thing, and I can't add them together. Can you ask about each in turn?"
+            )
+        return [
+            Scope(entity_type=MODEM, values=tuple(sorted(set().union(*modems)))),
+            *(s for s in scopes if s.excluded),
+        ]
+
+    def _row(self, item: Item) -> tuple[str, str]:
+        table, number = self._memory and self._memory.table, item.span.value
+        if not table or not (0 < number <= len(table.names) or (number == -1 and table.names)):
+            raise unclear(
+                f"The last answer has no row that {quote(self._sentence.text, item.span)} could be. Can you name it?"
+            )
+        return table.subject, table.names[number - (number > 0)]
+
+    def _it(self, span: Span, asked_for: set[str]) -> tuple[str, str] | None:
+        memory = self._memory
+        focus = memory.focus if memory else []
+        if span.value:
+            if name := dict(focus).get(span.value):
+                return span.value, name
+            for entity_type, name in focus:  # "that node" may be the one that the last modem is on
+                if len(found := self._data.topology.related(entity_type, [name], span.value)) == 1:
+                    return span.value, found.pop()
+        elif span.words == "there" or self._is_about_the_answer(span):
+            return next((entry for entry in focus if span.words == "there" and self._types[entry[0]].is_place), None)
+        else:
+            candidates = [entry for entry in focus if entry[0] not in asked_for]
+            if candidates:
+                return candidates[0]
+            if memory and not memory.query.entity_subject:
+                return None
+        raise unclear(f"I can't tell which one {quote(self._sentence.text, span)} is. Can you name it?")
+
+    def _is_about_the_answer(self, span: Span) -> bool:
+        """ "what was it yesterday?" and "show it by day" don't point at an entity."""
+        sentence = self._sentence
+        index = sentence.spans.index(span)
+        if span.words != "it" or sentence.role(index - 1) in (
+            "on",
+            "for",
+            "behind",
+            "from",
+            "has",
+            "of",
+            "to",
+            "except",
+            "not",
+        ):
+            return False
+        return sentence.role(index - 1) in ("show", "count", "rank", "") or not sentence.has(
+            "noun", "event", "where", "logs", "who"
+        )
+
+
+def _grouped(entries: Sequence[tuple[str, str, bool]]) -> list[Scope]:
+    groups: dict[tuple[str, bool], dict[str, None]] = defaultdict(dict)
+    for entity_type, name, excluded in entries:
+        groups[entity_type, excluded][name] = None
+    return [
+        Scope(entity_type=name, values=tuple(values), excluded=excluded) for (name, excluded), values in groups.items()
+    ]
+
+
+def merge_scopes(earlier: Sequence[Scope], named: Sequence[Scope], sentence: Sentence) -> tuple[Scope, ...]:
+    """A new place replaces the old one, whatever their types, unless the words narrow ("only") or widen ("also")."""
+    scopes = list(earlier)
+    wanted = [scope for scope in named if not scope.excluded]
+    is_added = sentence.has("add", "also") and not sentence.items("event")
+    if wanted and not is_added:
+        replaced = {scope.entity_type for scope in wanted}
+        narrows = sentence.has("only", "narrow", "those", "row")
+        scopes = [
+            s for s in scopes if s.excluded or (s.entity_type not in replaced and (narrows or s.from_last_answer))
+        ]
+    for scope in named:
+        same = next((s for s in scopes if (s.entity_type, s.excluded) == (scope.entity_type, scope.excluded)), None)
+        opposite = next(
+            (
+                s
+                for s in scopes
+                if (s.entity_type, s.excluded) == (scope.entity_type, not scope.excluded) and not s.from_last_answer
+            ),
+            None,
+        )
+        if opposite and set(scope.values) <= set(opposite.values):
+            rest = tuple(name for name in opposite.values if name not in scope.values)
+            scopes = [s for s in scopes if s is not opposite] + ([opposite.but(values=rest)] if rest else [])
+            if is_added or rest or any(item.stance == "drop" for item in sentence.items("identifier")):
+                continue
+        if is_added and not scope.excluded and not same and any(not s.excluded for s in scopes):
+            raise unclear(
+                "Those are different types of thing, and I can't add them together. Can you ask about it on its own?"
+            )
+        if same:
+            scope = scope.but(values=tuple(dict.fromkeys(same.values + scope.values)))
+        scopes = [*(s for s in scopes if s is not same), scope]
+    return tuple(scopes)

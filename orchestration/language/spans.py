@@ -1,0 +1,104 @@
+"""Spans of a question, and rules that rewrite sequences of them."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Generic, Self, TypeVar
+
+Context = TypeVar("Context")
+
+
+@dataclass(frozen=True)
+class Span:
+    role: str
+    value: Any
+    start: int
+    end: int
+    words: str  # as understood: in lower case, with shorthand and typos spelled out
+    plural: bool = False
+
+    def but(self, **changes: Any) -> Self:
+        return replace(self, **changes)
+
+
+Spans = list[Span]
+
+
+def having(spans: Sequence[Span], *roles: str) -> Spans:
+    return [span for span in spans if span.role in roles]
+
+
+def without(spans: Sequence[Span], *roles: str) -> Spans:
+    return [span for span in spans if span.role not in roles]
+
+
+def role_at(spans: Sequence[Span], index: int) -> str:
+    return spans[index].role if 0 <= index < len(spans) else ""
+
+
+class Match(Spans):
+    def one(self, *roles: str) -> Span:
+        return having(self, *roles)[0]
+
+    def value(self, role: str, default: Any = None) -> Any:
+        return next((span.value for span in self if span.role == role), default)
+
+    def has(self, *roles: str) -> bool:
+        return bool(having(self, *roles))
+
+    def become(self, role: str, value: Any = None, *, plural: bool = False) -> Spans:
+        return [Span(role, value, self[0].start, self[-1].end, " ".join(span.words for span in self), plural)]
+
+
+_symbols: dict[str, str] = {}
+
+
+def _symbol(role: str) -> str:
+    return _symbols.setdefault(role, chr(0xE000 + len(_symbols)))
+
+
+class Pattern:
+    """A regular expression whose letters are roles: `last number? unit` matches "past 3 days"."""
+
+    def __init__(self, pattern: str) -> None:
+        self._regex = re.compile(re.sub(r"[a-z_]+", lambda role: _symbol(role[0]), pattern).replace(" ", ""))
+
+    def search(self, spans: Sequence[Span], start: int = 0) -> tuple[int, int] | None:
+        found = self._regex.search("".join(_symbols.get(span.role, "?") for span in spans), start)
+        return found.span() if found else None
+
+
+Action = Callable[[Match, Context], Spans | None]
+
+
+class Rules(Generic[Context]):
+    """Applied in the order of their definition, each from left to right. An action returns None to pass."""
+
+    def __init__(self) -> None:
+        self._rules: list[tuple[Pattern, Action[Context]]] = []
+
+    def on(self, *patterns: str) -> Callable[[Action[Context]], Action[Context]]:
+        def register(action: Action[Context]) -> Action[Context]:
+            self._rules += [(Pattern(pattern), action) for pattern in patterns]
+            return action
+
+        return register
+
+    def rename(self, role: str, *patterns: str, value: Any = None) -> None:
+        self.on(*patterns)(lambda match, _: match.become(role, value))
+
+    def delete(self, *patterns: str) -> None:
+        self.on(*patterns)(lambda match, _: [])
+
+    def apply(self, spans: Spans, context: Context) -> Spans:
+        for pattern, action in self._rules:
+            position = 0
+            while position < len(spans) and (found := pattern.search(spans, position)):
+                start, end = found
+                replacement = action(Match(spans[start:end]), context)
+                if replacement is None:
+                    position = start + 1
+                else:
+                    spans = [*spans[:start], *replacement, *spans[end:]]
+                    position = start + len(replacement)
+        return spans

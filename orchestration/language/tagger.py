@@ -1,0 +1,149 @@
+"""Gives each stretch of a question a role, from the vocabulary and from the names in the logs."""
+
+import re
+from dataclasses import dataclass
+from functools import cache
+from zoneinfo import available_timezones
+
+from orchestration.language.lexicon import Lexicon
+from orchestration.language.spans import Span, Spans
+from orchestration.language.tokens import Token, pieces, tokenise
+from tools.identifiers import as_mac, canonical
+from tools.store.dataset import Dataset
+
+_LONGEST_PHRASE = 8
+_SMALLEST_ID = 10_000  # a smaller number is an id only after a word such as "sfid"
+
+
+@dataclass(frozen=True)
+class Identifier:
+    text: str
+    seen_as: dict[str, str]  # by entity type, in that type's spelling; empty when the logs don't have it
+    called: str | None = None  # the type that the operator gave it
+
+    @property
+    def is_address(self) -> bool:
+        return bool(as_mac(self.text.lower()) or canonical("ip", self.text))
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {name.lower(): name for name in available_timezones() if "/" in name}
+
+
+class Tagger:
+    def __init__(self, lexicon: Lexicon, data: Dataset, text: str) -> None:
+        self.corrections: dict[str, str] = {}
+        self._lexicon = lexicon
+        self._data = data
+        self._text = text
+        self._identifiers: dict[str, Identifier] = {}
+
+    def tag(self) -> Spans:
+        tokens = list(tokenise(self._text))
+        unknown = [token for token in tokens if not self._lexicon.spell_out(token.text.lower())]
+        words = [token for token in unknown if token.shape in ("word", "mac", "ip", "quoted")]
+        self._look_up({part.text.strip("\"'`") for token in words for part in (token, *_parts(token))})
+        return self._phrases([span for token in tokens for span in self._spans(token)])
+
+    def identify(self, text: str) -> Identifier:
+        self._look_up({text} - self._identifiers.keys())
+        return self._identifiers[text]
+
+    def _look_up(self, texts: set[str]) -> None:
+        types = self._data.knowledge.entities
+        spellings = {text: {name: canonical(e.format, text) for name, e in types.items()} for text in texts}
+        seen = self._data.types_of({value for by_type in spellings.values() for value in by_type.values() if value})
+        for text, by_type in spellings.items():
+            seen_as = {name: value for name, value in by_type.items() if value and name in seen.get(value, ())}
+            self._identifiers[text] = Identifier(text, seen_as)
+
+    def _spans(self, token: Token) -> Spans:
+        text = token.text.lower()
+        match token.shape:
+            case "word" | "symbol":
+                return self._word(token)
+            case "mac" | "ip":
+                return [_span(token, "identifier", self.identify(token.text))]
+            case "quoted":
+                return self._quotation(token)
+            case "number":
+                return [_span(token, "number", float(text) if "." in text else int(text[:20]))]
+            case "ordinal":
+                return [_span(token, "ordinal", int(text[:-2][:20]))]
+            case "meridiem":
+                return [_span(token, "meridiem", text[0] + "m")]
+        return [_span(token, {"date": "written_date", "clock": "written_clock"}.get(token.shape, token.shape), text)]
+
+    def _quotation(self, token: Token) -> Spans:
+        inside = token.text[1:-1]
+        identifier = self.identify(inside)
+        if identifier.seen_as or identifier.is_address:
+            return [_span(token, "quoted_identifier", identifier)]
+        if token.text[0] == "`" and " " not in inside:  # code style, not a quotation
+            return [
+                span for inner in tokenise(self._text, token.start + 1, token.end - 1) for span in self._spans(inner)
+            ]
+        return [_span(token, "text", inside)]
+
+    def _word(self, token: Token) -> Spans:
+        text = token.text.lower()
+        if words := self._lexicon.spell_out(text):
+            return [_span(token, "word", word) for word in words]
+        if text.isascii() and text.isdigit() and len(text) < len(str(_SMALLEST_ID)):
+            return [_span(token, "number", int(text))]
+        identifier = self.identify(token.text)
+        if identifier.seen_as or identifier.is_address or text.isdigit() or re.fullmatch("0x[0-9a-f]+", text):
+            return [_span(token, "identifier", identifier)]
+        if text in _zones():
+            return [_span(token, "zone", _zones()[text])]
+        if text.isalpha():
+            if words := self._lexicon.correct(text):
+                self.corrections[token.text] = " ".join(words)
+            return [_span(token, "word", word) for word in words or [text]]
+        return self._compound(token) or [_span(token, "identifier", identifier)]
+
+    def _compound(self, token: Token) -> Spans | None:
+        """None when it looks like a name instead: it has a digit, and letters that are no word."""
+        if stem := re.fullmatch(r"(.+)'(?:ve|re|d|ll)", token.text, re.IGNORECASE):
+            return self._word(token._replace(text=stem[1]))
+        parts = _parts(token)
+        if len(parts) > 1 and any(
+            self.identify(part.text).seen_as or self.identify(part.text).is_address for part in parts
+        ):
+            return [span for part in parts for span in self._word(part)]
+        split = pieces(token)
+        words = [piece.text.lower() for piece in split if piece.shape == "word"]
+        has_digit = any(char.isdigit() for char in token.text)
+        is_dotted = len(re.findall(r"[.:]", token.text)) > 1
+        if has_digit and (is_dotted or not all(self._lexicon.spell_out(word) for word in words)):
+            return None
+        if not token.text.isascii() or [piece.shape for piece in split] == ["word"]:
+            return [_span(token, "word", token.text.lower())]
+        return [span for piece in split for span in self._spans(piece)]
+
+    def _phrases(self, spans: Spans) -> Spans:
+        tagged: Spans = []
+        while spans:
+            words = [span.value if span.role == "word" else "" for span in spans[:_LONGEST_PHRASE]]
+            phrase = self._lexicon.longest(words)
+            length = phrase.length if phrase else 1
+            if phrase:
+                said = " ".join(words[:length])
+                tagged.append(Span(*phrase.meaning, spans[0].start, spans[length - 1].end, said, phrase.plural))
+            else:
+                tagged.append(spans[0].but(role="unknown") if words[0] else spans[0])
+            spans = spans[length:]
+        return tagged
+
+
+def _span(token: Token, role: str, value: object) -> Span:
+    return Span(role, value, token.start, token.end, token.text.lower())
+
+
+def _parts(token: Token) -> list[Token]:
+    """The sides of `rpd:NRTH03A01` or `NRTH01A01/NRTH02A01`."""
+    labelled = re.fullmatch(r"([a-z_-]{2,}[g-z][a-z_-]*|cm|md|mac):(.+)", token.text, re.IGNORECASE)
+    if labelled:
+        return [Token("word", labelled[side], token.start + labelled.start(side)) for side in (1, 2)]
+    return [Token("word", part[0], token.start + part.start()) for part in re.finditer(r"[^/]+", token.text)]

@@ -1,0 +1,76 @@
+"""Runs and their steps: the audit trail, and what a waiting run resumes from."""
+
+import json
+from datetime import UTC, datetime
+
+from pydantic import BaseModel
+
+from config.data_folder import DataFolder
+from orchestration.machine.journal import Checkpoint, Step
+from orchestration.runs.tables import migrations
+
+
+class Run(BaseModel):
+    id: int
+    workflow: str
+    started_at: datetime
+    status: str
+    input: str
+    thread: str | None
+    asker: str | None
+    outcome: str | None
+    summary: str | None
+    planner: str | None
+    elapsed_ms: float | None
+    steps: list[Step] = []
+
+
+class RunJournal:
+    def __init__(self, folder: DataFolder) -> None:
+        self._folder = folder
+        folder.migrate(migrations)
+
+    def begin(self, workflow: str, text: str, thread: str | None, asker: str | None) -> int:
+        sql = "INSERT INTO runs (workflow, started_at, status, input, thread, asker) VALUES (?, ?, 'running', ?, ?, ?)"
+        with self._folder.transaction(synced=False) as db:
+            return db.execute(sql, [workflow, datetime.now(UTC).isoformat(), text, thread, asker]).lastrowid or 0
+
+    def record(self, run_id: int, checkpoint: Checkpoint, step: Step | None) -> None:
+        resumable = checkpoint.model_dump_json() if checkpoint.status in ("running", "waiting") else None
+        with self._folder.transaction(synced=False) as db:
+            db.execute(
+                "UPDATE runs SET status = ?, checkpoint = ? WHERE id = ?", [checkpoint.status, resumable, run_id]
+            )
+            if step:
+                db.execute(
+                    "INSERT INTO steps (run_id, state, target, elapsed_ms, changes, error) VALUES (?, ?, ?, ?, ?, ?)",
+                    [run_id, step.state, step.target, step.elapsed_ms, json.dumps(step.changes), step.error],
+                )
+
+    def checkpoint(self, run_id: int) -> Checkpoint | None:
+        row = self._folder.db.execute("SELECT checkpoint FROM runs WHERE id = ?", [run_id]).fetchone()
+        return Checkpoint.model_validate_json(row[0]) if row and row[0] else None
+
+    def conclude(self, run_id: int, *, outcome: str, summary: str, planner: str, elapsed_ms: float) -> None:
+        sql = "UPDATE runs SET outcome = ?, summary = ?, planner = ?, elapsed_ms = ? WHERE id = ?"
+        with self._folder.transaction(synced=False) as db:
+            db.execute(sql, [outcome, summary, planner, elapsed_ms, run_id])
+
+    def abandon(self, run_id: int) -> None:
+        with self._folder.transaction(synced=False) as db:
+            db.execute("UPDATE runs SET status = 'abandoned', checkpoint = NULL WHERE id = ?", [run_id])
+
+    def latest(self, limit: int, *, only_misses: bool = False) -> list[Run]:
+        """A miss is a question that was declined or asked back at first, even if it was answered in the end."""
+        where = "outcome IN ('clarify', 'declined') OR id IN (SELECT run_id FROM steps WHERE target = 'clarify')"
+        rows = self._folder.db.table("runs").rows_where(where if only_misses else None, order_by="id DESC", limit=limit)
+        return [Run.model_validate(row) for row in rows]
+
+    def trace(self, run_id: int) -> Run | None:
+        db = self._folder.db
+        for row in db.table("runs").rows_where("id = ?", [run_id]):
+            steps = db.table("steps").rows_where("run_id = ?", [run_id], order_by="id")
+            return Run.model_validate(
+                row | {"steps": [step | {"changes": json.loads(step["changes"])} for step in steps]}
+            )
+        return None

@@ -1,0 +1,20 @@
+"""The tables for runs and threads."""
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("runs")
+
+
+@migrations()
+def create_runs_and_threads(db: Database) -> None:
+    db.execute("""CREATE TABLE runs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT, workflow TEXT NOT NULL, started_at TEXT NOT NULL, status TEXT NOT NULL,
+        input TEXT NOT NULL, thread TEXT, asker TEXT, outcome TEXT, summary TEXT, planner TEXT, elapsed_ms REAL,
+        checkpoint TEXT
+    )""")
+    db.execute("""CREATE TABLE steps (
+        id INTEGER PRIMARY KEY, run_id INTEGER NOT NULL REFERENCES runs (id), state TEXT NOT NULL, target TEXT,
+        elapsed_ms REAL NOT NULL, changes TEXT NOT NULL, error TEXT
+    )""")
+    db.execute("CREATE INDEX steps_by_run ON steps (run_id)")
+    db.execute("CREATE TABLE threads (name TEXT PRIMARY KEY, updated_at TEXT NOT NULL, state TEXT NOT NULL)")

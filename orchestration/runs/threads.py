@@ -1,0 +1,33 @@
+"""What each conversation has come to."""
+
+from datetime import UTC, datetime
+
+from pydantic import BaseModel
+
+from config.data_folder import DataFolder
+from orchestration.answer import Answer
+from orchestration.language.memory import Memory
+from orchestration.runs.tables import migrations
+
+
+class Thread(BaseModel):
+    memory: Memory | None = None
+    waiting_run: int | None = None
+    # A message that is asked again after a crash gets the same answer, and does not edit the thread twice.
+    last_message_id: str | None = None
+    last_answer: Answer | None = None
+
+
+class Threads:
+    def __init__(self, folder: DataFolder) -> None:
+        self._folder = folder
+        folder.migrate(migrations)
+
+    def get(self, name: str | None) -> Thread:
+        row = self._folder.db.execute("SELECT state FROM threads WHERE name = ?", [name]).fetchone()
+        return Thread.model_validate_json(row[0]) if row else Thread()
+
+    def put(self, name: str, thread: Thread) -> None:
+        row = [name, datetime.now(UTC).isoformat(), thread.model_dump_json(exclude_defaults=True)]
+        with self._folder.transaction(synced=False) as db:
+            db.execute("INSERT OR REPLACE INTO threads VALUES (?, ?, ?)", row)

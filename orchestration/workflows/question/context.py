@@ -1,0 +1,81 @@
+"""What a question's run knows, and what it is given."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import AwareDatetime, Field
+
+from config.settings import PlannerName, Settings
+from orchestration.answer import Answer
+from orchestration.language.memory import Memory
+from orchestration.language.reader import Reader, Reading
+from orchestration.machine.states import Context
+from orchestration.planners.grounding import Grounds
+from orchestration.planners.model import Consultation, Model
+from orchestration.planners.plan import Plan
+from orchestration.planners.state_driven import Progress
+from tools.analysis.needs import Need
+from tools.analysis.result import Result
+from tools.query import Query
+from tools.store.dataset import Dataset
+
+
+class QuestionContext(Context):
+    question: str
+    now: AwareDatetime
+    zone: str
+    planner: PlannerName
+    memory: Memory | None = None
+
+    reading: Reading | None = None
+    progress: Progress | None = None
+    plan: Plan | None = None
+    unmet: list[Need] = []
+    fallback: str | None = None  # why the rules took over
+    suggested_by: str | None = None  # the planner whose model reworded the question
+    model_calls: int = 0
+    model_seconds: float = 0
+
+    # Rows stay out of the journal. A run that resumes without them works them out again.
+    result: Result | None = Field(default=None, exclude=True)
+    answer: Answer | None = Field(default=None, exclude=True)
+
+    @property
+    def local_now(self) -> datetime:
+        return self.now.astimezone(ZoneInfo(self.zone))
+
+    @property
+    def query(self) -> Query | None:
+        return self.reading.query if self.reading else None
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
+
+
+@dataclass(frozen=True)
+class QuestionDeps:
+    data: Dataset
+    reader: Reader
+    model: Model
+    settings: Settings
+
+    def read(self, question: str, context: QuestionContext) -> Reading:
+        return self.reader.read(question, context.memory, context.local_now, self.data)
+
+    def grounds(self, context: QuestionContext) -> Grounds:
+        assert context.reading
+        return Grounds(context.reading, context.memory.query if context.memory else None, self.data.knowledge)
+
+    @contextmanager
+    def consulting(self, context: QuestionContext) -> Iterator[Consultation]:
+        """Charges the calls and their time to the context."""
+        consultation = Consultation(self.model, self.settings.model_deadline - context.model_seconds)
+        try:
+            yield consultation
+        finally:
+            context.model_calls += consultation.calls
+            context.model_seconds = self.settings.model_deadline - consultation.seconds_left

@@ -1,0 +1,103 @@
+"""Runs each message of a thread through the question workflow, and keeps the thread's state."""
+
+import threading
+import time
+from contextlib import AbstractContextManager, nullcontext
+from weakref import WeakValueDictionary
+
+from config.data_folder import DataFolder
+from config.settings import Settings
+from orchestration.answer import Answer
+from orchestration.language.choosing import chosen
+from orchestration.language.memory import remember
+from orchestration.language.reader import MAX_QUESTION_LENGTH
+from orchestration.machine.runner import Limits, Outcome, Runner
+from orchestration.machine.states import WorkflowExecutionError
+from orchestration.runs.journal import RunJournal
+from orchestration.runs.threads import Thread, Threads
+from orchestration.workflows.question.context import QuestionContext, QuestionDeps
+from orchestration.workflows.question.workflow import QUESTION, failure
+
+
+class Conversations:
+    def __init__(self, folder: DataFolder, settings: Settings) -> None:
+        overrides = settings.state_visit_overrides
+        if turns := overrides.get("choose_need"):
+            overrides = {"try_need": turns} | overrides  # the two states are one loop
+        self._journal = RunJournal(folder)
+        self._threads = Threads(folder)
+        self._runner = Runner(
+            QUESTION, self._journal, Limits(settings.workflow_timeout, settings.state_visits, overrides)
+        )
+        self._locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
+        self._locks_guard = threading.Lock()
+
+    def reply(
+        self,
+        asked: QuestionContext,
+        deps: QuestionDeps,
+        *,
+        thread_name: str | None,
+        message_id: str | None,
+        asker: str | None,
+    ) -> Answer:
+        started = time.perf_counter()
+        asked = asked.but(question=asked.question[: MAX_QUESTION_LENGTH + 1].encode(errors="replace").decode())
+        with self._turn(thread_name):
+            thread = self._threads.get(thread_name)
+            if message_id and thread.last_answer and thread.last_message_id == message_id:
+                return thread.last_answer
+            run_id, choice = self._run_for(asked.question, thread)
+            run_id = run_id or self._journal.begin(QUESTION.name, asked.question, thread_name, asker)
+            answer = self._run(run_id, choice, asked.but(memory=thread.memory), deps, thread)
+            answer.run_id, answer.elapsed_ms = run_id, round((time.perf_counter() - started) * 1000, 1)
+            self._journal.conclude(
+                run_id,
+                outcome=answer.status,
+                summary=answer.headline,
+                planner=answer.planner,
+                elapsed_ms=answer.elapsed_ms,
+            )
+            if thread_name:
+                thread.last_message_id, thread.last_answer = message_id, answer if message_id else None
+                self._threads.put(thread_name, thread)
+            elif thread.waiting_run:
+                self._journal.abandon(thread.waiting_run)  # no reply can reach it
+        return answer
+
+    def _turn(self, thread_name: str | None) -> AbstractContextManager[object]:
+        with self._locks_guard:
+            return self._locks.setdefault(thread_name, threading.Semaphore()) if thread_name else nullcontext()
+
+    def _run_for(self, message: str, thread: Thread) -> tuple[int | None, str | None]:
+        """The waiting run and the question that this message chooses for it, if it does."""
+        waiting = self._runner.saved(thread.waiting_run) if thread.waiting_run else None
+        problem = waiting and waiting.reading and waiting.reading.problem
+        choice = chosen(message, problem.choices) if problem else None
+        return (thread.waiting_run, choice.question) if choice else (None, None)
+
+    def _run(
+        self, run_id: int, choice: str | None, asked: QuestionContext, deps: QuestionDeps, thread: Thread
+    ) -> Answer:
+        try:
+            outcome = self._runner.resume(run_id, deps, choice) if choice else self._runner.start(run_id, asked, deps)
+        except WorkflowExecutionError as error:
+            return Answer(status="failed", headline=f"I couldn't answer that: {error}. Try a narrower question.")
+        context = outcome.context
+        answer = context.answer if context.answer and outcome.status != "failed" else failure(context)
+        answer.model_calls = context.model_calls
+        self._update(thread, run_id, outcome, answer, deps)
+        return answer
+
+    def _update(
+        self, thread: Thread, run_id: int, outcome: Outcome[QuestionContext], answer: Answer, deps: QuestionDeps
+    ) -> None:
+        """A message that is declined leaves the thread as it was, even a question that is waiting for a choice."""
+        context = outcome.context
+        if answer.status == "answered" and context.reading and context.query and context.result:
+            earlier = context.memory if context.reading.follows_up else None
+            thread.memory = remember(earlier, context.query, context.result, deps.data.knowledge)
+        if answer.status == "answered" or outcome.status == "waiting":
+            if thread.waiting_run not in (None, run_id):
+                self._journal.abandon(thread.waiting_run or 0)
+            thread.waiting_run = run_id if outcome.status == "waiting" else None

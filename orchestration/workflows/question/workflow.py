@@ -1,0 +1,120 @@
+"""The question workflow: from an operator's words to an Answer."""
+
+from config.errors import UserError
+from orchestration.answer import Answer
+from orchestration.language.problems import Problem
+from orchestration.language.reader import Reading
+from orchestration.machine.states import END, Transition
+from orchestration.machine.workflow import Workflow
+from orchestration.report.answers import answer_for, answer_for_problem
+from orchestration.report.small_print import freshness
+from orchestration.workflows.question.context import QuestionContext, QuestionDeps
+from orchestration.workflows.question.planning import ChooseNeed, PlanState, QuestionState, TryNeed
+from tools.analysis.needs import needs_of, run_tools
+
+_NO_LOGS = Problem(status="declined", message="I have no logs yet. Load some with `modembot ingest PATH`.")
+
+
+def _needs_planning(context: QuestionContext) -> bool:
+    problem = context.reading and context.reading.problem
+    return not problem or (problem.unknown_words is not None and context.planner != "rules")
+
+
+class InitialEvaluation(QuestionState):
+    """Resolves aliases, identifiers and times, against the thread's last Query."""
+
+    name = "initial_evaluation"
+    transitions = (
+        Transition("plan", "it is a query, or has words that a model may know", _needs_planning),
+        Transition("report", "it must be declined or asked back"),
+    )
+
+    def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
+        if deps.data.coverage.is_empty:
+            return context.but(reading=Reading(text=context.question, problem=_NO_LOGS))
+        return context.but(reading=deps.read(context.question, context))
+
+
+class Execute(QuestionState):
+    """Runs each need's tool."""
+
+    name = "execute"
+    on_error = "plan"
+    transitions = (Transition("report", "always"),)
+
+    def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
+        assert context.plan and context.query
+        return context.but(result=run_tools(context.plan.needs, context.query, deps.data))
+
+
+class Report(QuestionState):
+    """Puts the result, or the reason that there is none, into words."""
+
+    name = "report"
+    transitions = (Transition("evaluation", "always"),)
+
+    def validate(self, context: QuestionContext) -> None:
+        if not context.reading:
+            raise UserError("The question was never read. Ask it again.")
+
+    def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
+        assert context.reading
+        if context.reading.problem:
+            answer = answer_for_problem(context.reading.problem, deps.data)
+        elif context.query and context.result:
+            answer = answer_for(context.query, context.result, deps.data)
+            answer.notes += context.reading.remarks
+        else:
+            answer = failure(context)
+        zone = context.query.zone if context.query else context.zone
+        answer.freshness = freshness(deps.data.coverage, context.now, zone)
+        answer.planner = context.suggested_by or (context.plan.planner if context.plan else "rules")
+        if context.fallback:
+            answer.planner_note = f"The rules took over because {context.fallback}."
+        elif answer.planner != "rules":
+            answer.planner_note = f"Read with the model {deps.settings.model} ({answer.planner} planner)."
+        return context.but(answer=answer)
+
+
+class Evaluation(QuestionState):
+    """Checks that the answer covers every requirement."""
+
+    name = "evaluation"
+    transitions = (
+        Transition("plan", "a requirement was not met", lambda context: context.unmet),
+        Transition(
+            "clarify", "the asker was offered choices", lambda context: context.answer and context.answer.choices
+        ),
+        Transition(END, "the answer is complete"),
+    )
+
+    def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
+        if not context.query or not context.plan:
+            return context
+        met = context.plan.needs if context.result else []
+        return context.but(unmet=[need for need in needs_of(context.query) if need not in met])
+
+
+class Clarify(QuestionState):
+    """Waits for the asker's choice."""
+
+    name = "clarify"
+    waits = True
+    transitions = (Transition("initial_evaluation", "the asker chose"),)
+
+    def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
+        assert context.reply
+        asked = context.model_dump(include={"now", "zone", "planner", "memory"})
+        return QuestionContext(question=context.reply, **asked)
+
+
+def failure(context: QuestionContext) -> Answer:
+    cause = context.errors[-1].message if context.errors else "Please ask again."
+    return Answer(status="failed", headline=f"I couldn't answer that. {cause}")
+
+
+QUESTION = Workflow(
+    "question",
+    QuestionContext,
+    [InitialEvaluation(), PlanState(), ChooseNeed(), TryNeed(), Execute(), Report(), Evaluation(), Clarify()],
+)

@@ -1,0 +1,1 @@
+"""All that touches logs. Knows no language and no model."""

@@ -1,0 +1,148 @@
+"""Streams files into the log store, a batch at a time."""
+
+import tempfile
+import threading
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+from pydantic import BaseModel
+
+from config.data_folder import DataFolder
+from config.errors import UserError
+from config.knowledge import Knowledge
+from tools.ingest.classifier import Classifier
+from tools.ingest.entities import EntityFinder
+from tools.ingest.files import files_under, open_log
+from tools.ingest.formats.detect import read_records
+from tools.ingest.ledger import Ledger
+from tools.ingest.occurrences import OccurrenceCounter, fingerprint
+from tools.ingest.record import Record
+from tools.ingest.timestamps import TimeReader
+from tools.store.log_store import LogStore
+from tools.store.rows import Batch, Row
+
+BATCH_ROWS = 50_000
+_BATCH_CHARACTERS = 32_000_000
+_LONGEST_MESSAGE = 500
+
+Progress = Callable[[Path, int, int], None]  # the file, its bytes read, its size
+
+
+class FileReport(BaseModel):
+    path: str
+    rows: int = 0
+    duplicates: int = 0
+    unparsed: int = 0
+    undated: int = 0
+    error: str | None = None
+
+
+class Loader:
+    def __init__(self, folder: DataFolder, store: LogStore, knowledge: Knowledge) -> None:
+        self._folder = folder
+        self._store = store
+        self._catalogue = knowledge.catalogue_version
+        self._classifier = Classifier(knowledge)
+        self._entities = EntityFinder(knowledge)
+        self._one_at_a_time = threading.Lock()  # two loads of one file would each find its rows new
+        self._ledger = Ledger(folder, store)
+        self._ledger.discard_unsettled()
+
+    def load(self, paths: Iterable[Path], dataset: str, zone: ZoneInfo, progress: Progress | None) -> list[FileReport]:
+        """A file that can't be read is reported, and does not stop the others."""
+        reports = []
+        with self._one_at_a_time:
+            for path in files_under(paths, skip=self._folder.log_store_path):
+                reports.append(FileReport(path=_printable(path)))
+                try:
+                    self._load_file(path, dataset, zone, reports[-1], progress)
+                except UserError as error:
+                    reports[-1].error = str(error).replace(str(path), reports[-1].path)
+                    self._ledger.discard_unsettled()
+        return reports
+
+    def reindex(self) -> int:
+        """Stores a reclassified copy of each outdated batch, then swaps them all at once."""
+        with self._one_at_a_time:
+            outdated, copies, total = self._store.batches_not_of(self._catalogue), [], 0
+            for batch in outdated:
+                rows = self._store.rows_of(batch)
+                for row in rows:
+                    row.kind = self._classifier.classify(row.message, row.event_id)[0]
+                    row.entities = self._entities.find(row.fields, row.raw)
+                copies.append(self._append(rows, batch.dataset, batch.source))
+                total += len(rows)
+            self._ledger.settle(copies, replacing=[batch.id for batch in outdated])
+            self._ledger.discard_unsettled()
+            self._store.forget_other_catalogues(self._catalogue)
+        return total
+
+    def _append(self, rows: list[Row], dataset: str, source: str) -> int:
+        batch = Batch(self._ledger.open(), dataset, source, self._catalogue)
+        self._store.append(batch, rows, self._entities.links(rows))
+        return batch.id
+
+    def _load_file(
+        self, path: Path, dataset: str, zone: ZoneInfo, report: FileReport, progress: Progress | None
+    ) -> None:
+        with open_log(path) as file, tempfile.TemporaryFile(dir=self._folder.path) as scratch:
+            counter = OccurrenceCounter(scratch)
+            times = TimeReader(zone, file.modified)
+            records = read_records(file.lines(), times)
+            for rows in _batches(map(self._row, records)):
+                counter.number(rows)
+                self._store_new(rows, dataset, _printable(path.resolve()), report)
+                if progress:
+                    progress(path, file.bytes_read, file.size)
+        if not report.rows + report.duplicates:
+            raise UserError(f"{path} is empty: it has no log lines. Check that the export finished.")
+
+    def _row(self, record: Record) -> Row:
+        kind, usual_severity = self._classifier.classify(record.message, record.event_id)
+        return Row(
+            position=record.position,
+            fingerprint=fingerprint(record),
+            time=record.time,
+            parsed=record.parsed,
+            repeats=record.repeats,
+            severity=usual_severity if record.severity == "unknown" else record.severity,
+            event_id=record.event_id,
+            kind=kind,
+            entities=self._entities.find(record.fields, record.raw),
+            fields=record.fields,
+            message=record.message[:_LONGEST_MESSAGE],
+            raw=record.raw,
+        )
+
+    def _store_new(self, rows: list[Row], dataset: str, source: str, report: FileReport) -> None:
+        stored = self._store.stored_occurrences(dataset, rows)
+        new = [row for row in rows if (row.fingerprint, row.occurrence) not in stored]
+        if new:
+            self._ledger.settle([self._append(new, dataset, source)])
+        report.rows += len(new)
+        report.duplicates += len(rows) - len(new)
+        report.unparsed += sum(not row.parsed for row in new)
+        report.undated += sum(not row.time for row in new)
+
+
+def _printable(path: Path) -> str:
+    return str(path).encode(errors="replace").decode()
+
+
+def _batches(rows: Iterable[Row]) -> Iterator[list[Row]]:
+    batch: list[Row] = []
+    characters = 0
+    try:
+        for row in rows:
+            batch.append(row)
+            characters += len(row.raw)
+            if len(batch) >= BATCH_ROWS or characters >= _BATCH_CHARACTERS:
+                yield batch
+                batch, characters = [], 0
+    except (UserError, EOFError):  # the rows before a fault are good
+        if batch:
+            yield batch
+        raise
+    if batch:
+        yield batch

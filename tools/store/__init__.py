@@ -1,0 +1,1 @@
+"""The log store, and the only ClickHouse SQL."""

@@ -1,0 +1,109 @@
+"""Reading one dataset: the fleet, or a single upload."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+from config.knowledge import Knowledge
+from tools.query import TIME_BUCKETS
+from tools.store.engine import Engine
+from tools.store.statement import Selection, Statement
+from tools.store.topology import Topology
+
+
+@dataclass(frozen=True)
+class Coverage:
+    first: datetime | None
+    last: datetime | None
+    severities: frozenset[str]
+    catalogues: frozenset[str]
+    has_undated: bool
+    has_ip_without_mac: bool
+
+    @property
+    def is_empty(self) -> bool:
+        return not self.catalogues
+
+
+class Totals(NamedTuple):
+    lines: int
+    events: int
+    modems: int
+
+
+class Line(NamedTuple):
+    time: datetime | None
+    severity: str
+    kind: str
+    cm_mac: str
+    repeats: int
+    message: str
+    raw: str
+
+
+class Dataset:
+    def __init__(self, engine: Engine, knowledge: Knowledge, name: str) -> None:
+        self.name = name
+        self.knowledge = knowledge
+        self.topology = Topology(engine, knowledge, name)
+        self._engine = engine
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        sql = """SELECT minIfOrNull(first_seen, dated), maxIfOrNull(last_seen, dated), groupUniqArray(severity),
+                        groupUniqArray(catalogue), max(NOT dated), max(ip_without_mac)
+                 FROM coverage WHERE dataset = {dataset:String}"""
+        first, last, severities, catalogues, undated, ip_only = self._engine.read(sql, {"dataset": self.name})[0]
+        return Coverage(first, last, frozenset(severities), frozenset(catalogues), bool(undated), bool(ip_only))
+
+    def types_of(self, names: Collection[str]) -> dict[str, set[str]]:
+        """The entity types under which each of these names has been seen."""
+        sql = """SELECT name, entity_type FROM names WHERE dataset = {dataset:String}
+                 AND entity_type IN {types:Array(String)} AND name IN {names:Array(String)}"""
+        values = {"dataset": self.name, "types": list(self.knowledge.entities), "names": list(names)}
+        found: dict[str, set[str]] = defaultdict(set)
+        for name, entity_type in self._engine.read(sql, values) if names else ():
+            found[name].add(entity_type)
+        return dict(found)
+
+    def names(self, entity_type: str, limit: int = 2**62) -> list[str]:
+        sql = """SELECT DISTINCT name FROM names WHERE dataset = {dataset:String} AND entity_type = {type:String}
+                 ORDER BY name LIMIT {limit:Int64}"""
+        return [name for (name,) in self._engine.read(sql, {"dataset": self.name, "type": entity_type, "limit": limit})]
+
+    def near_names(self, text: str, entity_types: Collection[str], most_edits: int) -> list[tuple[str, str]]:
+        sql = """SELECT DISTINCT entity_type, name, damerauLevenshteinDistance(lower(name), {text:String}) AS edits
+                 FROM names WHERE dataset = {dataset:String} AND entity_type IN {types:Array(String)}
+                 AND (edits <= {edits:Int64} OR position(lower(name), {text:String}) > 0)
+                 ORDER BY edits, name LIMIT 3"""
+        values = {"dataset": self.name, "text": text.lower(), "types": list(entity_types), "edits": most_edits}
+        return [(entity_type, name) for entity_type, name, _ in self._engine.read(sql, values)]
+
+    def totals(self, selection: Selection) -> Totals:
+        statement = self._statement(selection)
+        sql = f"SELECT count(), sum(line.repeats), uniqExactIf(line.modem, line.modem != '') {statement.source()}"
+        return Totals(*self._engine.read(sql, statement.values)[0])
+
+    def lines(self, selection: Selection, limit: int, *, newest_first: bool) -> list[Line]:
+        statement = self._statement(selection)
+        direction = "DESC" if newest_first else "ASC"
+        sql = f"""SELECT if(line.dated, line.ts, NULL), line.severity, line.kind, line.modem, line.repeats,
+                         line.message, line.raw {statement.source()}
+                  ORDER BY line.dated DESC, line.ts {direction}, line.source, line.position {direction}
+                  LIMIT {statement.bind(limit)}"""
+        return [Line(*row) for row in self._engine.read(sql, statement.values)]
+
+    def tallies(self, selection: Selection, subject: str, measure: str, zone: str = "UTC") -> dict[str, int]:
+        """A tally for each value of the subject. Lines that have no such value are under ''."""
+        statement = self._statement(selection)
+        key = f"toString({statement.key(subject, zone)})"
+        if subject in TIME_BUCKETS:
+            key = f"if(line.dated, {key}, '')"
+        sql = f"SELECT {key} AS name, {statement.tally(measure)} {statement.source()} GROUP BY name"
+        return {name: tally for name, tally in self._engine.read(sql, statement.values)}
+
+    def _statement(self, selection: Selection) -> Statement:
+        return Statement(selection, self.knowledge, self.topology, ip_without_mac=self.coverage.has_ip_without_mac)
