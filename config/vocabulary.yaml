@@ -56,6 +56,8 @@ vocabulary:
     afternoon: ["arvo, aft"]
     evening: ["eve"]
     night: ["nite, nght"]
+    node: ["nod, nde"]
+    timeouts: ["t/o, t/os, tmo, tos"]
     number: ["num, nbr, nr"]
     or: ["/"]
     overnight: ["overnite, o/n, ovrnt, ovn, ovnt"]
@@ -93,7 +95,7 @@ vocabulary:
   phrases:
     # What is asked for
     count:
-      - how many|much, how often, how frequently, count, counted, tally, tally up, add up, total up, sum, sum up
+      - how many|much, how often, how frequently, count, counted, tally, tally up, totals, add up, total up, sum, sum up
       - total? number|amount|quantity|volume|total of, headcount, head count, no of, how big, size of, number
     which: ["which, what, list, enumerate, identify, name, list out, list of, what are the names of"]
     who: ["who, whom, whose, anyone, anybody"]
@@ -103,10 +105,12 @@ vocabulary:
       - show, give, get, pull, pull|bring|dig|look|call up, display, dump, print, fetch, find, see, view, check, read
       - send, grab, list down, look at|into, take|have a look at, need, want, would like, like to see, tell, provide
       - need|want|like to know|see|check|review|look, care about, interested in, looking for, retrieve, review
+      - state, indicate, specify, confirm, advise, inform, know, determine, work|figure|find out, calculate, compute
+      - extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
       - lookup, share, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on
     rank: ["top, highest, biggest, largest, greatest, max, maximum, leading, lead, peak, heaviest, topped"]
     rank.most:
-      - most, most often|frequently, more than any other|others?, more than anyone|anybody|anything else?
+      - most big|high|large|great, most, most often|frequently, more than any other|others?, more than anyone|anybody|anything else?
       - more than all? the? others|rest, the? highest|largest|greatest|biggest number|count|amount|volume of?
     rank.common: ["most common|frequent|commonly, commonest, dominant"]
     rank.worst:
@@ -133,6 +137,7 @@ vocabulary:
     # Nouns
     logs: ["log, event, message, msg, entry, record, occurrence, instance, activity, history, syslog, output, detail"]
     lines: ["log|syslog? line|row"]
+    in_logs: ["in|from the|our logs"]
     everything: ["everything, anything, all kinds|types of? events?, any kind|type of? event?, all event kinds|types"]
     attribute.kind: ["event? kind|type|category"]
     attribute.severity: ["severity level?, sev, log? level, priority"]
@@ -169,6 +174,7 @@ vocabulary:
       - focus|focusing|zoom in? on, keep only
     not: ["not, no, never, none, neither, without, not a single, not even? once, not one, free of, no sign of"]
     except:
+      - "!="
       - except for?, excluding, exclude, other than, besides, apart|aside from, ignoring, ignore, minus, hide, skip
       - skipping, omit, omitting, non, leave|leaving|take|taking|filter|filtering|strip|cut|throw out, outside of?
       - not count|counting|include|including, that|which are|is|were|was not, but not for, disregard, disregarding
@@ -187,7 +193,7 @@ vocabulary:
     or_more: ["or|and more|above|higher|greater|worse|up|over, +, or more severe|serious, and anything above|worse"]
     or_fewer: ["or|and fewer|less|below|lower|under"]
     worse_than: ["worse than, more severe|serious than"]
-    repeatedly: ["repeatedly, multiple, repeated, repeat"]
+    repeatedly: ["repeatedly, multiple, repeated"]
     times: ["times, x, time"]
     times.1: ["once"]
     times.2: ["twice"]
@@ -306,9 +312,13 @@ vocabulary:
     other: ["other, else"]
     switch:
       - what|how about, same for|on|with|but, same thing|question|query|again|list|count, do the same, instead
-      - meant, i mean, make it|that|this, change|switch|swap|set|flip it|that|this? to|for, try, again, redo, rerun
+      - make it|this, repeat, repeat it|that|this for|on|with?, repeat for|on|with, how does that|this|it look|compare
+      - change|switch|swap|set|flip it|that|this? to|for, try, again, redo, rerun
       - widen|extend|expand|stretch|broaden|raise|bump|lower|increase|reduce|open it|that|this? up|out? to?
-      - wrong node|modem|one|rpd|mac|day|pod, correction, go back, what if, should be, switch, change
+      - wrong node|modem|one|rpd|mac|day|pod|ip, go back, what if, should be, switch, change, swap, this time, likewise
+    correction: ["meant, mean, make that, correction, or rather"]
+    apology: ["sorry, actually, oops, whoops, scratch that, my bad|mistake, typo, no wait"]
+    how: ["how"]
     drop: ["drop, remove, forget about?, clear, lose, lift, scrap, ditch, regardless of, never mind the, take off"]
     filter: ["filter, restriction, constraint, condition, threshold, window, range, timeframe, frame, cutoff, exclusion, limit"]
     everywhere:
@@ -326,7 +336,8 @@ vocabulary:
     of: ["of, out of, among, amongst"]
     at: ["at"]
     in: ["in, within, inside, during, during|in|over the course of"]
-    "on": ["on, onto, across, under, off, off of, into, throughout, against, regarding, re, concerning, involving"]
+    under: ["under, underneath, beneath"]
+    "on": ["on, onto, across, upon, off, off of, into, throughout, against, regarding, re, concerning, involving"]
     behind: ["behind"]
     over: ["over"]
     for: ["for"]
@@ -334,8 +345,8 @@ vocabulary:
     to: ["to"]
     with: ["with, having"]
     as: ["as"]
-    is: ["is, are, was, were, be, been, being, ="]
-    has: ["has, have, had, did, do, does, got, gotten, 've"]
+    is: ["is, are, was, were, be, been, being, =, =="]
+    has: ["has, have, had, did, do, does, got, gotten"]
     possessive: ["'s"]
     affected: ["affected, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
     wired:
@@ -361,18 +372,18 @@ vocabulary:
       - postmortem, rca, audit, maintenance, leadership, management, board, exec, vp, work order, ref, reference, records
       - colleague, engineer, agent, account, acct, lady, gentleman, shift, onsite, on site, sanity check, escalating
     courtesy:
-      - please, kindly, sorry, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
+      - please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
       - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can
       - when you get|have a chance|moment|minute|sec|second, if you do not mind, would you mind, by any chance, bot, modembot
-      - anyway, ugh, hmm, oh, ah, um, uh, so, alright, oops, whoops, not again, actually, fyi, lol, mate, man, dude
+      - anyway, ugh, hmm, oh, ah, um, uh, so, alright, not again, fyi, lol, mate, man, dude
       - bro, sir, guys, folks, buddy, got it, wow
       - out of curiosity|interest, curious, just curious|checking|wondering, wondering, one more thing|question?
-      - for me|us, remind me, do you know, any idea, i wonder, excuse me, never mind, nvm, my bad, scratch that, finally
+      - for me|us, remind me, do you know, any idea, i wonder, excuse me, never mind, nvm, finally
       - in advance, hang|hold on, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
     interjection: ["well, fine, great, cool, nice, perfect, good, wait, interesting, next, lastly, excellent, awesome"]
     filler:
       - me, can, could, would, will, should, if any, whether, then, up, back, some, such, here, so far, thus far, to date
-      - total, in total|all, grand total, distinct, unique, different, individual, separate, actual, raw, exact, at all
+      - total, in total, grand total, distinct, unique, different, individual, separate, actual, raw, exact, at all
       - even, really, already, simply, basically, very, specific, particular, respective, relevant, related, corresponding
       - seen, saw, seeing, showing, showed, shown, logging, recorded, reporting, registered, observed
       - throw, throwing, threw, thrown, take, taking, took, taken, getting, experience, experienced, experiencing
@@ -383,10 +394,19 @@ vocabulary:
       - picked|pick up, ran|run|running into, clocked, accumulated, exhibit, exhibited, exhibiting, posted, emitted, spat
       - spit|spitting out?, spewing, spamming, giving, gave, made, make, making, doing, done, faced, face, facing
       - captured, collected, stored, detected, appeared, flagged, noted, listed, known, know, know about|of, available
-      - anywhere, in the|our logs|data, earlier, inclusive, inclusively, period, span
+      - anywhere, in the|our data|store|database|system, earlier, inclusive, inclusively, period, span
       - docsis, cable, named, id, worth of, figure, stats, result, data, table, local, local time, my|our time, side, wise
       - like, look like, keep, kept, keeping, stuff, thing, bit, part, sort of, at least once, in it, basis, elapsed
-      - newest|latest first, information, amount
+      - newest|latest first, information, amount, underlying, contributing, aforementioned, given
+      - day? boundary, time zone, timezone, tz, whose text|message|description, in the|their text|message|description
+      - whatever, whichever, sustained, incurred, underwent, undergo, undergone, endured, registering, tripped, tripping
+      - chalked|clocked|piled|stacked|ran|run|rang|racked up, coughed|cough|coughing up, kicked|kick|kicking out|up, ate
+      - cropped up, come|came across, arose, arisen, took|taken|take place, transpired, written, wrote, emit, emitting
+      - affecting, attributable, attributed, pertaining, relating, originating, originate, originated, on file
+      - classified, classed, labelled, labeled, tagged, marked, categorised, categorized, witnessed, noticed, spotted
+      - all told, in sum, aggregate, in aggregate, cumulative, cumulatively, net, physical, respectively, accordingly
+      - roughly speaking, literally, honestly, of note, as a whole, at large, going on
+      - rundown, run down, picture, idea, snapshot, overview, look, peek, copy, value, answer, needful, whatsoever, ever so
 
     # What is not answered
     action:
@@ -405,7 +425,7 @@ vocabulary:
       - why, what happened, what is happening|wrong|up|broken, what is going on, what went wrong, anything wrong
       - root cause, diagnose, any incident|outage, outage, is that|this normal
     unsupported:
-      - average, avg, mean, median, percent, percentage, ratio, rate, proportion, fraction, compare, compared, versus, vs
+      - average, avg, median, percent, percentage, ratio, rate, proportion, fraction, compare, compared, versus, vs
       - predict, forecast, tomorrow, next week|month, consecutive, in a row, followed by, how long, duration
     restrictor:
       - while, whilst, whenever, if, unless, provided, near, due to, because of, caused by

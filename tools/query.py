@@ -68,6 +68,7 @@ class Threshold(Value):
     measure: str = EVENTS
     at_least: int = 0
     at_most: int | None = None
+    strict: bool = False  # it was put as "more than" or "fewer than", which "make it 12" keeps
 
 
 class Query(Value):

@@ -12,85 +12,97 @@ from orchestration.language.problems import (
 )
 from orchestration.language.spans import Pattern, Span, Spans, having, role_at
 
-# What is left of a time phrase, a comparison or a remark that the grammar could not complete.
+# Unknown words, and what is left of a time phrase or a comparison that the grammar could not complete.
 _UNACCOUNTED = (
     *("unknown", "chatter", "action", "restrictor", "failing", "containing", "search", "leave", "because"),
     *("since", "before", "after", "until", "between", "ago", "half", "few", "onwards", "start_of", "oclock"),
-    *("month", "meridiem", "unit", "clock", "point", "day_of_month", "compare", "or_more", "or_fewer", "worse_than"),
+    *("month", "meridiem", "unit", "clock", "point", "duration", "day_of_month"),
+    *("compare", "or_more", "or_fewer", "worse_than"),
 )
 _TOPICS = ("identifier", "event", "logs", "lines", "everything", "ambiguous", "offender", "row")
-_LIVE_STATE = Pattern("(is|has) now event|event (identifier|on|in|for)* now")
+_BEFORE_A_NAME = (
+    "on",
+    "for",
+    "in",
+    "from",
+    "at",
+    "of",
+    "behind",
+    "is",
+    "has",
+    "and",
+    "or",
+    "comma",
+    "switch",
+    "except",
+    "",
+)
+_LIVE_STATE = Pattern("(is|has) now event|is event (identifier|on|in|for)* now")
+_NOTHING_ELSE = Pattern("noun (that|which|who)? (with|has) only event")
+_HELP = "I answer questions about your modem logs: show, count, list, rank or break down. Reply to refine an answer."
+_OFF_TOPIC = "That isn't something I can answer from the logs."
 
 
-def check_accounted_for(text: str, question: Spans, tagged: Spans, *, in_thread: bool, has_zone: bool) -> Spans:
-    question = [_settled(span, index, question) for index, span in enumerate(question)]
+def accounted_for(text: str, question: Spans, tagged: Spans, *, in_thread: bool) -> Spans:
+    question = [_settled(index, question) for index in range(len(question))]
     strange = having(question, *_UNACCOUNTED)
     is_on_topic = having(question, *_TOPICS) or any(span.plural or not strange for span in having(question, "noun"))
-    if having(question, "help") and not is_on_topic:
-        raise declined("Here is what I can do.")
-    if not question and not (has_zone and in_thread):
+    if not (question or (in_thread and having(tagged, "zone", "offset"))) or (
+        having(question, "help") and not is_on_topic
+    ):
         raise declined(_small_talk(tagged))
     if strange and not is_on_topic and not (in_thread and len(strange) < 3):
-        raise declined("That isn't something I can answer from the logs.")
+        raise declined(_OFF_TOPIC)
     for span in having(question, "unsupported"):
         raise declined(f"I can count, list, rank and break down, but I can't work out {quote(text, span)}.")
     if strange:
         raise _not_understood(text, question, strange)
-    for span in having(question, "ambiguous"):
-        raise unclear(
-            f"What should I count as {quote(text, span)}?", *(instead_of(text, span, words) for words in span.value)
-        )
-    for span in having(question, "now"):
-        if having(question, "event", "rank") and (
-            span.words != "now" or (_LIVE_STATE.search(question) and not in_thread)
-        ):
-            choices = (instead_of(text, span, words) for words in ("in the last hour", "in the last 24 hours"))
-            raise unclear(f"I have logs, not live state. What period should {quote(text, span)} cover?", *choices)
+    _ask_about_vague_words(text, question, in_thread)
     return question
 
 
-def _settled(span: Span, index: int, question: Spans) -> Span:
-    """Roles that depend on the rest of the question."""
-    if span.role == "recently":
-        is_ordering = having(question, "time", "number") or (span.words == "recent" and having(question, "latest"))
-        return span.but(
-            role="latest" if is_ordering and not having(question, "time") else "courtesy" if is_ordering else "time"
-        )
-    if span.role == "down":
-        if having(question, "split", "narrow", "switch") or role_at(question, index + 1) in ("per", "by"):
-            return span.but(role="split" if not having(question, "narrow", "switch") else "courtesy")
-        return span.but(role="ambiguous", value=("sync losses", "T4 timeouts", "reboots"))
-    if span.role == "identifier" and not (span.value.seen_as or span.value.is_address or span.value.called):
-        is_placed = role_at(question, index - 1) in (
-            "on",
-            "for",
-            "in",
-            "from",
-            "at",
-            "of",
-            "behind",
-            "is",
-            "has",
-            "and",
-            "or",
-            "comma",
-            "switch",
-            "except",
-            "",
-        )
-        is_name = (
-            not span.words.isdigit() and (is_placed or len(span.words) > 7) and role_at(question, index + 1) != "noun"
-        )
-        return span if is_name else span.but(role="unknown")
+def _ask_about_vague_words(text: str, question: Spans, in_thread: bool) -> None:
+    for span in having(question, "ambiguous"):
+        raise unclear(f"What should I count as {quote(text, span)}?", *(instead_of(text, span, w) for w in span.value))
+    for span in having(question, "now"):
+        is_live = span.words != "now" or (_LIVE_STATE.search(question) and not in_thread)
+        if is_live and having(question, "event", "rank") and not having(question, "time"):
+            choices = (instead_of(text, span, words) for words in ("in the last hour", "in the last 24 hours"))
+            raise unclear(f"I have logs, not live state. What period should {quote(text, span)} cover?", *choices)
+    if _NOTHING_ELSE.search(question):
+        raise unclear("I can't look for “this and nothing else”. Name what to rule out, as in “T3s but never a T4”.")
+
+
+def _settled(index: int, question: Spans) -> Span:
+    """Gives their final role to words that depend on the rest of the question."""
+    span = question[index]
+    match span.role:
+        case "recently":
+            role = (
+                "courtesy"
+                if having(question, "time")
+                else "latest"
+                if role_at(question, index - 1) == "number"
+                else "time"
+            )
+            return span.but(role=role)
+        case "in_logs":
+            return span.but(role="courtesy" if having(question, "noun", "event", "count") else "logs")
+        case "down" if having(question, "split", "narrow", "switch") or role_at(question, index + 1) in ("per", "by"):
+            return span.but(role="courtesy")
+        case "down":
+            return span.but(role="ambiguous", value=("sync losses", "T4 timeouts", "reboots"))
+        case "identifier" if not (span.value.seen_as or span.value.is_address or span.value.called):
+            stands_as_name = role_at(question, index - 1) in _BEFORE_A_NAME or len(span.words) > 7
+            is_name = stands_as_name and not span.words.isdigit() and role_at(question, index + 1) != "noun"
+            return span if is_name else span.but(role="unknown")
     return span
 
 
 def _small_talk(tagged: Spans) -> str:
-    if having(tagged, "help") or not tagged:
-        return "Here is what I can do."
-    if having(tagged, "unknown", "chatter", "action"):
-        return "That isn't something I can answer from the logs."
-    return "You're welcome." if having(tagged, "thanks") else "Ask me about your modem logs."
+    if having(tagged, "unknown", "chatter", "action") and not having(tagged, "help"):
+        return _OFF_TOPIC
+    return "You're welcome." if having(tagged, "thanks") else _HELP
 
 
 def _not_understood(text: str, question: Spans, strange: Spans) -> NotAQueryError:
@@ -99,17 +111,13 @@ def _not_understood(text: str, question: Spans, strange: Spans) -> NotAQueryErro
     if having(stretch, *_TOPICS, "time", "noun", "count", "rank", "which", "comma"):
         words = " or ".join(quote(text, span) for span in strange[:3])
         return unclear(f"I don't understand {words} here, and I would rather ask than leave it out. Can you reword it?")
-    choices = [
-        Choice(label=f"answer without {quote(text, first, last)}", question=reworded(text, first.start, last.end, ""))
-    ]
-    if not having(question, "event") and '"' not in (words := text[first.start : last.end]):
+    words, typed = quote(text, first, last), text[first.start : last.end]
+    choices = [Choice(label=f"answer without {words}", question=reworded(text, first.start, last.end, ""))]
+    if not having(question, "event") and '"' not in typed:
         choices.append(
-            Choice(
-                label=f"search the lines for {quote(text, first, last)}",
-                question=reworded(text, first.start, last.end, f'"{words}"'),
-            )
+            Choice(label=f"search the lines for {words}", question=reworded(text, first.start, last.end, f'"{typed}"'))
         )
-    message = f"I don't understand {quote(text, first, last)} here, and I would rather ask than leave it out. Reword it, or choose:"
+    message = f"I don't understand {words} here, and I would rather ask than leave it out. Reword it, or choose:"
     return NotAQueryError(
         Problem(status="clarify", message=message, choices=choices, unknown_words=(first.start, last.end))
     )

@@ -9,6 +9,7 @@ from rapidfuzz.distance import OSA
 
 from config.knowledge import Knowledge
 
+_ARTICLES = {"the", "a", "an", "its", "their", "his", "her"}
 _TOO_SHORT_FOR_A_PLURAL = {"a", "i", "m", "h", "d", "x", "y", "z", "k", "q", "he", "hi", "on", "to", "no", "new", "it"}
 
 
@@ -85,20 +86,25 @@ class Lexicon:
         return next((pair for pair in halves if self._is_two_words(pair)), None)
 
     def longest(self, words: Sequence[str]) -> Phrase | None:
+        """A kind's phrase may have an article inside it, as in "lost the sync"."""
+        plain = self._longest(words)
+        kept = [index for index, word in enumerate(words) if not index or word not in _ARTICLES]
+        loose = self._longest([words[index] for index in kept]) if len(kept) < len(words) else None
+        if loose and loose.meaning.role == "kind" and kept[loose.length - 1] >= (plain.length if plain else 0):
+            return loose._replace(length=kept[loose.length - 1] + 1)
+        return plain
+
+    def _longest(self, words: Sequence[str]) -> Phrase | None:
         best = None
-        paths: list[tuple[tuple[str, ...], bool]] = [((), False)]
+        paths: list[tuple[str, ...]] = [()]
         for word in words:
-            paths = [
-                ((*path, form), plural or form != word)
-                for path, plural in paths
-                for form in (word, *self._singulars(word))
-                if (*path, form) in self._prefixes
-            ]
+            forms = (word, *self._singulars(word))
+            paths = [(*path, form) for path in paths for form in forms if (*path, form) in self._prefixes]
             if not paths:
                 break
-            if complete := [path for path, _ in paths if path in self._phrases]:
-                looks_plural = any(plural for _, plural in paths)
-                best = Phrase(self._phrases[complete[0]], len(complete[0]), looks_plural)
+            if path := next((path for path in paths if path in self._phrases), None):
+                is_plural = any(self._singulars(said) for said in words[: len(path)])
+                best = Phrase(self._phrases[path], len(path), is_plural)
         return best
 
     def _singulars(self, word: str) -> list[str]:

@@ -7,15 +7,16 @@ from zoneinfo import ZoneInfo
 from pydantic import BaseModel
 
 from config.knowledge import Knowledge
-from orchestration.language import phrases, time_phrases
-from orchestration.language.accounting import check_accounted_for
+from orchestration.language.accounting import accounted_for
 from orchestration.language.asides import borrow_from_asides
 from orchestration.language.clauses import separate
-from orchestration.language.composer import Composer
+from orchestration.language.compose.composer import compose
+from orchestration.language.compose.sentence import Sentence
+from orchestration.language.grammar import amounts, events, names, references, tidying, times
+from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.lexicon import Lexicon
 from orchestration.language.memory import Memory
 from orchestration.language.problems import NotAQueryError, Problem, declined, quote, unclear
-from orchestration.language.sentence import Sentence
 from orchestration.language.spans import Span, Spans, having
 from orchestration.language.tagger import Tagger
 from orchestration.language.tokens import tidy
@@ -54,28 +55,28 @@ class Reader:
         return reading
 
     def _fill(self, reading: Reading, memory: Memory | None, now: datetime, data: Dataset) -> None:
-        text = reading.text
+        text, in_thread = reading.text, memory is not None
         tagger = Tagger(self._lexicon, data, text)
-        around = phrases.Surroundings(text, self._knowledge, tagger)
+        around = Surroundings(text, self._knowledge, tagger)
         tagged = tagger.tag()
-        spans = phrases.early_rules.apply(tagged, around)
-        now = now.astimezone(_zone(text, spans) or now.tzinfo)
-        zones = having(spans, "zone", "offset")
-        spans = time_phrases.rules.apply([span for span in spans if span not in zones], now)
-        clauses = separate(text, phrases.rules.apply(spans, around))
-        question, reading.remarks = borrow_from_asides(text, clauses, memory)
+        spans = tidying.rules.apply(tagged, around)
+        zone = _zone(text, spans)
+        now = now.astimezone(zone or now.tzinfo)
+        spans = times.rules.apply(spans, now)
+        for rules in (names.rules, events.rules, amounts.rules, references.rules):
+            spans = rules.apply(spans, around)
+        question, remarks = borrow_from_asides(text, separate(text, spans), in_thread=in_thread)
         reading.outline = _outline(question)
         reading.nouns = [
-            span.value for span in having(question, "noun") if span.value in (*self._knowledge.entities, *ATTRIBUTES)
+            s.value for s in having(question, "noun") if s.value in (*self._knowledge.entities, *ATTRIBUTES)
         ]
-        reading.remarks += [
+        reading.remarks = remarks + [
             f"I read “{typed}” as “{meant}”."
             for typed, meant in tagger.corrections.items()
             if any(typed in text[span.start : span.end] for span in question)
         ]
-        question = check_accounted_for(text, question, tagged, in_thread=memory is not None, has_zone=bool(zones))
-        composer = Composer(Sentence(text, question + [zone.but(role="zone") for zone in zones]), memory, now, data)
-        reading.query, reading.follows_up = composer.compose(), composer.follows_up
+        sentence = Sentence(text, accounted_for(text, question, tagged, in_thread=in_thread))
+        reading.query, reading.follows_up = compose(sentence, memory, now, data, names_zone=zone is not None)
 
 
 def _zone(text: str, spans: Spans) -> ZoneInfo | None:

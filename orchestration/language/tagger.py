@@ -12,7 +12,7 @@ from tools.identifiers import as_mac, canonical
 from tools.store.dataset import Dataset
 
 _LONGEST_PHRASE = 8
-_SMALLEST_ID = 10_000  # a smaller number is an id only after a word such as "sfid"
+_FEWEST_ID_DIGITS = 5  # a shorter number is an id only after a word such as "sfid"
 
 
 @dataclass(frozen=True)
@@ -88,9 +88,9 @@ class Tagger:
 
     def _word(self, token: Token) -> Spans:
         text = token.text.lower()
-        if words := self._lexicon.spell_out(text):
+        if words := self._lexicon.spell_out(text.replace(" ", "")):
             return [_span(token, "word", word) for word in words]
-        if text.isascii() and text.isdigit() and len(text) < len(str(_SMALLEST_ID)):
+        if text.isascii() and text.isdigit() and len(text) < _FEWEST_ID_DIGITS:
             return [_span(token, "number", int(text))]
         identifier = self.identify(token.text)
         if identifier.seen_as or identifier.is_address or text.isdigit() or re.fullmatch("0x[0-9a-f]+", text):
@@ -114,8 +114,8 @@ class Tagger:
             return [span for part in parts for span in self._word(part)]
         split = pieces(token)
         words = [piece.text.lower() for piece in split if piece.shape == "word"]
-        has_digit = any(char.isdigit() for char in token.text)
-        is_dotted = len(re.findall(r"[.:]", token.text)) > 1
+        has_digit = re.search(r"\d", re.sub(r"(?i)\bt[234]s?\b", "", token.text))
+        is_dotted = len(re.findall(r"[.:]", token.text)) > 1 or re.fullmatch(r"\d+(?:-\d+){2,}", token.text)
         if has_digit and (is_dotted or not all(self._lexicon.spell_out(word) for word in words)):
             return None
         if not token.text.isascii() or [piece.shape for piece in split] == ["word"]:

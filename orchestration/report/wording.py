@@ -100,7 +100,9 @@ class Wording:
 
     def threshold(self, threshold: Threshold) -> str:
         low, high = threshold.at_least, threshold.at_most
-        if high is None:
+        if threshold.strict and high != 0:
+            amount = f"more than {low - 1:,} " if high is None else f"fewer than {high + 1:,} "
+        elif high is None:
             amount = "" if low == 1 else f"at least {low:,} "
         else:
             amount = "no " if high <= 0 else f"exactly {low:,} " if low == high else f"{low:,} to {high:,} "

@@ -68,7 +68,8 @@ def _traced(subject: str, name: str, start: Scope, data: Dataset) -> ResultRow:
     row: ResultRow = {subject: name}
     for above, spec in data.knowledge.entities.items():
         if above != subject and not spec.is_behind_modem and _is_below(start.entity_type, above, data):
-            row |= {above: parent for parent in data.topology.related(start.entity_type, start.values, above)}
+            for parent in data.topology.related(start.entity_type, start.values, above):
+                row[above] = parent
     return row
 
 

@@ -5,7 +5,12 @@ from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
-_MONTHS = {name: number for number, name in enumerate(["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"], 1)}
+_MONTHS = {
+    name: number
+    for number, name in enumerate(
+        ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"], 1
+    )
+}
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,9})?)?"
 _NUMERIC = rf"\d{{4}}-\d{{1,2}}-\d{{1,2}}[T ,] ?{_CLOCK}(?:Z| ?UTC| ?[+-]\d\d:?\d\d)?"
 _WORDED = rf"(?:[A-Z][a-z]{{2}},? )?(?i:{'|'.join(_MONTHS)}) +\d{{1,2}},? (?:\d{{4}},? (?:@ )?)?{_CLOCK}(?: (?:19|20)\d\d(?= |:|$))?"

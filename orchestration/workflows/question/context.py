@@ -34,7 +34,7 @@ class QuestionContext(Context):
     reading: Reading | None = None
     progress: Progress | None = None
     plan: Plan | None = None
-    unmet: list[Need] = []
+    unmet: list[Need] = Field(default_factory=list)
     fallback: str | None = None  # why the rules took over
     suggested_by: str | None = None  # the planner whose model reworded the question
     model_calls: int = 0

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
+from orchestration.language.grammar.time_values import DAY, Clock, Point, TimePhrase, midnight
 from orchestration.language.problems import Choice, reworded, unclear
-from orchestration.language.time_phrases import DAY, Clock, Point, TimePhrase, midnight
 from tools.query import Window
 
 _PARTS = {None: (0, 24), "morning": (0, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}
@@ -17,7 +17,9 @@ Interval = tuple[datetime, datetime]
 
 
 class Calendar:
-    def __init__(self, question: str, now: datetime) -> None:
+    def __init__(self, question: str, now: datetime, *, is_list: bool) -> None:
+        """`is_list`: the phrases are joined by "and", so they add up. Otherwise each narrows the others."""
+        self._is_list = is_list
         self._question = question
         self._now = now
 
@@ -60,20 +62,33 @@ class Calendar:
         dayless = [p for p in phrases if p.first.lacks_day and (not p.second or p.second.lacks_day)]
         dated = [phrase for phrase in phrases if phrase not in dayless]
         if not dayless:
-            return _joined(dated, [self._interval(phrase) for phrase in dated])
+            return self._joined(dated, [self._interval(phrase) for phrase in dated])
         if any(phrase.mode != "at" or not phrase.first.day for phrase in dated):
             raise unclear("I can read hours on a single day, but not on each day of a period. Which day do you mean?")
         days = [phrase.first for phrase in dated]
         if not days and earlier_day and all(phrase.mode != "since" for phrase in dayless):
             days = [earlier_day]
         if not days:
-            return _joined(dayless, [self._interval(phrase) for phrase in dayless])
-        return [interval for day in days for interval in _joined(dayless, [self._on(day, p) for p in dayless])]
+            return self._joined(dayless, [self._interval(phrase) for phrase in dayless])
+        return [interval for day in days for interval in self._joined(dayless, [self._on(day, p) for p in dayless])]
+
+    def _joined(self, phrases: Sequence[TimePhrase], intervals: list[Interval]) -> list[Interval]:
+        periods: list[Interval] = []
+        bounds: list[Interval] = []
+        for phrase, interval in zip(phrases, intervals, strict=True):
+            is_period = self._is_list and phrase.mode in ("at", "around", "range")
+            (periods if is_period else bounds).append(interval)
+        return [
+            (max([start, *(low for low, _ in bounds)]), min([end, *(high for _, high in bounds)]))
+            for start, end in periods or [(_EARLIEST, _LATEST)]
+        ]
 
     def _on(self, day: Point, phrase: TimePhrase) -> Interval:
         first = replace(phrase.first, day=day.day, part=phrase.first.part or day.part)
         start, end = self._interval(replace(phrase, first=first))
         day_start, day_end = self._bounds(day)
+        if phrase.length:
+            return start, end
         if phrase.mode in ("since", "after"):
             return start, min(end, day_end)
         return (day_start, end) if phrase.mode in ("before", "until") else (start, end)
@@ -92,6 +107,8 @@ class Calendar:
         ):
             point = replace(point, clock=replace(point.clock, hour=24))
         start, end = self._bounds(point)
+        if phrase.length:
+            return (start - phrase.length, start) if phrase.mode == "before" else (end, end + phrase.length)
         match phrase.mode:
             case "since":
                 return start, max(now, start + timedelta(seconds=1))
@@ -147,7 +164,7 @@ class Calendar:
             time = start + timedelta(
                 hours=self._hour(clock, point.part, day), minutes=clock.minute, seconds=clock.second
             )
-            return time, time
+            return time.replace(fold=clock.fold), time.replace(fold=clock.fold)
         first, last = (start + timedelta(hours=hours) for hours in _PARTS[point.part])
         return first, last if point.part != "night" or first > self._now else min(last, self._now)
 
@@ -177,18 +194,6 @@ def _nearest(clock: Clock, other: Clock, direction: int) -> Clock:
         return direction * ((hour - other.hour) * 60 + clock.minute - other.minute) % (24 * 60) or 24 * 60
 
     return replace(clock, hour=min((clock.hour % 12, clock.hour % 12 + 12), key=minutes_apart), certainty="certain")
-
-
-def _joined(phrases: Sequence[TimePhrase], intervals: list[Interval]) -> list[Interval]:
-    """Periods add up, as in "Monday and Tuesday". A bound, or a period inside another, narrows them."""
-    is_bound = [phrase.mode in ("since", "after", "before", "until") for phrase in phrases]
-    bounds = [interval for interval, bound in zip(intervals, is_bound, strict=True) if bound]
-    periods = [interval for interval, bound in zip(intervals, is_bound, strict=True) if not bound]
-    innermost = [a for a in periods if not any(a != b and a[0] <= b[0] and b[1] <= a[1] for b in periods)]
-    return [
-        (max([start, *(low for low, _ in bounds)]), min([end, *(high for _, high in bounds)]))
-        for start, end in innermost or [(_EARLIEST, _LATEST)]
-    ]
 
 
 def _merged(intervals: list[Interval]) -> list[Interval]:

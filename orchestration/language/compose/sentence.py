@@ -1,9 +1,9 @@
 """The things that a question names, each with its stance: wanted, never, left out."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal, cast
 
-from orchestration.language.phrases import Bounds
+from orchestration.language.grammar.amounts import Bounds
 from orchestration.language.problems import quote, unclear
 from orchestration.language.spans import Span, Spans, having, role_at, without
 from tools.query import EVENTS, LINES, LineFilter
@@ -15,6 +15,10 @@ _NAMED = ("identifier", "event", "time", *REFERENCES)
 _NEGATIONS = ("not", "except", "drop")
 _CONJUNCTIONS = ("and", "or", "comma", "add", "also")
 _GLUE = ("article", "the", "any", "on", "for", "in", "from", "at", "over", "of", "logs", "lines", "is", "as", "times")
+_SMALL_WORDS = (
+    *("the", "of", "all", "article", "any", "single", "number", "one"),
+    *("other", "speaker", "is", "affected", "only", "now", "possessive"),
+)
 _VERB_FORMS = ("lost", "lose", "losing", "went", "fell", "not", "unable", "failed", "dropped", "came", "changed")
 
 
@@ -73,6 +77,19 @@ class Sentence:
     def role(self, index: int) -> str:
         return role_at(self.spans, index)
 
+    def led_by(self, index: int, *also_skipping: str) -> str:
+        """The role of the word that introduces this one, as "which" does in "which of the three modems"."""
+        return self.role(self.before(index, *_SMALL_WORDS, *also_skipping))
+
+    def values(self, role: str) -> set[Any]:
+        return {span.value for span in having(self.spans, role)}
+
+    def says(self, role: str, *words: str) -> bool:
+        return any(span.words in words for span in having(self.spans, role))
+
+    def wanted(self, role: str) -> list[Item]:
+        return [item for item in self.items(role) if item.is_wanted]
+
     def _read_stances(self) -> None:
         negation: int | None = None
         for index, span in enumerate(self.spans):
@@ -109,19 +126,13 @@ class Sentence:
             item.between = tuple(span.role for span in self.spans[previous.index + 1 : index])
             if not item.between or (item.is_listed and self._list_goes_on(previous, item)):
                 item.stance = previous.stance
-        if negated_by:
-            item.stance = "not" if negated_by == "not" else "except" if negated_by == "except" else "drop"
+        item.stance = cast(Stance, negated_by or item.stance)
         self._items.append(item)
 
     def _list_goes_on(self, previous: Item, item: Item) -> bool:
         """ "not A, B" is a correction, while "not A, B or C" is a list."""
         if {"and", "or"} & set(item.between) or previous.stance != "not":
-            return not (
-                previous.stance == "not"
-                and previous.span.role != "event"
-                and self.has("switch")
-                and "comma" in item.between
-            )
+            return True
         return self.role(self.after(item.index, "comma", item.span.role)) in ("and", "or")
 
     def _exclude_last_list(self) -> None:
@@ -143,7 +154,7 @@ class Sentence:
             earlier = earlier[-1:] if next_index not in events and self.role(index - 1) in ("on", "affected") else []
         item = events.get(next_index) or (earlier[-1] if earlier else None)
         if not item and (measure != EVENTS or self.role(index + 1) == "logs"):
-            item = Item(self.spans[index].but(role="event", value=LineFilter()), index, between=("apart",))
+            item = Item(self.spans[index].but(role="event", value=LineFilter()), index)
             self._items = sorted([*self._items, item], key=lambda other: other.index)
         if not item:
             self.free_bounds = bounds

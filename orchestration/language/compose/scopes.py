@@ -3,11 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import pairwise
 
 from config.knowledge import MODEM
+from orchestration.language.compose.sentence import Item, Sentence
+from orchestration.language.grammar.references import LAST_ROW
 from orchestration.language.memory import Memory
 from orchestration.language.problems import Choice, NotAQueryError, Problem, quote, reworded, unclear
-from orchestration.language.sentence import Item, Sentence
 from orchestration.language.spans import Span
 from orchestration.language.tagger import Identifier
 from tools.identifiers import as_mac
@@ -29,29 +31,19 @@ class ScopeReader:
         found = [(self._type_of(item.span), item) for item in items]
         scopes = _grouped([(name, item.span.value.seen_as[name], not item.is_wanted) for name, item in found])
         is_mixed_list = any(
-            item.is_listed
-            and item.is_wanted
-            and name != before
-            and "comma" not in item.between[-1:]
-            and "on" not in item.between
-            for (before, _), (name, item) in zip(found, found[1:], strict=False)
+            name != before and item.is_wanted and item.is_listed and {"and", "or"} & set(item.between)
+            for (before, _), (name, item) in pairwise(found)
         )
         return self._as_modems(scopes) if is_mixed_list else scopes
 
-    def pointed_at(self, asked_for: set[str]) -> list[Scope]:
-        """ "it", "that node", "#2". `asked_for` are the types that the question wants back, which "it" can't be."""
+    def pointed_at(self) -> list[Scope]:
+        """ "it", "that node", "#2"."""
+        names_its_own = bool(self._sentence.wanted("identifier"))
         entries = []
         for item in self._sentence.items("it", "row"):
-            names_own_subject = item.span.role == "it" and any(
-                other.is_wanted for other in self._sentence.items("identifier")
-            )
-            entry = (
-                self._row(item)
-                if item.span.role == "row"
-                else None
-                if names_own_subject
-                else self._it(item.span, asked_for)
-            )
+            if item.span.role == "it" and names_its_own:
+                continue
+            entry = self._row(item) if item.span.role == "row" else self._it(item.span)
             if entry and entry[0] in self._types:
                 entries.append((*entry, not item.is_wanted))
             elif entry:
@@ -81,7 +73,7 @@ class ScopeReader:
         places = self._data.topology.related(inner.entity_type, inner.values, place_type) if inner else set()
         if not inner or not places:
             raise unclear(f"The logs don't say which {self._types[place_type].label} that is on. Can you name it?")
-        others = [inner.but(excluded=True)] if self._sentence.has("other") or not self._sentence.has("count") else []
+        others = [inner.but(excluded=True)] if self._sentence.has("other") else []
         return [Scope(entity_type=place_type, values=tuple(sorted(places))), *others]
 
     def _type_of(self, span: Span) -> str:
@@ -133,30 +125,37 @@ class ScopeReader:
 
     def _row(self, item: Item) -> tuple[str, str]:
         table, number = self._memory and self._memory.table, item.span.value
-        if not table or not (0 < number <= len(table.names) or (number == -1 and table.names)):
+        if not table or not (0 < number <= len(table.names) or (number == LAST_ROW and table.names)):
             raise unclear(
                 f"The last answer has no row that {quote(self._sentence.text, item.span)} could be. Can you name it?"
             )
         return table.subject, table.names[number - (number > 0)]
 
-    def _it(self, span: Span, asked_for: set[str]) -> tuple[str, str] | None:
-        memory = self._memory
-        focus = memory.focus if memory else []
+    def _it(self, span: Span) -> tuple[str, str] | None:
+        """None when it stands for the last answer, rather than for an entity."""
+        focus = self._memory.focus if self._memory else []
+        if span.words == "there":
+            return next((entry for entry in focus if self._types[entry[0]].is_place), None)
         if span.value:
-            if name := dict(focus).get(span.value):
-                return span.value, name
-            for entity_type, name in focus:  # "that node" may be the one that the last modem is on
+            for entity_type, name in sorted(focus, key=lambda entry: entry[0] != span.value):
+                # "that node" may be the one that the last modem is on.
                 if len(found := self._data.topology.related(entity_type, [name], span.value)) == 1:
                     return span.value, found.pop()
-        elif span.words == "there" or self._is_about_the_answer(span):
-            return next((entry for entry in focus if span.words == "there" and self._types[entry[0]].is_place), None)
-        else:
-            candidates = [entry for entry in focus if entry[0] not in asked_for]
-            if candidates:
-                return candidates[0]
-            if memory and not memory.query.entity_subject:
-                return None
+        elif self._is_about_the_answer(span):
+            return None
+        elif entry := self._likeliest(focus):
+            return entry
+        elif self._memory and not self._memory.query.entity_subject:
+            return None
         raise unclear(f"I can't tell which one {quote(self._sentence.text, span)} is. Can you name it?")
+
+    def _likeliest(self, focus: list[tuple[str, str]]) -> tuple[str, str] | None:
+        """The latest entity that isn't of the type asked for. An address that was just looked up gives way to its modem."""
+        asked_for = self._sentence.values("noun") | self._sentence.values("container")
+        candidates = [entry for entry in focus if entry[0] not in asked_for]
+        if len(candidates) > 1 and self._types[candidates[0][0]].is_behind_modem and candidates[1][0] == MODEM:
+            return candidates[1]
+        return next(iter(candidates), None)
 
     def _is_about_the_answer(self, span: Span) -> bool:
         """ "what was it yesterday?" and "show it by day" don't point at an entity."""
@@ -190,35 +189,28 @@ def _grouped(entries: Sequence[tuple[str, str, bool]]) -> list[Scope]:
 
 def merge_scopes(earlier: Sequence[Scope], named: Sequence[Scope], sentence: Sentence) -> tuple[Scope, ...]:
     """A new place replaces the old one, whatever their types, unless the words narrow ("only") or widen ("also")."""
+    widens = sentence.has("add", "also") and not sentence.items("event")
+    narrows = sentence.has("only", "narrow", "those", "row", "it") and not sentence.has("container")
+    new_types = {scope.entity_type for scope in named if not scope.excluded}
+    if sentence.has("it") and not sentence.has("only"):  # "that node" holds the modem that was asked about
+        narrows = new_types == {MODEM}
     scopes = list(earlier)
-    wanted = [scope for scope in named if not scope.excluded]
-    is_added = sentence.has("add", "also") and not sentence.items("event")
-    if wanted and not is_added:
-        replaced = {scope.entity_type for scope in wanted}
-        narrows = sentence.has("only", "narrow", "those", "row")
-        scopes = [
-            s for s in scopes if s.excluded or (s.entity_type not in replaced and (narrows or s.from_last_answer))
-        ]
+    if new_types and not widens:
+        scopes = [s for s in scopes if s.excluded or (narrows and s.entity_type not in new_types)]
     for scope in named:
-        same = next((s for s in scopes if (s.entity_type, s.excluded) == (scope.entity_type, scope.excluded)), None)
-        opposite = next(
-            (
-                s
-                for s in scopes
-                if (s.entity_type, s.excluded) == (scope.entity_type, not scope.excluded) and not s.from_last_answer
-            ),
-            None,
-        )
-        if opposite and set(scope.values) <= set(opposite.values):
-            rest = tuple(name for name in opposite.values if name not in scope.values)
-            scopes = [s for s in scopes if s is not opposite] + ([opposite.but(values=rest)] if rest else [])
-            if is_added or rest or any(item.stance == "drop" for item in sentence.items("identifier")):
-                continue
-        if is_added and not scope.excluded and not same and any(not s.excluded for s in scopes):
-            raise unclear(
-                "Those are different types of thing, and I can't add them together. Can you ask about it on its own?"
-            )
-        if same:
-            scope = scope.but(values=tuple(dict.fromkeys(same.values + scope.values)))
-        scopes = [*(s for s in scopes if s is not same), scope]
+        scopes = _with_scope(scopes, scope, sentence, widens)
     return tuple(scopes)
+
+
+def _with_scope(scopes: list[Scope], new: Scope, sentence: Sentence, widens: bool) -> list[Scope]:
+    alike = {scope.excluded: scope for scope in scopes if scope.entity_type == new.entity_type}
+    same, opposite = alike.get(new.excluded), alike.get(not new.excluded)
+    if opposite and not opposite.from_last_answer and set(new.values) <= set(opposite.values):
+        rest = tuple(name for name in opposite.values if name not in new.values)
+        scopes = [scope for scope in scopes if scope is not opposite] + [opposite.but(values=rest)] * bool(rest)
+        if widens or rest or any(item.stance == "drop" for item in sentence.items("identifier")):
+            return scopes  # "put X back" and "drop X" only undo
+    if widens and not new.excluded and not same and any(not scope.excluded for scope in scopes):
+        raise unclear("Those are different types of thing, and I can't add them together. Can you ask about it alone?")
+    values = tuple(dict.fromkeys((same.values if same else ()) + new.values))
+    return [*(scope for scope in scopes if scope is not same), new.but(values=values)]

@@ -1,10 +1,11 @@
 """The grammar of time: from words such as "since", "Friday" and "3pm" to `time` spans."""
 
 import re
-from dataclasses import dataclass, replace
-from datetime import UTC, date, datetime, time, timedelta
-from typing import Any, Literal, cast
+from dataclasses import replace
+from datetime import date, datetime, timedelta
+from typing import Any, cast
 
+from orchestration.language.grammar.time_values import DAY, Clock, Mode, Point, TimePhrase, ago, midnight
 from orchestration.language.spans import Match, Rules, Span, Spans
 
 _UNITS = {
@@ -16,56 +17,8 @@ _UNITS = {
     "year": timedelta(days=365),
 }
 _LONGEST = timedelta(days=365 * 50)
-DAY = timedelta(days=1)
-
-
-@dataclass(frozen=True)
-class Clock:
-    hour: int
-    minute: int = 0
-    second: int = 0
-    # "3pm" and "15:00" are certain. "3:00" is read on the 24-hour clock unless its neighbours say otherwise. "3" is bare.
-    certainty: Literal["certain", "likely", "bare"] = "certain"
-    is_24_hour: bool = False
-    ends_at: int = 0  # in the question
-
-
-@dataclass(frozen=True)
-class Point:
-    """Whatever one time expression names. What it leaves out comes from its neighbours."""
-
-    day: date | None = None
-    part: str | None = None
-    clock: Clock | None = None
-    by_weekday: bool = False
-    stretch: tuple[datetime, datetime] | None = None
-    moment: datetime | None = None
-
-    @property
-    def lacks_day(self) -> bool:
-        return not (self.day or self.stretch or self.moment)
-
-
-Mode = Literal["at", "since", "after", "before", "until", "around", "range"]
-
-
-@dataclass(frozen=True)
-class TimePhrase:
-    mode: Mode
-    first: Point
-    second: Point | None = None
-
 
 rules: Rules[datetime] = Rules()  # the context is now, in the question's zone
-
-
-def midnight(day: date, now: datetime) -> datetime:
-    return datetime.combine(day, time(), now.tzinfo)
-
-
-def ago(now: datetime, length: timedelta) -> datetime:
-    """In elapsed time, which local arithmetic is not when the clocks change."""
-    return (now.astimezone(UTC) - length).astimezone(now.tzinfo)
 
 
 def _point(match: Match, **named: Any) -> Spans:
@@ -85,8 +38,27 @@ rules.rename(
 rules.rename("number", "article? few (?= unit)", value=3)
 
 
+@rules.on("number last unit")
+def _three_last_days(match: Match, now: datetime) -> Spans:
+    return [match[1], match[0], match[2]]
+
+
+@rules.on("part", "(?<= on|number|all) weekday")
+def _recurring(match: Match, now: datetime) -> Spans | None:
+    return match.become("unknown") if match[0].plural else None  # "mornings", "on Mondays"
+
+
+@rules.on("instant")
+def _instant(match: Match, now: datetime) -> Spans:
+    try:
+        moment = datetime.fromisoformat(match[0].words.upper())
+    except ValueError:
+        return match.become("unknown")
+    return _point(match, moment=moment) if 1970 < moment.year < 2200 else match.become("unknown")
+
+
 @rules.on(
-    "number (and article half)? all? unit (and article half)?",
+    "(?<! rank|which) number (and article half)? all? unit (and article half)?",
     "article? half of? article? unit",
     "article? unit and article half",
     "article unit (?= ago)",
@@ -115,7 +87,7 @@ def _ago(match: Match, now: datetime) -> Spans:
     return _point(match, moment=ago(now, length), day=now.date() - length if is_days else None)
 
 
-@rules.on("(last|recently|latest)? duration")
+@rules.on("(last|recently|latest) duration", "duration (?! before|after)")
 def _rolling(match: Match, now: datetime) -> Spans:
     return _point(match, stretch=(ago(now, match[-1].value), now))
 
@@ -163,6 +135,19 @@ def _clock(match: Match, now: datetime) -> Spans | None:
     else:
         clock = replace(clock, is_24_hour=True)
     return _point(match, clock=clock)
+
+
+@rules.on("point zone", "(?<! rank) ordinal point")
+def _in_repeated_hour(match: Match, now: datetime) -> Spans | None:
+    """ "1:30 EST" and "the second 1:30" both come after the clocks go back."""
+    point = match.value("point")
+    if not point.clock or (match.has("ordinal") and (point.clock.hour > 2 or not match[0].words.isalpha())):
+        return None
+    is_second = match.value("ordinal") == 2 or match[-1].words in ("est", "cst", "mst", "pst", "cet", "aest")
+    return match.become("point", replace(point, clock=replace(point.clock, fold=int(is_second))))
+
+
+rules.delete("(in|on)? (zone|offset)")
 
 
 @rules.on("number? clock")
@@ -223,6 +208,12 @@ def _day_of_this_month(match: Match, now: datetime) -> Spans | None:
         return None
     month = now.month if match[-1].value <= now.day else (now.month - 2) % 12 + 1
     return _calendar_day(match, now, month, match[-1].value, None)
+
+
+@rules.on("(?<= in|for|since|before|of|over) month")
+def _whole_month(match: Match, now: datetime) -> Spans:
+    first = date(now.year - (match[0].value > now.month), match[0].value, 1)
+    return _point(match, stretch=(midnight(first, now), midnight((first + 32 * DAY).replace(day=1), now)))
 
 
 @rules.on("weekday (comma|stop)? date", "date (comma|stop)? weekday", "date")
@@ -292,12 +283,27 @@ def _one_point(match: Match, now: datetime) -> Spans | None:
     first, second = (vars(span.value) for span in (match[0], match[-1]))
     if any(first[key] and second[key] and first[key] != second[key] for key in ("day", "part", "clock")):
         return None
-    if first["stretch"] or second["stretch"]:
+    if any(point["stretch"] or (point["moment"] and not point["day"]) for point in (first, second)):
         return None
     return _point(match, **{key: first[key] or second[key] for key in first} | {"moment": None})
 
 
-rules.delete("start_of the? (?= point)", "(the|all) (?= point)", "(?<= since|between|and|to) around (?= point)", "around (?= point (to|dash|until|onwards))")
+rules.delete(
+    "start_of the? (?= point)",
+    "(the|all) (?= point)",
+    "(?<= since|between|and|to) around (?= point)",
+    "around (?= point (to|dash|until|onwards))",
+)
+
+
+@rules.on("(?<! per|by|which|rank) the? unit (of|is|stop)? (?= point)")
+def _labelled_day(match: Match, now: datetime) -> Spans | None:
+    return [] if match.value("unit") == "day" and not match.one("unit").plural else None  # "the date 3 Nov"
+
+
+@rules.on("duration (before|after) point")
+def _beside(match: Match, now: datetime) -> Spans:
+    return match.become("time", TimePhrase(cast(Mode, match[1].role), match[2].value, length=match[0].value))
 
 
 @rules.on("between point (and|to|dash|until) (point|now)", "(from|since)? point (to|dash|until) (point|now)")

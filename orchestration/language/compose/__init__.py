@@ -1,0 +1,1 @@
+"""From a sentence of phrases to a Query, or to an edit of the last one."""

@@ -1,0 +1,81 @@
+"""Whether a message leans on the thread's last question, or is a complete new one."""
+
+from collections.abc import Sequence
+
+from orchestration.language.compose.sentence import Sentence
+from orchestration.language.compose.shape import INTENTS, Shape
+from orchestration.language.memory import Memory
+from orchestration.language.problems import unclear
+from orchestration.language.spans import Pattern, having
+from tools.query import Query, Scope
+
+_CONTINUING_OPENERS = ("and", "but", "only", "except", "not")
+_ALWAYS_EDITS = ("switch", "undo", "same", "shift", "then")
+_MAY_EDIT = ("drop", "add", "narrow", "which_one", "more")
+_THE_LINES = Pattern("the (logs|lines)")
+
+
+def is_follow_up(sentence: Sentence, named: Sequence[Scope], memory: Memory) -> bool:
+    if sentence.has("afresh"):
+        return False
+    has_scope = any(not scope.excluded for scope in named)
+    if sentence.has("row") or (sentence.has("it", "container") and not has_scope) or _those_point_back(sentence):
+        return True
+    has_events, has_noun = bool(sentence.wanted("event")), sentence.has("noun", "who", "offender")
+    has_time = bool(sentence.items("time")) or sentence.has("all_time", "everywhere")
+    is_stated = sentence.has(*INTENTS) or (sentence.role(0) in ("is", "has", "any") and has_scope)
+    if is_stated and has_events and has_scope and has_time and not sentence.has("add", "same"):
+        return False  # it leaves nothing to inherit
+    if sentence.role(0) in _CONTINUING_OPENERS or sentence.has(*_ALWAYS_EDITS):
+        return True
+    if not is_stated:
+        return not (has_scope and ((has_events and has_time) or sentence.has("logs", "lines", "noun")))
+    if has_events:
+        # After "how many T3s on X?", "which modems had the most T3s?" looks into the same T3s.
+        looks_closer = [item.span.value for item in sentence.items("event")] == [memory.query.lines]
+        return not (has_scope or has_time or ((has_noun or sentence.has("periodic")) and not looks_closer))
+    if sentence.has(*_MAY_EDIT):
+        return True
+    if has_scope:
+        was_listed = memory.table is not None and set(named[0].values) <= set(memory.table.names)
+        return (was_listed and bool(_THE_LINES.search(sentence.spans))) or not (
+            has_noun or sentence.has("logs", "lines", "where", "everything", "behind")
+        )
+    return not (has_noun and (sentence.items("event") or (has_time and "worst" in sentence.values("rank"))))
+
+
+def check_stands_alone(sentence: Sentence) -> None:
+    has_topic = sentence.has("identifier", "event", "noun", "logs", "lines", "everything", "offender")
+    if (
+        not has_topic
+        or sentence.has("undo", "shift")
+        or (_those_point_back(sentence) and not sentence.has("identifier"))
+    ):
+        raise unclear("That sounds like a follow-up, but I have no earlier question here to build on.", examples=True)
+
+
+def asks_about_wiring(sentence: Sentence, shape: Shape, base: Query, pointed: Sequence[Scope]) -> bool:
+    """ "which RPD is it on?" has nothing to do with the events or the window that led to it."""
+    if not shape.names_entities or not pointed or not sentence.has("noun", "who", "where", "behind"):
+        return False
+    if sentence.items("event", "time") or sentence.has("affected", "then"):
+        return False
+    narrows = sentence.has("only", "narrow", "except") and not sentence.has("wired")
+    filters_those = sentence.has("those") and (sentence.has("identifier") or pointed[0].entity_type == shape.subject)
+    repeats = (
+        shape.subject == base.subject
+        and sentence.has("switch", "and", "same")
+        and not sentence.has("is", "wired", "has")
+    )
+    return not (narrows or filters_those or repeats)
+
+
+def _those_point_back(sentence: Sentence) -> bool:
+    """In "which modems rebooted, and list them" they point within the message."""
+    index = sentence.first("those")
+    if index is None:
+        return False
+    before = sentence.spans[:index]
+    return not having(before, "identifier") and not (
+        having(before, "noun") and having(before, "event") and having(before, "comma", "and")
+    )

@@ -1,0 +1,64 @@
+"""Comparisons with a number: "more than 5", "3 or fewer", "twice"."""
+
+from typing import NamedTuple
+
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.spans import Match, Rules, Spans
+
+_COMPARISON_OF_ROLE = {"over": "more_than", "or_more": "at_least", "or_fewer": "at_most", "under": "fewer_than"}
+
+
+class Bounds(NamedTuple):
+    at_least: int = 0
+    at_most: int | None = None
+    strict: bool = False
+
+
+def compared(comparison: str, number: int) -> Bounds:
+    return {
+        "more_than": Bounds(at_least=number + 1, strict=True),
+        "at_least": Bounds(at_least=number),
+        "fewer_than": Bounds(at_most=number - 1, strict=True),
+        "at_most": Bounds(at_most=number),
+        "exactly": Bounds(number, number),
+    }[comparison]
+
+
+rules: Rules[Surroundings] = Rules()
+
+
+@rules.on("times")
+def _once_or_twice(match: Match, around: Surroundings) -> Spans | None:
+    return [match[0].but(role="number"), match[0].but(value=None)] if match[0].value else None
+
+
+@rules.on("(compare|over|under) number times?", "number times? (or_more|or_fewer) times?")
+def _bounds(match: Match, around: Surroundings) -> Spans | None:
+    number = match.value("number")
+    comparison = match.value("compare") or _COMPARISON_OF_ROLE[match.one(*_COMPARISON_OF_ROLE).role]
+    return match.become("bounds", compared(comparison, number)) if isinstance(number, int) else None
+
+
+@rules.on("number event (or_more|or_fewer)")
+def _bounds_around(match: Match, around: Surroundings) -> Spans | None:
+    """ "5 T3s or more"."""
+    bounds = _bounds(Match([match[0], match[2]]), around)
+    return bounds and [bounds[0].but(end=match[0].end), match[1]]
+
+
+@rules.on("bounds (and|but) bounds")
+def _two_bounds(match: Match, around: Surroundings) -> Spans:
+    first, second = match[0].value, match[2].value
+    at_most = second.at_most if first.at_most is None else first.at_most
+    return match.become("bounds", Bounds(max(first.at_least, second.at_least), at_most))
+
+
+@rules.on("number (?= event)")
+def _zero(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("not") if match[0].value == 0 else None
+
+
+rules.rename("on", "under")
+rules.rename("bounds", "repeatedly times?", value=Bounds(at_least=2))
+rules.rename("bounds", "only (one|article single) (?= event)", value=Bounds(1, 1))
+rules.delete("(?<= not) has? (article? single|one) (?= event|of)")

@@ -1,0 +1,69 @@
+"""Kinds, severities and quoted text, each reduced to an `event` that holds a LineFilter."""
+
+from config.knowledge import Severity
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.spans import Match, Rules, Spans, having
+from tools.query import LineFilter
+from tools.severity import LEVELS, or_milder, or_worse
+
+rules: Rules[Surroundings] = Rules()
+
+
+@rules.on("kind (failing|faults|severity|ambiguous|drop)+")
+def _kind_with_suffix(match: Match, around: Surroundings) -> Spans | None:
+    """ "T3 errors" and "DHCP failures" are that kind, and nothing more."""
+    if not around.knowledge.kinds[match[0].value].fault:
+        return None
+    phrase = Match(match[:1])
+    for span in match[1:]:
+        if phrase[-1].plural or (span.role == "severity" and span.value != "error"):
+            break
+        phrase.append(span)
+    return [*phrase.become("kind", match[0].value, plural=phrase[-1].plural), *match[len(phrase) :]]
+
+
+@rules.on(
+    "(?<! which|count|per|by|rank|split) (of|at|with)? noun (is|of|stop|as)? (?= severity|kind|compare|worse_than)",
+    "(?<= severity|or_more) noun (?! split|count)",
+)
+def _attribute_label(match: Match, around: Surroundings) -> Spans | None:
+    """ "severity=critical", "warning level"."""
+    return [] if match.value("noun") in ("kind", "severity") else None
+
+
+@rules.on("(?<= kind|faults|identifier) or_more (?= kind|severity|identifier)")
+def _plus(match: Match, around: Surroundings) -> Spans | None:
+    return [match[0].but(role="and"), match[0].but(role="combined")] if match[0].words == "+" else None
+
+
+@rules.on(
+    "(compare|worse_than|over)? severity (logs|lines)? (comma|stop)? (or_more|or_fewer)",
+    "(compare|worse_than)? severity",
+)
+def _severity(match: Match, around: Surroundings) -> Spans:
+    level: Severity = match.value("severity")
+    comparison = "more_than" if match.has("worse_than") else match.value("compare")
+    if match.has("or_fewer") or comparison in ("at_most", "fewer_than"):
+        levels = or_milder(level)
+    elif comparison != "exactly" and (comparison or match.has("or_more") or level in ("error", "critical")):
+        levels = or_worse(level)
+    else:
+        levels = (level,)
+    if comparison in ("more_than", "fewer_than"):
+        levels = tuple(other for other in levels if other != level) or LEVELS[:1]
+    event = match.become("event", LineFilter(severities=levels), plural=match.one("severity").plural)
+    return event + having(match, "logs", "lines")
+
+
+@rules.on("kind|faults")
+def _kinds(match: Match, around: Surroundings) -> Spans:
+    kinds = (match[0].value,) if match.has("kind") else around.knowledge.fault_kinds
+    return [match[0].but(role="event", value=LineFilter(kinds=kinds))]
+
+
+@rules.on("(containing|search) (the|search|logs|lines|for|in|stop|is|containing)* text", "text (search|containing)?")
+def _text(match: Match, around: Surroundings) -> Spans:
+    is_request = match[0].role != "text" and match[0].words.startswith(("grep", "search", "look"))
+    request = [match[0].but(role="show")] if is_request else []
+    event = match.one("text").but(role="event", value=LineFilter(texts=(match.value("text"),)))
+    return [*request, *having(match, "logs", "lines"), event]

@@ -1,0 +1,128 @@
+"""Nouns and identifiers: "modem X", "the router's MAC", "the node that X is on"."""
+
+from dataclasses import replace
+
+from config.knowledge import MODEM, MODEM_IP
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.spans import Match, Rules, Span, Spans
+from orchestration.language.tagger import Identifier
+from tools.query import TIME_BUCKETS
+
+# Nouns whose entity type depends on the rest of the question.
+ANY_IP, ANY_MAC, ANY_DEVICE = LOOSE_NOUNS = ("ip", "mac", "device")
+_PEOPLE = ("customer", "cust", "subscriber", "sub")
+_ADDRESSES = {
+    (MODEM, ANY_IP): MODEM_IP,
+    (MODEM, ANY_MAC): MODEM,
+    ("cpe_mac", ANY_IP): "cpe_ip",
+    ("cpe_mac", ANY_MAC): "cpe_mac",
+}
+
+rules: Rules[Surroundings] = Rules()
+
+rules.rename("count", "hash of", "hash (?= noun|kind|faults|severity|logs|lines)")
+rules.rename("periodic", "(by|per) times")
+
+
+@rules.on("(?<! [^ stop comma dash]) (the|article|speaker)? noun (?= is|has|only|unknown|chatter|show|not|you)")
+def _customer_as_person(match: Match, around: Surroundings) -> Spans | None:
+    """In "the customer has called twice" it is no word for a modem."""
+    return match.become("speaker") if match[-1].words in _PEOPLE else None
+
+
+@rules.on("address|attribute|unit")
+def _noun(match: Match, around: Surroundings) -> Spans | None:
+    is_other_unit = match[0].role == "unit" and match[0].value not in TIME_BUCKETS
+    return None if is_other_unit else [match[0].but(role="noun")]
+
+
+@rules.on("noun possessive noun")
+def _owned_address(match: Match, around: Surroundings) -> Spans | None:
+    owned = _ADDRESSES.get((match[0].value, match[2].value))
+    if match[0].words in _PEOPLE and match[2].value in (ANY_IP, MODEM, "cpe_mac"):
+        owned = "cpe_ip" if match[2].value == ANY_IP else match[2].value
+    elif owned == MODEM_IP:
+        return None  # the modem may yet turn out to be "that modem"
+    return match.become("noun", owned, plural=match[2].plural) if owned else None
+
+
+@rules.on("noun of (the|article)? noun (?! identifier)")
+def _address_of(match: Match, around: Surroundings) -> Spans | None:
+    owned = _ADDRESSES.get((match[-1].value, match[0].value))
+    return match.become("noun", owned, plural=match[-1].plural) if owned else None
+
+
+def _only_labels(noun: Span, identifier: Identifier, around: Surroundings) -> bool:
+    """Whether the noun just says what the identifier is, rather than what is asked about it."""
+    types = around.knowledge.entities
+    if noun.value in identifier.seen_as or not identifier.seen_as:
+        return noun.value in types or noun.value in LOOSE_NOUNS
+    if noun.value in (ANY_IP, ANY_MAC):
+        return noun.words == "address" or any(types[name].format.startswith(noun.value) for name in identifier.seen_as)
+    is_near_modem = not any(types[name].is_place for name in identifier.seen_as)
+    return is_near_modem and not noun.plural and noun.value in (MODEM, ANY_DEVICE, "cpe_mac")
+
+
+_LABELLED = "(?<! which|count) noun (is|at|with|stop|dash|hash|who)? identifier"
+
+
+@rules.on(_LABELLED, _LABELLED)  # twice, for "the modem with IP X"
+def _labelled(match: Match, around: Surroundings) -> Spans | None:
+    noun, identifier = match[0], match[-1].value
+    if not _only_labels(noun, identifier, around) or (noun.plural and not identifier.seen_as and len(match) > 2):
+        return None
+    called = identifier.called or (noun.value if noun.value in around.knowledge.entities else None)
+    return [match[-1].but(value=replace(identifier, called=called))]
+
+
+@rules.on("identifier noun")
+def _labelled_afterwards(match: Match, around: Surroundings) -> Spans | None:
+    return match[:1] if match[1].value in match[0].value.seen_as and not match[1].plural else None
+
+
+@rules.on("(?<! which|count|who|rank|per|by) noun unknown (?= stop|comma|time|$)")
+def _unseen_place(match: Match, around: Surroundings) -> Spans | None:
+    """A name with no digit in it, as in "node Downtown"."""
+    entity = around.knowledge.entities.get(match[0].value)
+    text = around.question[match[1].start : match[1].end]
+    if not entity or match[0].plural or not entity.is_place or text.islower():
+        return None
+    return [match[1].but(role="identifier", value=Identifier(text, {}, match[0].value))]
+
+
+rules.delete("(?<= on|for|in|by|of|from|behind|as|with|to|wired) the (?= identifier)")
+
+
+@rules.on("(?<= logs|lines|kind|faults|severity|noun|count) number (?= identifier|time|that|it)")
+def _four_for(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("for") if match[0].words == "4" else None
+
+
+@rules.on("the? same noun (as|with|that|of)? the? (?= identifier|it|that)")
+def _same_place(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("container", match.value("noun")) if match.value("noun") in around.knowledge.entities else None
+
+
+@rules.on(
+    "(?<= on|for|in|by|from|behind) (the|which) all? noun (on|to|in)? (that|which|where|of|for|with)? (wired|has)? "
+    "identifier (is? wired? (on|in|to|behind) (?! identifier|time|the|noun)|is? wired)?",
+    "(?<= on|for|in|by|from|behind) identifier possessive all? noun",
+)
+def _place_of(match: Match, around: Surroundings) -> Spans | None:
+    """ "on the node that X is on", "for the modem that serves X"."""
+    types, noun, identifier = around.knowledge.entities, match.one("noun"), match.one("identifier")
+    level = types[noun.value].level if noun.value in types else None
+    is_above = level is not None and all((types[name].level or 0) < level for name in identifier.value.seen_as)
+    if not is_above or match[0].words in ("which", "what"):
+        return None
+    return [noun.but(role="container"), identifier]
+
+
+@rules.on("neighbours")
+def _neighbours(match: Match, around: Surroundings) -> Spans:
+    word = match[0]
+    return [
+        word.but(role="other"),
+        word.but(role="noun", value=MODEM, plural=True),
+        word.but(role="container", value="rpd"),
+    ]

@@ -1,0 +1,116 @@
+"""Pointing back ("that node", "#2"), and editing ("drop the time filter", "sorry, I mean Tuesday")."""
+
+from orchestration.language.grammar.names import LOOSE_NOUNS
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.spans import Match, Rules, Spans
+from tools.query import TIME_BUCKETS
+
+LAST_ROW = -1
+_PAUSE = "(comma|stop|dash|not|speaker|or)"
+_DROPPED_BY_WORD = {
+    **dict.fromkeys(("window", "range", "timeframe", "frame"), "time"),
+    **dict.fromkeys(("threshold", "cutoff"), "threshold"),
+    "limit": "limit", "exclusion": "exclusion",
+}
+
+rules: Rules[Surroundings] = Rules()
+
+
+@rules.on(
+    *(
+        f"{role} {_PAUSE}* (apology|correction) ({_PAUSE}|apology|correction)* (on|for|in)? {role}"
+        for role in ("time", "identifier", "event")
+    )
+)
+def _self_correction(match: Match, around: Surroundings) -> Spans:
+    return match[-1:]
+
+
+rules.delete("apology")
+rules.rename("switch", "correction")
+
+
+@rules.on("(hash|count|lines) (number|one)")
+def _row_number(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("row", match.value("number", 1)) if match[0].words in ("#", "number", "row") else None
+
+
+rules.rename("earliest", "ordinal (?= number|event|logs|lines|times)")
+
+
+@rules.on(
+    "the? ordinal (one|noun|offender)? ((on|in) (the|that) which)?",
+    "the last (one|noun) ((on|in) (the|that) which)?",
+    "(?<! which|is) (the|that) rank one",
+    "that rank (noun|offender)",
+)
+def _row(match: Match, around: Surroundings) -> Spans:
+    is_last = match.has("last") or match.value("rank") == "fewest"
+    return match.become("row", LAST_ROW if is_last else match.value("ordinal", 1))
+
+
+rules.rename("latest", "last")
+
+
+@rules.on("(?<= on|in|for) it all? noun")
+def _its_place(match: Match, around: Surroundings) -> Spans | None:
+    entity = around.knowledge.entities.get(match[-1].value)
+    is_its_place = match[0].words != "it" and entity and entity.is_place
+    return [match[-1].but(role="container"), match[0]] if is_its_place else None
+
+
+@rules.on("(that|the? same) (same|all)? noun (?! count|split)", "those number? noun")
+def _that_noun(match: Match, around: Surroundings) -> Spans | None:
+    noun, is_their = match[-1], match[0].words in ("their", "they")
+    entity = around.knowledge.entities.get(noun.value)
+    if is_their and entity and entity.level == 0 and not noun.plural:
+        return match.become("it")  # "their modem", of a customer who was just named
+    if is_their or not (entity or noun.value in LOOSE_NOUNS):
+        return None
+    return match.become("those" if noun.plural or match.has("those") else "it", noun.value if entity else None)
+
+
+rules.rename(
+    "it", "(that|the? same) one", "(?<= on|for|behind|from|of) that (?! logs|lines|event|count|which)", "there"
+)
+rules.rename("those", "that which (?! is|has)")  # "that list"
+rules.delete("(?<= split|switch|narrow|sorted|periodic) (it|that)", "(?<= per) one", "(?<= those) number")
+rules.rename("which_one", "(?<= which) (of the)? one")
+rules.delete("(except|not) by? noun (?= stop|comma|$)")  # "modems rather than nodes"
+
+
+@rules.on(
+    "(drop|not|except) (the|that|any|all)? (time|times|noun|event|identifier|search|rank|containing)? filter+",
+    "drop (the|that|any|all)? (times|noun|search)",
+)
+def _drop_filter(match: Match, around: Surroundings) -> Spans:
+    if match.has("time", "times") or match.value("noun") in TIME_BUCKETS:
+        what = "time"
+    elif event := match.value("event"):
+        what = "kind" if event.kinds else "severity" if event.severities else "text"
+    elif identifier := match.value("identifier"):
+        what = next(iter(identifier.seen_as), "scope")
+    elif match.has("search", "containing"):
+        what = "text"
+    else:
+        word = match[-1].words.removesuffix("s")
+        what = match.value("noun") or _DROPPED_BY_WORD.get(word, "filters" if match[-1].plural else "filter")
+    return match.become("all_time") if what == "time" else match.become("undo", what)
+
+
+@rules.on(
+    "(on|for|over|in|at|from) (all|any) (the|speaker)? noun (?! with|that|which|who|has|event)",
+    "(?<! which|show|count|rank|not|except|per|by|of) (all|any) (the|speaker)? noun (?= stop|comma|switch|now|$)",
+)
+def _whichever(match: Match, around: Surroundings) -> Spans:
+    """ "across all nodes" and "any severity" lift a filter; they don't ask for nodes or severities."""
+    return [match[-1].but(role="whichever")]
+
+
+@rules.on("leave [^ stop comma out]+ out")
+def _leave_out(match: Match, around: Surroundings) -> Spans:
+    return [match[0].but(role="except"), *match[1:-1]]
+
+
+rules.delete("(for|in|on) (the|speaker|article|that) (unknown|time)* chatter+ (?= stop|comma|dash|$)")
+rules.delete("(?<= time) filter", "between (?= identifier)")

@@ -1,0 +1,87 @@
+"""The first pass. It drops what says nothing, and claims the words and numbers that are not times."""
+
+import re
+
+from orchestration.language.grammar.amounts import Bounds
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.spans import Match, Rules, Span, Spans, having, without
+
+_TICKET = re.compile(r"[a-z]{0,8}[-#]?\d{4,}|\d[\d-]{6,}", re.IGNORECASE)
+_ENDS_OF_TEXT = ("identifier", "day", "weekday", "month", "written_date", "last", "overnight", "since", "between")
+_COUNTABLE = "times|kind|faults|severity|noun|logs|lines"
+
+rules: Rules[Surroundings] = Rules()
+
+
+@rules.on("containing (the|search|stop|logs|lines)* quoted_identifier")
+def _quoted_as_text(match: Match, around: Surroundings) -> Spans:
+    return [*match[:-1], match[-1].but(role="text", value=match[-1].value.text)]
+
+
+@rules.on("quoted_identifier")
+def _quoted_as_name(match: Match, around: Surroundings) -> Spans:
+    return [match[0].but(role="identifier")]
+
+
+@rules.on("containing (stop|is)? [^ stop comma]*")
+def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
+    """It runs up to the words that lead to an identifier or a time."""
+    body = without(match[1:], "stop")
+    if match.has("text"):
+        return None
+    if (
+        not body
+        or body[0].role in ("rank", "compare", "count")
+        or (match[0].words == "contain" and body[0].role == "noun")
+    ):
+        return [match[0].but(role="wired"), *match[1:]]  # "how many RPDs does it contain?"
+    length = next((i for i, span in enumerate(body) if i and span.role in (*_ENDS_OF_TEXT, "courtesy")), len(body))
+    while 1 < length < len(body) and body[length - 1].role in ("on", "for", "in", "from", "over", "the", "noun"):
+        length -= 1
+    text = around.question[body[0].start : body[length - 1].end]
+    return [match[0], *Match(body[:length]).become("text", text), *body[length:]]
+
+
+rules.delete("filler|courtesy")
+rules.delete("(?<! [^ stop comma dash and but]) (interjection|agree|greeting|thanks|now)+ (?! unit)", "greeting|thanks")
+rules.delete("^ part (?= comma|stop|dash)")  # "morning, ..."
+rules.rename("unknown", "interjection|agree")  # anywhere else, "good" and "fine" may be conditions
+rules.delete("(?<= is|has) there", "there (?= is|has)", "in all (?= stop|comma|$)")
+rules.delete("(?<= zone|offset) (times|unit) (?! filter)")
+
+
+def _is_name(span: Span) -> bool:
+    return span.role == "identifier" and bool(span.value.seen_as or span.value.is_address)
+
+
+@rules.on("chatter (count|hash|stop|is|not)* (identifier|number) (?! times|unit|meridiem)")
+def _labelled_ticket(match: Match, around: Surroundings) -> Spans | None:
+    return None if _is_name(match[-1]) or len(match[-1].words) < 3 else match.become("ticket")
+
+
+@rules.on("hash (identifier|number)", "(?<! noun) identifier")
+def _bare_ticket(match: Match, around: Surroundings) -> Spans | None:
+    words = match[-1].words
+    looks_like_one = _TICKET.fullmatch(words) and (match.has("hash") or not words.isdigit())
+    return match.become("ticket") if looks_like_one and not _is_name(match[-1]) else None
+
+
+rules.delete("(on|for|in|with)? (the|that)? ticket")
+
+
+@rules.on("noun (hash|count)? number (?! unit|meridiem|rank|times|or_more|to|dash|identifier|noun)")
+def _numbered_entity(match: Match, around: Surroundings) -> Spans | None:
+    identifier = around.tagger.identify(match[-1].words)
+    if match[0].value not in identifier.seen_as and around.knowledge.entities[match[0].value].format != "number":
+        return None
+    return [match[0], match[-1].but(role="identifier", value=identifier)]
+
+
+@rules.on(f"between (number|one) and number (?= {_COUNTABLE})", f"number (to|dash) number (?= {_COUNTABLE})")
+def _between_amounts(match: Match, around: Surroundings) -> Spans:
+    low, high = sorted(int(span.value or 1) for span in having(match, "number", "one"))
+    return match.become("bounds", Bounds(low, high))
+
+
+rules.rename("diagnose", "how (is|has) (the? noun)? identifier")
+rules.rename("switch", "how")
