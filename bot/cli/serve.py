@@ -12,7 +12,8 @@ from config.settings import load_settings
 
 def serve(planner: Planner = None, data_dir: DataDir = None, timezone: Timezone = None) -> None:
     """Answer in Slack. Needs SLACK_BOT_TOKEN and SLACK_APP_TOKEN."""
-    from bot.slack.server import SlackServer, tokens
+    from bot.slack.connection import tokens
+    from bot.slack.server import SlackServer
 
     settings = load_settings(data_dir=data_dir, timezone=timezone, planner=planner)
     tokens(settings)  # before the store is opened, which takes a while

@@ -6,7 +6,8 @@ from typing import Any
 
 _QUESTION_SUBTYPES = (None, "thread_broadcast", "file_share")
 _TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
-_EMPHASIS = re.compile(r"(?<![\w\"])([*_~])(\S(?:[^\n]*?\S)??)\1(?![\w\"])")
+# Bounded, or a long message full of asterisks would hold up every ack for seconds.
+_EMPHASIS = re.compile(r"(?<![\w\"])([*_~])(\S(?:[^\n]{0,300}?\S)??)\1(?![\w\"])")
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,21 @@ def message_in(event: dict[str, Any], bot_user: str) -> Incoming | None:
 
 
 def addresses_bot(event: dict[str, Any], bot_user: str) -> bool:
-    return event["type"] == "app_mention" or event.get("channel_type") == "im" or bot_user in mentioned(event)
+    mentioned = re.findall(r"<@(\w+)", event.get("text") or "")
+    return event["type"] == "app_mention" or event.get("channel_type") == "im" or bot_user in mentioned
 
 
-def mentioned(event: dict[str, Any]) -> list[str]:
-    return re.findall(r"<@(\w+)", event.get("text") or "")
+def addresses_others(event: dict[str, Any]) -> bool:
+    """For a message that doesn't address the bot: whether it calls a person, a group or the channel."""
+    return bool(re.search(r"<@|<!(?:here|channel|everyone|subteam)", event.get("text") or ""))
 
 
 def as_typed(text: str) -> str:
     def label(token: re.Match[str]) -> str:
         target, shown = token.groups()
-        return "" if target[:1] in "@!#" else shown or re.sub(r"^(?:https?://|mailto:|tel:)", "", target)
+        if target in ("!here", "!channel", "!everyone") and text.count('"', 0, token.start()) % 2:
+            return f"@{target[1:]}"  # in quotes, it is text to search for
+        return "" if target[:1] in "@!#" else shown or re.sub(r"^(?:mailto|tel):", "", target)
 
     text = _EMPHASIS.sub(r"\2", _TOKEN.sub(label, text))
     return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()

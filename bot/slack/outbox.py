@@ -5,12 +5,13 @@ import logging
 import threading
 import time
 from http.client import HTTPException
-from typing import Any
+from typing import Any, NamedTuple
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from sqlite_utils import Database
 
+from bot.slack.refusals import is_outage, reason_for
 from bot.slack.tables import migrations
 from config.data_folder import DataFolder
 
@@ -18,11 +19,16 @@ Post = dict[str, Any]
 
 _EVENT_TYPE = "modembot_reply"
 _BAD_BLOCKS = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long"}
-# Slack's own faults, and those that an administrator can mend without the question being asked again.
-_PASSING = {"internal_error", "fatal_error", "service_unavailable", "request_timeout", "invalid_auth", "token_revoked"}
+# An administrator can mend these without the question being asked again.
+_BAD_TOKEN = {"invalid_auth", "token_revoked", "token_expired", "account_inactive"}
 _FIRST_RETRY, _LONGEST_RETRY = 0.5, 300
 
 log = logging.getLogger(__name__)
+
+
+class Reply(NamedTuple):
+    message: dict[str, Any]
+    fallback: dict[str, Any]  # sent if Slack refuses the message's blocks
 
 
 class Outbox:
@@ -32,12 +38,13 @@ class Outbox:
         self._client = client
         self._woken = threading.Event()
         self._is_closed = False
+        self._rate_limited_until = 0.0
         folder.migrate(migrations)
 
-    def add(self, db: Database, key: str, channel: str, thread_ts: str, message: Post, plain_text: str) -> None:
+    def add(self, db: Database, key: str, channel: str, thread_ts: str, reply: Reply) -> None:
         """Joins the caller's transaction. Call `wake` once that has committed."""
-        sql = "INSERT OR IGNORE INTO outbox (key, channel, thread_ts, message, plain_text) VALUES (?, ?, ?, ?, ?)"
-        db.execute(sql, [key, channel, thread_ts, json.dumps(message), plain_text])
+        sql = "INSERT OR IGNORE INTO outbox (key, channel, thread_ts, message, fallback) VALUES (?, ?, ?, ?, ?)"
+        db.execute(sql, [key, channel, thread_ts, json.dumps(reply.message), json.dumps(reply.fallback)])
 
     def wake(self) -> None:
         self._woken.set()
@@ -55,7 +62,7 @@ class Outbox:
             self._woken.clear()
             try:
                 post = next(iter(list(self._folder.db.query(sql))), None)
-                delay = post["not_before"] - time.time() if post else None
+                delay = max(post["not_before"], self._rate_limited_until) - time.time() if post else None
                 if post and delay is not None and delay <= 0:
                     self._attempt(post)
                 elif not self._is_closed:
@@ -76,26 +83,25 @@ class Outbox:
                     unfurl_media=False,
                     **json.loads(post["message"]),
                 )
-            self._update(post, state="sent", message="{}", plain_text="", error=None)
+            self._update(post, state="sent", message="{}", fallback="{}", error=None)
         except SlackApiError as error:
             self._handle_refusal(post, error)
         except (OSError, HTTPException) as error:
             self._retry(post, type(error).__name__)
 
     def _handle_refusal(self, post: Post, error: SlackApiError) -> None:
-        status, data = error.response.status_code, error.response.data
-        reason = str(data.get("error", ""))[:60] if isinstance(data, dict) and status < 500 else f"HTTP {status}"
-        if status == 429:
-            headers = {name.lower(): value for name, value in error.response.headers.items()}
-            self._update(
-                post, not_before=time.time() + float(headers.get("retry-after", 1)), may_be_posted=post["may_be_posted"]
-            )
-        elif status != 200 or reason in _PASSING:
+        reason = reason_for(error)
+        if error.response.status_code == 429:
+            seconds = str(error.response.headers.get("retry-after", ""))
+            self._rate_limited_until = time.time() + (int(seconds) if seconds.isdecimal() else 1)
+            self._update(post, may_be_posted=post["may_be_posted"])  # as it was: this attempt posted nothing
+        elif is_outage(error) or reason in _BAD_TOKEN:
             self._retry(post, reason)
-        elif reason in _BAD_BLOCKS and "blocks" in json.loads(post["message"]):
-            self._update(post, message=json.dumps({"text": post["plain_text"], "mrkdwn": False}), may_be_posted=0)
+        elif reason in _BAD_BLOCKS and post["message"] != post["fallback"]:
+            log.warning("Slack refused the blocks of the reply to %s (%s). Sending plain text.", post["key"], reason)
+            self._update(post, message=post["fallback"], may_be_posted=0)
         else:
-            log.error("Slack refused the reply to %s (%s). Check that the bot is in that channel.", post["key"], reason)
+            log.error("Slack refused the reply to %s (%s). Check that the bot may post there.", post["key"], reason)
             self._update(post, state="failed", error=reason)
 
     def _retry(self, post: Post, reason: str) -> None:

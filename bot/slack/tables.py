@@ -15,7 +15,7 @@ def create_inbox_and_outbox(db: Database) -> None:
     db.execute("CREATE INDEX inbox_unanswered ON inbox (ts) WHERE NOT answered")
     db.execute("""CREATE TABLE outbox (
         id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, channel TEXT NOT NULL, thread_ts TEXT, message TEXT NOT NULL,
-        plain_text TEXT NOT NULL, state TEXT NOT NULL DEFAULT 'pending', may_be_posted INTEGER NOT NULL DEFAULT 0,
+        fallback TEXT NOT NULL, state TEXT NOT NULL DEFAULT 'pending', may_be_posted INTEGER NOT NULL DEFAULT 0,
         attempts INTEGER NOT NULL DEFAULT 0, not_before REAL NOT NULL DEFAULT 0, error TEXT
     )""")
     db.execute("CREATE INDEX outbox_pending ON outbox (id) WHERE state = 'pending'")

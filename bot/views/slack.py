@@ -4,6 +4,8 @@ The blocks are rich text and plain text, in which Slack interprets nothing: log 
 """
 
 import json
+import re
+from collections.abc import Callable
 from typing import Any
 
 from bot.views.text import as_text, parts_of, unmarked
@@ -17,38 +19,54 @@ _LONGEST_TEXT = 3900
 
 
 def as_slack_message(answer: Answer) -> Json:
-    blocks = _blocks(answer)
-    while len(json.dumps(blocks)) > _BLOCKS_BUDGET and answer.rows_shown:
-        shown = answer.rows_shown * 3 // 4
-        notes = [note for note in answer.notes if not note.startswith("Showing the")]
-        answer = answer.model_copy(
-            update={"rows_shown": shown, "notes": [f"Showing the first {shown} rows of {answer.total:,}.", *notes]}
-        )
-        blocks = _blocks(answer)
-    if len(json.dumps(blocks)) > _BLOCKS_BUDGET:
-        return {"text": as_slack_text(answer), "mrkdwn": False}
-    return {"text": _escaped(parts_of(answer).headline), "blocks": blocks}
+    def fits(shorter: Answer) -> bool:
+        return len(json.dumps(_blocks(shorter))) <= _BLOCKS_BUDGET
+
+    fitted = _with_rows_that_fit(answer, fits)
+    headline = parts_of(answer).headline
+    if not fits(fitted) or not unmarked(headline):
+        return as_plain_slack_message(answer)
+    return {"text": _cut(_escaped(headline)), "blocks": _blocks(fitted)}
 
 
-def as_slack_text(answer: Answer) -> str:
-    """The whole reply, for when blocks can't be sent."""
-    return _escaped(as_text(answer))
+def as_plain_slack_message(answer: Answer) -> Json:
+    """The whole reply as text in which Slack formats and links nothing, for when blocks can't be sent."""
+    fitted = _with_rows_that_fit(answer, lambda shorter: len(_escaped(as_text(shorter))) <= _LONGEST_TEXT)
+    return {"text": _cut(_escaped(as_text(fitted))) or "…", "mrkdwn": False, "parse": "none"}
+
+
+def _with_rows_that_fit(answer: Answer, fits: Callable[[Answer], bool]) -> Answer:
+    """Rows go first, so that the notes and the small print below them stay."""
+    notes = [note for note in answer.notes if not note.startswith("Showing the")]
+    while answer.rows_shown and not fits(answer):
+        shown = answer.rows_shown * 7 // 8
+        cut = f"Showing {shown} of {answer.total:,} rows; more don't fit in a message."
+        answer = answer.model_copy(update={"rows_shown": shown, "notes": [cut, *notes]})
+    return answer
 
 
 def _escaped(text: str) -> str:
-    escaped = text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
-    return escaped if len(escaped) <= _LONGEST_TEXT else escaped[:_LONGEST_TEXT].rpartition(" ")[0] + " … (cut short)"
+    return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def _cut(escaped: str) -> str:
+    if len(escaped) <= _LONGEST_TEXT:
+        return escaped
+    return re.sub(r"&\w*$", "", escaped[:_LONGEST_TEXT]) + " … (cut short)"
 
 
 def _blocks(answer: Answer) -> list[Json]:
     parts = parts_of(answer)
     body = [_section(parts.headline, bold=answer.status == "answered")]
-    if parts.table:
-        body.append({"type": "rich_text_preformatted", "elements": [{"type": "text", "text": "\n".join(parts.table)}]})
-    if parts.remarks:
-        body.append(_section("\n".join(parts.remarks), bold=False))
+    # Slack refuses the whole message for one empty element.
+    if table := "\n".join(parts.table):
+        body.append({"type": "rich_text_preformatted", "elements": [{"type": "text", "text": table}]})
+    if unmarked(remarks := "\n".join(parts.remarks)):
+        body.append(_section(remarks, bold=False))
     context = [
-        {"type": "plain_text", "text": unmarked(line)[:_LONGEST_SENTENCE], "emoji": False} for line in parts.small_print
+        {"type": "plain_text", "text": line[:_LONGEST_SENTENCE], "emoji": False}
+        for line in map(unmarked, parts.small_print)
+        if line
     ]
     return [{"type": "rich_text", "elements": body}, *([{"type": "context", "elements": context}] if context else [])]
 
