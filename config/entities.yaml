@@ -53,6 +53,7 @@ entities:
       - sub|subscriber|customer|cust|home|household|box|gateway|cablemodem|cmmac|unit
       - customer|subscriber|sub modem|cm
       - hfc mac
+      - emta
     fields: [CM-MAC, CmMacAddress]
     patterns:
       - '/CM/\{?([0-9a-fA-F:.-]{12,17})'
@@ -93,7 +94,7 @@ entities:
     format: mac_or_name
     level: 4
     aliases:
-      - cmts|ccap|vcmts mac|chassis?
+      - cmts|ccap|vcmts|cmtss mac|chassis?
       - chassis
     fields: [CMTS-MAC]
   package:

@@ -52,6 +52,7 @@ kinds:
       - loss of downstream|ds? sync
       - fell|fall|falling|went|go|dropped|drop? out of sync
       - syncloss
+      - sink loss
   mdd_timeout:
     label: MDD timeout
     plural: MDD timeouts

@@ -40,6 +40,7 @@ vocabulary:
     has not: ["hasn't, hasnt"]
     have not: ["haven't, havent"]
     how: ["hw"]
+    how is: ["how's, hows"]
     how many: ["howmany, hm"]
     i am: ["i'm, im"]
     including: ["incl"]
@@ -58,7 +59,14 @@ vocabulary:
     night: ["nite, nght"]
     node: ["nod, nde"]
     timeouts: ["t/o, t/os, tmo, tos"]
-    number: ["num, nbr, nr"]
+    number: ["num, nbr, nr, no."]
+    check: ["chk"]
+    customer: ["cx"]
+    affected: ["effected"]
+    losses: ["loses"]
+    namely: ["i.e., i.e, ie, e.g., e.g"]
+    we are: ["we're"]
+    you are: ["you're"]
     or: ["/"]
     overnight: ["overnite, o/n, ovrnt, ovn, ovnt"]
     please: ["pls, plz, plse"]
@@ -96,7 +104,7 @@ vocabulary:
     # What is asked for
     count:
       - how many|much, how often, how frequently, count, counted, tally, tally up, totals, add up, total up, sum, sum up
-      - total? number|amount|quantity|volume|total of, headcount, head count, no of, how big, size of, number
+      - total? number|amount|quantity|volume|total of, come|add|shake|amount up|out? to, grand total, headcount, head count, no of, how big, size of, number
     which: ["which, what, list, enumerate, identify, name, list out, list of, what are the names of"]
     who: ["who, whom, whose, anyone, anybody"]
     where: ["where, locate, whereabouts, location"]
@@ -107,23 +115,25 @@ vocabulary:
       - need|want|like to know|see|check|review|look, care about, interested in, looking for, retrieve, review
       - state, indicate, specify, confirm, advise, inform, know, determine, work|figure|find out, calculate, compute
       - extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
-      - lookup, share, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on
+      - can|could|may|might i|we have|get, let us have
+      - lookup, share, revert with?, intimate, furnish, forward, drop me, have|take a? quick? look|peek|gander at?, i|we am|are after, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on
     rank: ["top, highest, biggest, largest, greatest, max, maximum, leading, lead, peak, heaviest, topped"]
     rank.most:
       - most big|high|large|great, most, most often|frequently, more than any other|others?, more than anyone|anybody|anything else?
       - more than all? the? others|rest, the? highest|largest|greatest|biggest number|count|amount|volume of?
     rank.common: ["most common|frequent|commonly, commonest, dominant"]
     rank.worst:
+      - worst of the lot|bunch|litter|pack, take|took|taking the cake|biscuit|crown|prize, loudest, flappiest
       - worst, noisiest, sickest, flakiest, unhealthiest, ugliest, baddest, hardest hit, hit the? hardest|worst
       - worst hit|performing|affected|off, most troubled|problematic|unstable|affected|impacted|troublesome|faulty
     rank.busiest: ["busiest, chattiest, most active|talkative"]
     rank.fewest: ["fewest, least, lowest, bottom, smallest, quietest, cleanest, healthiest"]
     rank.table: ["rank, ranked, ranking, leaderboard, league table, hit list"]
-    offender: ["offender, culprit, talker, problem child|children, performer, hitter"]
+    offender: ["offender, culprit, troublemaker, trouble maker, bad apple|actor, headache, sinner, talker, problem child|children, performer, hitter"]
     sorted: ["sort, sorted, order, ordered, descending, in order, highest|biggest|worst|most first"]
     split:
       - break|broken|broke it|that|this? down|out|up, breakdown, breakout, break, split, split up|out, group, grouped, distribution
-      - distributed, bucket, bucketed, histogram, spread, slice, divide, divided, mix, tabulate, roll up, rolled up
+      - distributed, bucket, bifurcation, bifurcate, segregate, segregation, carve up?, categorise, categorize, separate out, bucketed, histogram, spread, slice, divide, divided, mix, tabulate, roll up, rolled up
     per: ["per, for|on|in|from|under|by? each, for|by every"]
     by: ["by, according to, based on, in terms of, measured by"]
     periodic.hour: ["hourly, hour by hour, every hour"]
@@ -170,15 +180,15 @@ vocabulary:
     add: ["add, add in|back, include, including, plus, too, as well, throw in, put|bring back, back in"]
     only: ["only, just, solely, exclusively, alone, strictly, specifically"]
     narrow:
-      - narrow|narrowed|limit|limited|restrict|restricted|filter|filtered|scope|cut|trim it|that|this? down? to|on|by|for?
+      - narrow|narrowed|confine|whittle|pare|slim|drill|limit|limited|restrict|restricted|filter|filtered|scope|cut|trim it|that|this? down? to|on|by|for?
       - focus|focusing|zoom in? on, keep only
-    not: ["not, no, never, none, neither, without, not a single, not even? once, not one, free of, no sign of"]
+    not: ["not, no, never, none, neither, without, avoided, escaped, dodged, spared, lack, lacking, clear of, not a single, not even? once, not one, free of, no sign of"]
     except:
       - "!="
       - except for?, excluding, exclude, other than, besides, apart|aside from, ignoring, ignore, minus, hide, skip
       - skipping, omit, omitting, non, leave|leaving|take|taking|filter|filtering|strip|cut|throw out, outside of?
       - not count|counting|include|including, that|which are|is|were|was not, but not for, disregard, disregarding
-      - with the exception of, all but, get rid of, discounting, setting|set aside, barring, without counting
+      - with the exception of, bar, sans, save for, less the, toss|kick|chuck|pull|knock|weed out, leave|leaving|put|putting aside, all but, get rid of, discounting, setting|set aside, barring, without counting
       - if you|we|i do? not count|include, if you|we|i ignore|exclude|remove|drop|skip, if you|we|i leave|take out
       - not show|want|need, not care about, not interested in, rather than, instead of
     excluded: ["excluded, ignored, aside, left|filtered|taken out, removed, omitted, hidden"]
@@ -293,7 +303,7 @@ vocabulary:
     start_of: ["start|beginning of"]
     around: ["around, about, ish, round"]
     between: ["between"]
-    now: ["now, right now, currently, at the moment, at present, presently, atm, rn, as of now, current, still"]
+    now: ["now, right now, currently, these days, nowadays, at the moment, at present, presently, atm, rn, as of now, current, still"]
     then: ["that|same day|night|morning|afternoon|evening|period|window|timeframe|time, back then, at the time"]
     shift.-1: ["day|night before that?, previous|prior day|night"]
     shift.1: ["day|night after that?, next|following day|night"]
@@ -311,7 +321,7 @@ vocabulary:
     neighbours: ["neighbour, neighbor, neighbouring|neighboring modem"]
     other: ["other, else"]
     switch:
-      - what|how about, same for|on|with|but, same thing|question|query|again|list|count, do the same, instead
+      - what|how about, same for|on|with|but, same thing|song|deal|drill|story|question|query|again|list|count, do the same, instead
       - make it|this, repeat, repeat it|that|this for|on|with?, repeat for|on|with, how does that|this|it look|compare
       - change|switch|swap|set|flip it|that|this? to|for, try, again, redo, rerun
       - widen|extend|expand|stretch|broaden|raise|bump|lower|increase|reduce|open it|that|this? up|out? to?
@@ -337,7 +347,7 @@ vocabulary:
     at: ["at"]
     in: ["in, within, inside, during, during|in|over the course of"]
     under: ["under, underneath, beneath"]
-    "on": ["on, onto, across, upon, off, off of, into, throughout, against, regarding, re, concerning, involving"]
+    "on": ["on, onto, across, upon, off, off of, into, throughout, with|in regard|respect|reference|relation to, in respect of, as for, against, regarding, re, concerning, involving"]
     behind: ["behind"]
     over: ["over"]
     for: ["for"]
@@ -345,13 +355,17 @@ vocabulary:
     to: ["to"]
     with: ["with, having"]
     as: ["as"]
-    is: ["is, are, was, were, be, been, being, =, =="]
+    is: ["is, are, was, were, be, been, being"]
+    equals: ["=, ==, equals, equal to"]
+    wise: ["wise"]
+    called: ["called"]
+    quarter: ["a? quarter"]
     has: ["has, have, had, did, do, does, got, gotten"]
     possessive: ["'s"]
     affected: ["affected, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
     wired:
       - connected, attached, homed, hang, hanging, hung, sit, sitting, live, living, belong, belonging, serve, served
-      - serving, feed, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
+      - serving, feed, come|coming|fall|falling under, sit|sitting|hang|hanging off, dangling, provisioned, registered, wired, cabled, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
       - make|made|making up, end up, located, mapped, map, associated, linked, tied, part of, member, reside, carry
       - carrying, use, using, hold, holding, terminate, land, ride, riding, parent, upstream of, in front of, resolve
       - correspond, comprise, plugged, hooked up?, depend, rely, fall, roll up to, go with, cover, manage, managed, parked
@@ -362,15 +376,16 @@ vocabulary:
     because: ["because, so that|i|we, as i|we, since i|we, in case, before i|we, in order to"]
     thanks: ["thanks, thank you, thx, ty, tia, cheers, tnx, thanks a lot|million, thanks so|very much, thank you so|very much, much appreciated, appreciate it, many thanks"]
     greeting:
-      - hi, hello, hey, hiya, yo, howdy, greetings, dear, hi|hello|hey there|all|team|everyone|again|folks
+      - hi, hello, hey, hiya, yo, howdy, greetings, greetings of the day, have a good|nice|great day|night|weekend, dear, hi|hello|hey there|all|team|everyone|again|folks
       - good morning|afternoon|evening|day|night all|team|everyone?, morning|afternoon|evening all|team|bot|folks|everyone|guys
     chatter:
-      - ticket, case, incident, escalation, escalated, call, called, calling, caller, complaint, complaining, complain
+      - ticket, case, incident, escalation, escalated, call, calling, caller, complaint, complaining, complain
       - morning|daily|weekly|monthly|shift|ops|night? report|meeting|standup|review|handover|handoff|summary|briefing|deck|slide
       - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field, ops, noc, dispatch, crew, team
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
       - postmortem, rca, audit, maintenance, leadership, management, board, exec, vp, work order, ref, reference, records
-      - colleague, engineer, agent, account, acct, lady, gentleman, shift, onsite, on site, sanity check, escalating
+      - colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
+      - contractor, lineman, maintenance window, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, account, acct, lady, gentleman, shift, onsite, on site, sanity check, escalating
     courtesy:
       - please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
       - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can
@@ -379,13 +394,21 @@ vocabulary:
       - bro, sir, guys, folks, buddy, got it, wow
       - out of curiosity|interest, curious, just curious|checking|wondering, wondering, one more thing|question?
       - for me|us, remind me, do you know, any idea, i wonder, excuse me, never mind, nvm, finally
-      - in advance, hang|hold on, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
-    interjection: ["well, fine, great, cool, nice, perfect, good, wait, interesting, next, lastly, excellent, awesome"]
+      - in advance, hang|hold on, namely, might, shall, bye, goodbye, question mark, full stop, over and out, no doubt
+      - i|we think|guess|suppose|believe|reckon|hope, on reflection, on second thought, request you to, do the needful, lovely
+      - brilliant, gotcha, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
+      - for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
+      - itself included, including|counting itself, counting that one too?, next door, the needful, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
+    # It starts a pleasantry that runs to the end of the clause.
+    closing:
+      - would|will do|suffice|help, is|are enough|plenty|sufficient, into|in|to this thread|channel
+      - would|will be really|very|most|terribly|super? great|good|useful|helpful|nice|handy|lovely|appreciated|fine|ideal
+    interjection: ["well, best, fine, great, cool, nice, perfect, good, wait, interesting, next, lastly, excellent, awesome"]
     filler:
       - me, can, could, would, will, should, if any, whether, then, up, back, some, such, here, so far, thus far, to date
-      - total, in total, grand total, distinct, unique, different, individual, separate, actual, raw, exact, at all
+      - total, in total, distinct, unique, different, individual, separate, actual, raw, exact, at all
       - even, really, already, simply, basically, very, specific, particular, respective, relevant, related, corresponding
-      - seen, saw, seeing, showing, showed, shown, logging, recorded, reporting, registered, observed
+      - seen, saw, seeing, showing, showed, shown, logging, recorded, reporting, observed
       - throw, throwing, threw, thrown, take, taking, took, taken, getting, experience, experienced, experiencing
       - suffer, suffered, suffering, generate, generated, generating, produced, producing, raised, racked|rack|racking up
       - occur, occurred, occurring, happen, happened, happening, went, go, going, gone, been|go|gone|went through
@@ -393,9 +416,9 @@ vocabulary:
       - come|came|coming in|through|up, popped|pop|popping up?, showed|shown|showing up, turn|turned up, exist, found
       - picked|pick up, ran|run|running into, clocked, accumulated, exhibit, exhibited, exhibiting, posted, emitted, spat
       - spit|spitting out?, spewing, spamming, giving, gave, made, make, making, doing, done, faced, face, facing
-      - captured, collected, stored, detected, appeared, flagged, noted, listed, known, know, know about|of, available
+      - captured, collected, stored, detected, appeared, flagged, coming, eat, listed, known, know, know about|of, available
       - anywhere, in the|our data|store|database|system, earlier, inclusive, inclusively, period, span
-      - docsis, cable, named, id, worth of, figure, stats, result, data, table, local, local time, my|our time, side, wise
+      - docsis, cable, named, id, worth of, figure, stats, result, data, table, local, local time, my|our time, side
       - like, look like, keep, kept, keeping, stuff, thing, bit, part, sort of, at least once, in it, basis, elapsed
       - newest|latest first, information, amount, underlying, contributing, aforementioned, given
       - day? boundary, time zone, timezone, tz, whose text|message|description, in the|their text|message|description
@@ -406,7 +429,7 @@ vocabulary:
       - classified, classed, labelled, labeled, tagged, marked, categorised, categorized, witnessed, noticed, spotted
       - all told, in sum, aggregate, in aggregate, cumulative, cumulatively, net, physical, respectively, accordingly
       - roughly speaking, literally, honestly, of note, as a whole, at large, going on
-      - rundown, run down, picture, idea, snapshot, overview, look, peek, copy, value, answer, needful, whatsoever, ever so
+      - rundown, run down, picture, idea, snapshot, overview, look, peek, copy, value, answer, whatsoever, ever so
 
     # What is not answered
     action:
@@ -426,9 +449,10 @@ vocabulary:
       - root cause, diagnose, any incident|outage, outage, is that|this normal
     unsupported:
       - average, avg, median, percent, percentage, ratio, rate, proportion, fraction, compare, compared, versus, vs
-      - predict, forecast, tomorrow, next week|month, consecutive, in a row, followed by, how long, duration
+      - predict, forecast, originally, previously, formerly, used to be, tomorrow, next week|month, consecutive, in a row, followed by, how long, duration
     restrictor:
-      - while, whilst, whenever, if, unless, provided, near, due to, because of, caused by
+      - while, whilst, whenever, unless, provided, near, due to, because of, caused by, as long as
+    if: ["if, even if"]
 
   # Words that could mean several things, with the meanings that are offered.
   ambiguous:

@@ -65,6 +65,7 @@ class Threshold(Value):
     """How often one entity must have logged something: "both X and Y" is two of these, "never Y" is at most 0."""
 
     lines: LineFilter
+    windows: tuple[Window, ...] = ()  # instead of the question's
     measure: str = EVENTS
     at_least: int = 0
     at_most: int | None = None

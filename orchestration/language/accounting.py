@@ -14,7 +14,19 @@ from orchestration.language.spans import Pattern, Span, Spans, having, role_at
 
 # Unknown words, and what is left of a time phrase or a comparison that the grammar could not complete.
 _UNACCOUNTED = (
-    *("unknown", "chatter", "action", "restrictor", "failing", "containing", "search", "leave", "because"),
+    *(
+        "unknown",
+        "chatter",
+        "action",
+        "restrictor",
+        "if",
+        "quarter",
+        "failing",
+        "containing",
+        "search",
+        "leave",
+        "because",
+    ),
     *("since", "before", "after", "until", "between", "ago", "half", "few", "onwards", "start_of", "oclock"),
     *("month", "meridiem", "unit", "clock", "point", "duration", "day_of_month"),
     *("compare", "or_more", "or_fewer", "worse_than"),
@@ -46,7 +58,9 @@ _OFF_TOPIC = "That isn't something I can answer from the logs."
 def accounted_for(text: str, question: Spans, tagged: Spans, *, in_thread: bool) -> Spans:
     question = [_settled(index, question) for index in range(len(question))]
     strange = having(question, *_UNACCOUNTED)
-    is_on_topic = having(question, *_TOPICS) or any(span.plural or not strange for span in having(question, "noun"))
+    is_on_topic = having(question, *_TOPICS) or (
+        having(question, "noun") and (not strange or having(question, "which", "count", "rank", "by", "time"))
+    )
     if not (question or (in_thread and having(tagged, "zone", "offset"))) or (
         having(question, "help") and not is_on_topic
     ):

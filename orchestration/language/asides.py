@@ -38,6 +38,8 @@ def borrow_from_asides(text: str, clauses: Clauses, *, in_thread: bool) -> tuple
                 Choice(label=f"yes, only {words}", question=f"{asked}, {words}"),
                 Choice(label="no, don't limit it", question=asked),
             )
+    if in_thread and not having(question, "identifier", "row"):
+        borrowed += having(clauses.asides, "row")[:1]
     if having(borrowed, "identifier"):  # it is what "their" stands for
         question = [span for span in question if span.role != "those" or (in_thread and span.words != "their")]
     introduced = [part for span in borrowed for part in (span.but(role="for", value=None, words="for"), span)]

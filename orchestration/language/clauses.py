@@ -1,10 +1,12 @@
 """Tells the question from the chatter around it, and spots what must be declined."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from orchestration.language.problems import declined, quote
 from orchestration.language.spans import Pattern, Span, Spans, having, role_at, without
 
+_BREAKS = ("stop", "comma", "dash")
 _ASKING = ("count", "which", "who", "where", "when", "rank", "split", "periodic", "diagnose")
 _EDITING = ("switch", "drop", "undo", "narrow", "except", "add")
 _FILTERS = ("identifier", "event", "time", "row", "bounds", "ambiguous")
@@ -15,6 +17,7 @@ _RESTRICTING = ("only", "except", "with", "narrow", "where", "restrictor")
 _PLACING = ("on", "in", "for", "from", "at", "after", "before", "since", "between", "until")
 _LEAD_IN = ("and", "but", "also", "you", "speaker", "the", "article", "only", "to", "is", "switch", "help")
 _IMPERATIVES = ("show", "give", "pull", "display", "dump", "get", "fetch", "grab", "need", "bring", "provide", "send")
+_WISHES = ("want", "need", "care", "interested", "would like", "like", "looking", "require", "am after")
 _ORDERS = ("reboot", "reset", "restart", "bounce", "power cycle")
 
 _COMMAND = Pattern(
@@ -43,40 +46,71 @@ def separate(text: str, spans: Spans) -> Clauses:
         asking = [clause for clause in asking if _is_plain(clause) or having(clause, *_ASKING, *_FILTERS, "only")]
     start = asking[0][0].start if asking else len(text)
     kept = [clause for clause in clauses if clause in asking or not _is_aside(clause, clause[0].start > start)]
-    if not any(having(clause, *_SUBSTANCE, *_ASKING, *_EDITING, "show") for clause in kept):
-        kept = [clause for clause in clauses if clause in kept or having(clause, *_SUBSTANCE)]
+    if not asking and not any(having(without(clause, "identifier"), *_SUBSTANCE, *_EDITING) for clause in kept):
+        # Nothing else says what is wanted, so no clause that might can be passed over.
+        names_one = any(having(clause, "identifier") for clause in kept)
+        might = [c for c in clauses if having(c, *_SUBSTANCE) and not (names_one and having(c, *_TALK))]
+        kept = [clause for clause in clauses if clause in kept or clause in might]
     question = [
         span for clause in kept for span in (Span("comma", None, clause[0].start, clause[0].start, ","), *clause)
     ]
-    _decline_topics(text, question)
+    _decline_topics(
+        text,
+        question
+        if any(having(clause, *_SUBSTANCE) for clause in asking)
+        else [*question, *having(spans, "unavailable")],
+    )
     return Clauses(question[1:], [span for clause in clauses if clause not in kept for span in clause])
 
 
 def _split(spans: Spans) -> list[Spans]:
     clauses: list[Spans] = [[]]
-    for span in spans:
-        if span.role in ("stop", "comma", "dash", "because") or _opens_question(span, clauses[-1]):
+    for index, span in enumerate(spans):
+        before, rest = clauses[-1], list(takewhile(lambda later: later.role not in _BREAKS, spans[index:]))
+        is_subordinate = span.role in ("because", "if") and role_at(before, len(before) - 1) != "only"
+        if not rest or is_subordinate or (before and (_opens_question(rest, before) or _opens_remark(rest, before))):
             clauses.append([])
-        if span.role not in ("stop", "comma", "dash"):
+        if rest:
             clauses[-1].append(span)
     return [clause for clause in clauses if without(clause, "not", "you", "and", "but", "speaker", "is")]
 
 
-def _opens_question(span: Span, before: Spans) -> bool:
+def _opens_question(rest: Spans, before: Spans) -> bool:
     """ "care wants to know how many ..." has no punctuation where the question starts."""
-    is_talk = having(before, *_STRANGE, "because") or (role_at(before, 0) == "speaker" and not having(before, "show"))
-    if not is_talk or (
-        _opening(before) in (*_ASKING, "show") and having(before, *_SUBSTANCE) and not having(before, *_TALK)
-    ):
+    is_talk = having(before, *_STRANGE, "because", "if") or (before[0].role == "speaker" and not having(before, "show"))
+    is_asking_already = _opening(before) in _ASKING and having(before, *_SUBSTANCE)
+    if not is_talk or is_asking_already or not having(rest, *_SUBSTANCE):
         return False
-    if span.role in ("split", "periodic") and before[-1].role == "speaker":
-        return False
-    if span.role == "rank":
-        return not having(before, *_SUBSTANCE, *_ASKING) and bool(having(before, *_TALK))
-    if span.role == "show":
-        return span.words.split()[0] in _IMPERATIVES and not having(before, *_ASKING)
-    is_second_question = _opening(before) in _ASKING and bool(having(before, *_SUBSTANCE))
-    return span.role in (*_ASKING, "you", "any") and not is_second_question
+    match rest[0].role:
+        case "rank" | "split" | "periodic":
+            return not having(before, *_SUBSTANCE, *_ASKING) and len(before) > 1 and bool(having(before, *_TALK))
+        case "show":
+            return (
+                rest[0].words.split()[0] in _IMPERATIVES
+                and not having(before, *_ASKING)
+                and before[-1].role != "speaker"
+            )
+        case "speaker":
+            return role_at(rest, 1) == "show" and _opening(before) != "show"
+        case "which" | "who" | "where" | "when":  # after a noun it starts a relative clause
+            return before[-1].role not in ("noun", "logs", "lines", "event") and role_at(
+                before, len(before) - 2
+            ) not in ("logs", "lines")
+    return rest[0].role in ("count", "you", "any") and not (_opening(before) == "show" and having(before, *_SUBSTANCE))
+
+
+def _opens_remark(rest: Spans, before: Spans) -> bool:
+    """ "... on NRTH03A01 the tech is outside" has none where it ends."""
+    opener = role_at(without(rest, "the", "and", "restrictor"), 0)
+    is_about_people = opener == "chatter" or (
+        opener == "speaker" and not (rest[0].role == "restrictor" and rest[1].words == "we")
+    )
+    return (
+        before[-1].role in ("identifier", "time")
+        and is_about_people
+        and not _is_plain(rest)
+        and not having(rest, *_FILTERS)
+    )
 
 
 def _opening(clause: Spans) -> str:
@@ -87,59 +121,73 @@ def _is_plain(clause: Spans) -> bool:
     return not having(clause, *_STRANGE)
 
 
+def _is_report(clause: Spans) -> bool:
+    """ "we split a node last week", "the customer read me the sticker"."""
+    verbs = having(clause, "show")
+    if role_at(without(clause, "and", "but", "the"), 0) != "speaker" or having(clause, "you", *_EDITING):
+        return False
+    return not verbs or (not _is_plain(clause) and not _is_wish(clause))
+
+
+def _is_wish(clause: Spans) -> bool:
+    return any(verb.words.startswith(_WISHES) for verb in having(clause, "show"))
+
+
 def _asks(clause: Spans) -> bool:
-    is_report = clause[0].role == "speaker" and not having(clause, "show", "you", "to", *_EDITING)  # "we split a node"
-    if clause[0].role == "because" or is_report:
+    if clause[0].role in ("because", "if", "restrictor") or _is_report(clause):
         return False
     has_substance = bool(having(clause, *_SUBSTANCE))
-    if having(clause, *_ASKING, "show"):
+    if _opening(clause) in (*_ASKING, "show"):
+        if clause[0].role == "which" and role_at(clause, 1) == "is" and not without(clause[2:], "identifier"):
+            return False  # "the address, which is X"
         is_whole = having(without(clause, "diagnose"), *_ASKING, "those", "number", "more")
-        if _opening(clause) in (*_ASKING, "show"):
-            return has_substance or (_is_plain(clause) and bool(is_whole))
+        return has_substance or (_is_plain(clause) and bool(is_whole))
+    if having(clause, *_ASKING, "show"):
         is_statement = _STATEMENT.search(clause) and not having(clause, "count", "which", "rank")
         return not is_statement and (_is_plain(clause) or (has_substance and not having(clause, *_TALK)))
-    return (
-        has_substance
-        and bool(_YES_OR_NO.search(clause))
-        and (_is_plain(clause) or clause[0].words not in ("got", "had", "been"))
-    )
+    is_question = _is_plain(clause) or clause[0].words not in ("got", "had", "been")
+    return has_substance and is_question and bool(_YES_OR_NO.search(clause))
 
 
 def _is_aside(clause: Spans, follows_question: bool) -> bool:
     """In doubt it is not one: the question is then asked back, rather than answered without a condition."""
     first = role_at(without(clause, "and", "but"), 0)
-    if first == "because":
+    is_condition = follows_question and having(clause, *_SUBSTANCE, "those") and role_at(clause, 1) != "you"
+    if first == "because" or (first == "if" and not is_condition):
         return True
     if _is_plain(clause) and (having(clause, *_EDITING) or first in ("not", "only")):
-        return False
+        return first == "speaker" and follows_question and not having(clause, *_FILTERS, "number")  # "I mean ..."
     if _restricts(clause, first, follows_question):
         return False
-    if having(clause, *_TALK) or first in ("help", "diagnose", "show", "you"):
+    if having(clause, *_TALK) or first in ("help", "diagnose", "show", "you", "which"):
         return True
     if _STATEMENT.search(clause):
-        return not _is_plain(clause) or bool(having(clause, "event")) or not having(clause, *_FILTERS)
-    # What is left is a fragment. Before the question it is a heading, unless it names some "business modems".
-    return not _is_plain(clause) and not follows_question and not any(noun.plural for noun in having(clause, "noun"))
+        return not _is_plain(clause) or bool(having(clause, "event")) or not having(clause, "time", "row", "bounds")
+    if _is_plain(clause):
+        return False
+    # What is left is a fragment: a heading before the question, and an idiom after it, or else "business modems".
+    if any(noun.plural for noun in having(clause, "noun")) and clause[0].role not in ("that", "those"):
+        return False
+    is_bare = not without(clause, "unknown", "the") and len(clause) <= 3 and clause[0].role != "the"
+    return not follows_question or not (is_bare or having(clause, *_FILTERS, "unavailable", "unsupported"))
 
 
 def _restricts(clause: Spans, first: str, follows_question: bool) -> bool:
-    is_about_people = bool(having(clause, *_TALK))
-    if first in ("restrictor", "not"):  # "if I take the pod down, ..." sets the scene
-        return not is_about_people and (first == "restrictor" or follows_question or bool(having(clause, *_SUBSTANCE)))
+    is_about_people = bool(having(clause, *_TALK, "you"))
+    has_substance = bool(having(clause, *_SUBSTANCE))
+    if first in ("restrictor", "if"):
+        return not is_about_people or (follows_question and clause[1].words == "we")
+    if first == "not":
+        return not is_about_people and (has_substance or (follows_question and not having(clause, "speaker", "those")))
     if first in _RESTRICTING or clause[-1].role in ("only", "excluded"):
-        return first != "only" or clause[0].words != "just" or bool(having(clause, *_SUBSTANCE)) or follows_question
-    if having(clause, "only") and any(
-        verb.words.startswith(("want", "need", "care", "interested")) for verb in having(clause, "show")
-    ):
+        return follows_question or has_substance or not (clause[0].words == "just" or is_about_people)
+    if having(clause, "only") and _is_wish(clause):
         return True
     if first not in _PLACING or _is_plain(clause) or is_about_people or _STATEMENT.search(clause):
         return False
     # "for the weekly review, ..." is a purpose; "for business modems" and "during the storm" are conditions.
-    return (
-        first not in ("for", "at", "on", "from")
-        or follows_question
-        or any(noun.plural for noun in having(clause, "noun"))
-    )
+    is_purpose = first in ("for", "at", "on", "from") and not any(noun.plural for noun in having(clause, "noun"))
+    return follows_question or not is_purpose
 
 
 def _decline_commands(clause: Spans) -> None:

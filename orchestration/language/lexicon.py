@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from rapidfuzz import process
-from rapidfuzz.distance import OSA
-
 from config.knowledge import Knowledge
+from orchestration.language.typos import Typos
 
+_LONGEST_WORD = 24
 _ARTICLES = {"the", "a", "an", "its", "their", "his", "her"}
 _TOO_SHORT_FOR_A_PLURAL = {"a", "i", "m", "h", "d", "x", "y", "z", "k", "q", "he", "hi", "on", "to", "no", "new", "it"}
 
@@ -37,7 +36,7 @@ def meanings(knowledge: Knowledge) -> Iterator[tuple[Meaning, list[str]]]:
     for name, kind in knowledge.kinds.items():
         yield Meaning("kind", name), [*kind.aliases, *map(_as_typed, (kind.label, kind.plural))]
     for name, entity in knowledge.entities.items():
-        yield Meaning("noun", name), [*entity.aliases, *map(_as_typed, (entity.label, name))]
+        yield Meaning("noun", name), [*entity.aliases, *map(_as_typed, (entity.label, name, *entity.fields))]
     for key, phrases in vocabulary.phrases.items():
         role, _, value = key.partition(".")
         yield Meaning(role, int(value) if value.lstrip("-").isdigit() else value or None), phrases
@@ -64,8 +63,7 @@ class Lexicon:
             for full, entries in knowledge.vocabulary.spellings.items()
             for short in expand(entries)
         }
-        forms = {form for word in self._words for form in (word, _plural(word))}
-        self._typo_targets = sorted(form for form in forms if len(form) > 3 and form.isalpha())
+        self._typos = Typos(self._words, self._is_minor)
 
     def spell_out(self, word: str) -> tuple[str, ...] | None:
         """None for a word that the vocabulary doesn't have."""
@@ -74,16 +72,11 @@ class Lexicon:
         return (word,) if word in self._words or self._singulars(word) else None
 
     def correct(self, word: str) -> tuple[str, ...] | None:
-        """Only likely slips: a bolder guess would turn a real word, and so a condition, into another."""
-        if len(word) < 4 or len(word) > 24 or not word.isalpha():
+        if not 4 <= len(word) <= _LONGEST_WORD or not word.isalpha():
             return None
-        most_edits = 2 if len(word) >= 9 else 1
-        near = process.extract(word, self._typo_targets, scorer=OSA.distance, score_cutoff=most_edits, limit=None)
-        slips = [(edits, target) for target, edits, _ in near if _is_slip(word, target)]
-        if slips:
-            return (min(slips, key=lambda slip: (slip[0], self._is_minor(slip[1]), -len(slip[1])))[1],)
         halves = ((word[:cut], word[cut:]) for cut in range(3, len(word) - 2))
-        return next((pair for pair in halves if self._is_two_words(pair)), None)
+        corrected = self._typos.correct(word)
+        return (corrected,) if corrected else next(filter(self._is_two_words, halves), None)
 
     def longest(self, words: Sequence[str]) -> Phrase | None:
         """A kind's phrase may have an article inside it, as in "lost the sync"."""
@@ -115,19 +108,8 @@ class Lexicon:
 
     def _is_minor(self, word: str) -> bool:
         phrase = self.longest([word])
-        return phrase is not None and phrase.meaning.role in ("filler", "chatter", "courtesy", "wired")
+        return phrase is None or phrase.meaning.role in ("filler", "chatter", "courtesy", "wired")
 
     def _is_two_words(self, pair: tuple[str, str]) -> bool:
         phrase = self.longest(pair)
         return (phrase is not None and phrase.length == 2) or (pair[0] in ("last", "this") and pair[1] in self._words)
-
-
-def _plural(word: str) -> str:
-    return word + "es" if word.endswith("ss") else word if word.endswith(("s", "ed", "ing")) else word + "s"
-
-
-def _is_slip(typed: str, target: str) -> bool:
-    if sorted(typed) == sorted(target):
-        return True
-    changes_a_letter = len(typed) == len(target)
-    return typed[0] == target[0] and (len(typed) >= 6 or not changes_a_letter)

@@ -17,9 +17,8 @@ class Memory(BaseModel):
     query: Query
     table: Table | None = None  # the last one shown; it outlives a look at one of its rows, for "and #2?"
     focus: list[tuple[str, str]] = []  # the entity of each type that was last named or found, latest first
-
-    def focus_on(self, entity_type: str) -> str | None:
-        return dict(self.focus).get(entity_type)
+    # The filters of a later message that was asked back. A follow-up that repeats none of them may be leaning on it.
+    unresolved: list[str] = []
 
 
 def remember(earlier: Memory | None, query: Query, result: Result, knowledge: Knowledge) -> Memory:

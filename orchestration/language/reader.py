@@ -9,6 +9,7 @@ from pydantic import BaseModel
 from config.knowledge import Knowledge
 from orchestration.language.accounting import accounted_for
 from orchestration.language.asides import borrow_from_asides
+from orchestration.language.bystanders import without_bystanders
 from orchestration.language.clauses import separate
 from orchestration.language.compose.composer import compose
 from orchestration.language.compose.sentence import Sentence
@@ -16,7 +17,7 @@ from orchestration.language.grammar import amounts, events, names, references, t
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.lexicon import Lexicon
 from orchestration.language.memory import Memory
-from orchestration.language.problems import NotAQueryError, Problem, declined, quote, unclear
+from orchestration.language.problems import Choice, NotAQueryError, Problem, declined, quote, unclear
 from orchestration.language.spans import Span, Spans, having
 from orchestration.language.tagger import Tagger
 from orchestration.language.tokens import tidy
@@ -34,6 +35,7 @@ class Reading(BaseModel):
     follows_up: bool = False
     outline: str = ""  # the question without its chatter, and with a placeholder for each value
     nouns: list[str] = []
+    specifics: list[str] = []  # the words of its filters
     remarks: list[str] = []
 
 
@@ -66,17 +68,31 @@ class Reader:
         for rules in (names.rules, events.rules, amounts.rules, references.rules):
             spans = rules.apply(spans, around)
         question, remarks = borrow_from_asides(text, separate(text, spans), in_thread=in_thread)
+        question, passed_over = without_bystanders(text, question, in_thread=in_thread)
         reading.outline = _outline(question)
+        reading.specifics = [
+            span.words for span in having(question, "identifier", "event", "time", "bounds", "row", "rank")
+        ]
         reading.nouns = [
             s.value for s in having(question, "noun") if s.value in (*self._knowledge.entities, *ATTRIBUTES)
         ]
-        reading.remarks = remarks + [
-            f"I read “{typed}” as “{meant}”."
-            for typed, meant in tagger.corrections.items()
-            if any(typed in text[span.start : span.end] for span in question)
-        ]
+        reading.remarks = (
+            remarks
+            + passed_over
+            + [
+                f"I read “{typed}” as “{meant}”."
+                for typed, meant in tagger.corrections.items()
+                if any(typed in text[span.start : span.end] for span in question)
+            ]
+        )
         sentence = Sentence(text, accounted_for(text, question, tagged, in_thread=in_thread))
-        reading.query, reading.follows_up = compose(sentence, memory, now, data, names_zone=zone is not None)
+        query, follows_up = compose(sentence, memory, now, data, names_zone=zone is not None)
+        if follows_up and memory and memory.unresolved and set(memory.unresolved).isdisjoint(reading.specifics):
+            message = (
+                "I didn't understand your previous message. Should this build on the last question that I answered?"
+            )
+            raise unclear(message, Choice(label="yes", question=text))
+        reading.query, reading.follows_up = query, follows_up
 
 
 def _zone(text: str, spans: Spans) -> ZoneInfo | None:

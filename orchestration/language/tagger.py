@@ -12,6 +12,7 @@ from tools.identifiers import as_mac, canonical
 from tools.store.dataset import Dataset
 
 _LONGEST_PHRASE = 8
+_CONTRACTING = ("it", "that", "what", "who", "where", "there", "let", "how")  # their 's is no possessive
 _FEWEST_ID_DIGITS = 5  # a shorter number is an id only after a word such as "sfid"
 
 
@@ -40,7 +41,11 @@ class Tagger:
         self._identifiers: dict[str, Identifier] = {}
 
     def tag(self) -> Spans:
-        tokens = list(tokenise(self._text))
+        tokens: list[Token] = []
+        for token in tokenise(self._text):
+            if tokens and token.shape == "possessive" and tokens[-1].text.lower() in _CONTRACTING:
+                token = tokens[-1]._replace(text=tokens.pop().text + token.text)
+            tokens.append(token)
         unknown = [token for token in tokens if not self._lexicon.spell_out(token.text.lower())]
         words = [token for token in unknown if token.shape in ("word", "mac", "ip", "quoted")]
         self._look_up({part.text.strip("\"'`") for token in words for part in (token, *_parts(token))})
@@ -80,10 +85,9 @@ class Tagger:
         identifier = self.identify(inside)
         if identifier.seen_as or identifier.is_address:
             return [_span(token, "quoted_identifier", identifier)]
-        if token.text[0] == "`" and " " not in inside:  # code style, not a quotation
-            return [
-                span for inner in tokenise(self._text, token.start + 1, token.end - 1) for span in self._spans(inner)
-            ]
+        if token.text[0] == "`" and (" " not in inside or "=" in inside):  # code style, unless it follows "containing"
+            inner = tokenise(self._text, token.start + 1, token.end - 1)
+            return [_span(token, "code", inside), *(span for word in inner for span in self._spans(word))]
         return [_span(token, "text", inside)]
 
     def _word(self, token: Token) -> Spans:
@@ -95,6 +99,8 @@ class Tagger:
         identifier = self.identify(token.text)
         if identifier.seen_as or identifier.is_address or text.isdigit() or re.fullmatch("0x[0-9a-f]+", text):
             return [_span(token, "identifier", identifier)]
+        if " " in text:  # letters that only looked like a spelled-out word
+            return [span for letter in pieces(token) for span in self._spans(letter)]
         if text in _zones():
             return [_span(token, "zone", _zones()[text])]
         if text.isalpha():
@@ -115,8 +121,9 @@ class Tagger:
         split = pieces(token)
         words = [piece.text.lower() for piece in split if piece.shape == "word"]
         has_digit = re.search(r"\d", re.sub(r"(?i)\bt[234]s?\b", "", token.text))
-        is_dotted = len(re.findall(r"[.:]", token.text)) > 1 or re.fullmatch(r"\d+(?:-\d+){2,}", token.text)
-        if has_digit and (is_dotted or not all(self._lexicon.spell_out(word) for word in words)):
+        is_serial = len(re.findall(r"[.:]", token.text)) > 1 or re.fullmatch(r"\d+(?:-\d+){2,}", token.text)
+        is_serial = is_serial or re.search(r"\d{5}", token.text)
+        if has_digit and (is_serial or not all(self._lexicon.spell_out(word) for word in words)):
             return None
         if not token.text.isascii() or [piece.shape for piece in split] == ["word"]:
             return [_span(token, "word", token.text.lower())]

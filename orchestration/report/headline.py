@@ -26,7 +26,7 @@ class Headline:
         return sentence(self._wiring() if query.is_topology else self._entities())
 
     def _having(self) -> str:
-        return listed(map(self._words.threshold, self._query.thresholds))
+        return listed(self._words.threshold(t) + " in one period" * bool(t.windows) for t in self._query.thresholds)
 
     def _among(self) -> str:
         query = self._query

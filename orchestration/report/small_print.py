@@ -8,7 +8,7 @@ from orchestration.report.wording import Wording, code, counted, listed, moment,
 from tools.analysis.needs import Need
 from tools.analysis.outputs import DEFAULT_ROWS
 from tools.analysis.result import Result
-from tools.query import EVENTS, LINES, Query, View
+from tools.query import EVENTS, LINES, Query, View, Window
 from tools.store.dataset import Coverage, Dataset
 
 _FILTER_NAMES = {
@@ -36,14 +36,17 @@ def reading(query: Query, words: Wording) -> str:
             words.events(query.lines, unit=LINES if query.lines.severities and not query.lines.kinds else EVENTS)
         )
     if query.thresholds:
-        parts.append(
-            f"{words.noun(query.thresholds_per or MODEM)} with {listed(map(words.threshold, query.thresholds))}"
-        )
+        conditions = (f"{words.threshold(t)} {_periods(t.windows, query.zone)}".strip() for t in query.thresholds)
+        parts.append(f"{words.noun(query.thresholds_per or MODEM)} with {listed(conditions)}")
     parts += [("not " if scope.excluded else "") + words.scope(scope) for scope in query.scopes]
     if query.is_topology and (query.scopes or query.view not in (View.COUNT, View.LIST)):
         return " · ".join([*parts, "latest known links"])
-    periods = listed(window(period, query.zone) for period in query.windows) or "all stored data"
-    return " · ".join([*parts, f"{periods} ({query.zone})"])
+    default = "those periods" if any(threshold.windows for threshold in query.thresholds) else "all stored data"
+    return " · ".join([*parts, f"{_periods(query.windows, query.zone) or default} ({query.zone})"])
+
+
+def _periods(windows: tuple[Window, ...], zone: str) -> str:
+    return listed(window(period, zone) for period in windows)
 
 
 def freshness(coverage: Coverage, now: datetime, zone: str) -> str:

@@ -36,7 +36,9 @@ def filter_by_count(selection: Selection, query: Query, data: Dataset) -> Select
     if not any(threshold.at_least for threshold in query.thresholds):
         candidates |= members(per, selection.scopes, data)  # one that logged nothing has "no T3s" too
     met = [name for name in candidates if all(_meets(threshold, tally.get(name, 0)) for threshold, tally in tallies)]
-    asked_for = tuple(threshold.lines for threshold in query.thresholds if threshold.at_most != 0)
+    asked_for = tuple(
+        threshold.lines for threshold in query.thresholds if threshold.at_most != 0 and not threshold.windows
+    )
     return selection.but(
         qualified=Scope(entity_type=per, values=tuple(sorted(met))),
         any_of=() if selection.lines else asked_for,
@@ -44,11 +46,10 @@ def filter_by_count(selection: Selection, query: Query, data: Dataset) -> Select
 
 
 def _tally(threshold: Threshold, per: str, selection: Selection, data: Dataset) -> dict[str, int]:
-    if threshold.measure not in (EVENTS, LINES) and not (threshold.lines or selection.windows):
+    windows = threshold.windows or selection.windows
+    if threshold.measure not in (EVENTS, LINES) and not (threshold.lines or windows):
         return tally_members(per, threshold.measure, selection.scopes, data)
-    its_lines = Selection(
-        dataset=selection.dataset, scopes=selection.scopes, windows=selection.windows, lines=threshold.lines
-    )
+    its_lines = Selection(dataset=selection.dataset, scopes=selection.scopes, windows=windows, lines=threshold.lines)
     return data.tallies(its_lines, per, threshold.measure)
 
 

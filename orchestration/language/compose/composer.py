@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from config.knowledge import Knowledge
 from orchestration.language.compose.conditions import ConditionReader, Conditions
 from orchestration.language.compose.continuity import asks_about_wiring, check_stands_alone, is_follow_up
-from orchestration.language.compose.period import bucket_window, read_windows
+from orchestration.language.compose.period import bucket_window, needs_a_period_each, read_windows, with_a_period_each
 from orchestration.language.compose.scopes import ScopeReader, merge_scopes
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.shape import OVER_TIME, Shape
@@ -14,7 +14,7 @@ from orchestration.language.compose.shaping import read_shape
 from orchestration.language.compose.undoing import without_dropped
 from orchestration.language.memory import Memory
 from orchestration.language.problems import unclear
-from tools.query import EVENTS, LINES, TIME_BUCKETS, LineFilter, Query, Scope, View
+from tools.query import EVENTS, LINES, TIME_BUCKETS, LineFilter, Query, Scope, View, Window
 from tools.store.dataset import Dataset
 
 _HOURLY_UP_TO = timedelta(days=2)
@@ -51,10 +51,24 @@ def compose(
     if scopes.picked_row:
         earlier = _within_row(earlier, *scopes.picked_row, now)
     conditions = _conditions(sentence, shape, earlier, data.knowledge)
+    windows: tuple[Window, ...] = ()
+    if needs_a_period_each(sentence, shape):
+        thresholds = with_a_period_each(conditions.as_thresholds(), sentence, shape, now)
+        conditions = Conditions(thresholds=thresholds, per=conditions.per or shape.subject)
+    elif (
+        sentence.items("time")
+        and any(threshold.windows for threshold in conditions.thresholds)
+        and not sentence.has("those")
+    ):
+        raise unclear(
+            "The last question had a period for each part, and I can't tell which to change. Can you ask it in full?"
+        )
+    else:
+        windows = read_windows(sentence, earlier.windows, now)
     query = earlier.but(
         **vars(shape),
         scopes=merge_scopes(earlier.scopes, named, sentence),
-        windows=read_windows(sentence, shape, earlier.windows, now),
+        windows=windows,
         lines=conditions.lines,
         thresholds=conditions.thresholds,
         thresholds_per=conditions.per,
@@ -113,6 +127,16 @@ def _check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) ->
     )
     if is_paired and len(sentence.items("event")) > 1:
         raise unclear("That asks about different events in different places. Can you ask about each in turn?")
+    only = query.scopes[0] if len(query.scopes) == 1 else None
+    if (
+        query.is_topology
+        and only
+        and only.entity_type == query.subject
+        and not (only.excluded or only.from_last_answer)
+    ):
+        raise unclear(
+            f"What would you like to know about {knowledge.entities[only.entity_type].label} `{only.values[0]}`?"
+        )
     if query.subject in (*TIME_BUCKETS, OVER_TIME) and any(item.bounds for item in sentence.items("event")):
         raise unclear(
             "I can apply a threshold to a whole period, but not to each hour or day of it. Which period do you mean?"

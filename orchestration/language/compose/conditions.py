@@ -55,6 +55,8 @@ class ConditionReader:
         for group in groups:
             if not group[0].is_wanted:
                 result = self._with_negative(result, group)
+        if self._sentence.free_bounds and any(map(_bounded, wanted)):
+            raise unclear("That gives two numbers for one condition. Which threshold do you mean?")
         if self._sentence.free_bounds:
             result = self._with_bounds(result, self._sentence.free_bounds)
         if not result.thresholds:

@@ -76,6 +76,6 @@ def _those_point_back(sentence: Sentence) -> bool:
     if index is None:
         return False
     before = sentence.spans[:index]
-    return not having(before, "identifier") and not (
-        having(before, "noun") and having(before, "event") and having(before, "comma", "and")
-    )
+    nouns = having(before, "noun")
+    follows_a_question = nouns and having(before, "event") and having(before, "comma", "and")
+    return not (having(before, "identifier") or len(nouns) > 1 or follows_a_question)

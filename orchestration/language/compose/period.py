@@ -1,16 +1,17 @@
 """The windows of a question: those that it names, or those that it keeps or shifts from the last one."""
 
 from datetime import datetime, timedelta
+from itertools import pairwise
 
-from orchestration.language.compose.sentence import Sentence
+from orchestration.language.compose.sentence import Item, Sentence
 from orchestration.language.compose.shape import Shape
 from orchestration.language.compose.windows import Calendar
 from orchestration.language.problems import quote, unclear
 from orchestration.language.spans import having
-from tools.query import Window
+from tools.query import Threshold, Window
 
 
-def read_windows(sentence: Sentence, shape: Shape, earlier: tuple[Window, ...], now: datetime) -> tuple[Window, ...]:
+def read_windows(sentence: Sentence, earlier: tuple[Window, ...], now: datetime) -> tuple[Window, ...]:
     items, wanted = sentence.items("time"), sentence.wanted("time")
     calendar = Calendar(sentence.text, now, is_list=any(item.is_listed for item in items))
     for word in having(sentence.spans, "shift", "then"):
@@ -26,7 +27,6 @@ def read_windows(sentence: Sentence, shape: Shape, earlier: tuple[Window, ...], 
             )  # "same hours on Monday"
     if not items:
         return earlier
-    _check_one_period_serves(sentence, shape)
     if not wanted and any(item.stance == "drop" for item in items):
         return ()
     unwanted = [item.span.value for item in items if not item.is_wanted]
@@ -41,17 +41,42 @@ def bucket_window(bucket: str, start: str, now: datetime) -> Window:
     return Window(start=first, end=end)
 
 
-def _check_one_period_serves(sentence: Sentence, shape: Shape) -> None:
+def needs_a_period_each(sentence: Sentence, shape: Shape) -> bool:
     items, events = sentence.items("time"), sentence.items("event")
-    if len(items) < 2:
-        return
     is_paired = len(events) > 1 and any("event" in item.between for item in items)  # "T3s today and T4s yesterday"
     is_contrast = any(item.stance == "not" for item in items) and not sentence.has(
         "switch"
     )  # "today but not yesterday"
     is_in_both = sentence.has("both") and len(events) < 2
-    if is_paired or (shape.names_entities and (is_contrast or is_in_both)):
-        raise unclear(
-            "I can use one period for the whole question, but not a different one for each part. "
-            "Ask about one, then follow up with “which of those …”."
+    return len(items) > 1 and (is_paired or (shape.names_entities and (is_contrast or is_in_both)))
+
+
+def with_a_period_each(
+    thresholds: tuple[Threshold, ...], sentence: Sentence, shape: Shape, now: datetime
+) -> tuple[Threshold, ...]:
+    times, events = sentence.items("time"), sentence.items("event")
+    if len(events) == 1 == len(thresholds):
+        thresholds = tuple(
+            thresholds[0] if time.is_wanted else Threshold(lines=thresholds[0].lines, at_most=0) for time in times
         )
+        events *= len(times)
+    else:
+        by_order = [item.span.role for item in sorted(times + events, key=lambda item: item.index)]
+        alternates = all(first != second for first, second in pairwise(by_order)) and all(
+            time.is_wanted for time in times
+        )
+        thresholds = _in_order_of(events, thresholds) if alternates else ()
+    if not shape.names_entities or not len(thresholds) == len(times) == len(events):
+        raise unclear(
+            "I can't tell which period goes with which part. Ask about one, then follow up with “which of those …”."
+        )
+    calendar = Calendar(sentence.text, now, is_list=False)
+    periods = (calendar.windows([time.span.value], [], [], widen=False) for time in times)
+    return tuple(threshold.but(windows=windows) for threshold, windows in zip(thresholds, periods, strict=True))
+
+
+def _in_order_of(events: list[Item], thresholds: tuple[Threshold, ...]) -> tuple[Threshold, ...]:
+    def is_for(threshold: Threshold, event: Item) -> bool:
+        return bool(threshold.lines == event.span.value and (threshold.at_most != 0) == event.is_wanted)
+
+    return tuple(threshold for event in events for threshold in thresholds if is_for(threshold, event))

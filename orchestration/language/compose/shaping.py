@@ -49,7 +49,7 @@ def _with_number(shape: Shape, sentence: Sentence, base: Query | None) -> Shape:
     if not numbers:
         return shape
     index, number = next(iter(numbers.items()))
-    lead, follow = sentence.role(sentence.before(index, "the", "to", "it")), sentence.role(index + 1)
+    lead, follow = sentence.role(sentence.before(index, "the", "to", "it", "is")), sentence.role(index + 1)
     is_usable = isinstance(number, int) and 0 < number <= MAX_ROWS and len(set(numbers.values())) == 1
     is_length = lead in _BEFORE_A_LENGTH or follow in (
         "rank",

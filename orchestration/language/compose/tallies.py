@@ -14,7 +14,8 @@ _LINES_OF_THE_WORST = Pattern("(logs|lines) (for|of|from|on) the? rank number? n
 def count(clues: Clues) -> Shape:
     sentence, nouns, base = clues.sentence, clues.nouns, clues.base
     asking = sentence.first("count") or 0
-    if sum(span.words.startswith("how") for span in having(sentence.spans, "count")) > 1:
+    hows = [i for i, span in enumerate(sentence.spans) if span.role == "count" and span.words.startswith("how")]
+    if len({nouns.head(index) for index in hows}) > 1:
         raise unclear("That is two questions in one. Ask them one at a time, or ask for a count “by kind”.")
     if sentence.says("count", "how often", "how frequently"):
         return Shape(View.COUNT)
@@ -60,6 +61,11 @@ def ranking(clues: Clues) -> Shape:
     else:
         subject, is_one = base.subject if base and not sentence.has("who") else None, _asks_for_one(clues)
     subject = subject or MODEM
+    is_by_size = sentence.says("rank", "biggest", "largest", "smallest") and not sentence.has(
+        "event", "logs", "lines", "offender"
+    )
+    if not measure and is_by_size and subject != MODEM and subject in clues.knowledge.entities:
+        measure = MODEM
     if not measure and clues.earlier_entity and not sentence.items("event"):
         measure = clues.earlier_measure(subject)
     limit = base.limit if base and base.view is View.RANK and base.limit != 1 else None
@@ -137,10 +143,8 @@ def _split_by(clues: Clues) -> str:
         return (
             nouns.take(max(nouns, default=None)) or (clues.earlier_entity if sentence.has("sorted") else None) or "kind"
         )
-    if (
-        subject := next(iter(clues.scope_types), None)
-        if sentence.has("identifier")
-        else clues.base and clues.base.subject
-    ):
-        return str(subject)  # "for each of them"
+    if sentence.has("identifier") and clues.scope_types:
+        return clues.scope_types[0]  # "on A and B, for each"
+    if clues.base and clues.base.subject:
+        return clues.base.subject
     raise unclear("For each what? Try “by RPD”, “by kind” or “per day”.")

@@ -126,6 +126,8 @@ class Calendar:
         if first.clock and second.clock:
             opens, closes = _nearest(first.clock, second.clock, -1), _nearest(second.clock, first.clock, 1)
             first, second = replace(first, clock=opens), replace(second, clock=closes)
+        if second.clock and first.clock and first.clock.certainty == "bare":
+            first = replace(first, part=first.part or second.part)
         if first.lacks_day and second.day:
             first = replace(first, day=second.day, part=first.part or second.part, by_weekday=False)
             if self._bounds(first)[0] >= self._bounds(second)[1]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from config.knowledge import MODEM, MODEM_IP
 from orchestration.language.grammar.surroundings import Surroundings
-from orchestration.language.spans import Match, Rules, Span, Spans
+from orchestration.language.spans import Match, Rules, Span, Spans, without
 from orchestration.language.tagger import Identifier
 from tools.query import TIME_BUCKETS
 
@@ -22,6 +22,7 @@ rules: Rules[Surroundings] = Rules()
 
 rules.rename("count", "hash of", "hash (?= noun|kind|faults|severity|logs|lines)")
 rules.rename("periodic", "(by|per) times")
+rules.rename("by", "(?<= split) between (?= the? noun)")
 
 
 @rules.on("(?<! [^ stop comma dash]) (the|article|speaker)? noun (?= is|has|only|unknown|chatter|show|not|you)")
@@ -63,7 +64,7 @@ def _only_labels(noun: Span, identifier: Identifier, around: Surroundings) -> bo
     return is_near_modem and not noun.plural and noun.value in (MODEM, ANY_DEVICE, "cpe_mac")
 
 
-_LABELLED = "(?<! which|count) noun (is|at|with|stop|dash|hash|who)? identifier"
+_LABELLED = "(?<! which|count) noun (is|at|with|stop|dash|hash|who|called)? identifier"
 
 
 @rules.on(_LABELLED, _LABELLED)  # twice, for "the modem with IP X"
@@ -73,6 +74,21 @@ def _labelled(match: Match, around: Surroundings) -> Spans | None:
         return None
     called = identifier.called or (noun.value if noun.value in around.knowledge.entities else None)
     return [match[-1].but(value=replace(identifier, called=called))]
+
+
+@rules.on("(?<! which|count) noun (of|except|in|not in|is not) stop? identifier", "noun (?= except severity)")
+def _field_name(match: Match, around: Surroundings) -> Spans | None:
+    """ "RpdName != X", "an IP of X"."""
+    noun = match[0]
+    is_label = noun.value in match[-1].value.seen_as if match.has("identifier") else noun.value == "severity"
+    return without(match[1:], "of", "stop") if is_label and not noun.plural else None
+
+
+@rules.on("identifier")
+def _too_short_for_a_name(match: Match, around: Surroundings) -> Spans | None:
+    identifier = match[0].value
+    is_name = identifier.seen_as or identifier.called or len(identifier.text) > 3  # "Q4", "L1"
+    return None if is_name else [match[0].but(role="unknown")]
 
 
 @rules.on("identifier noun")
@@ -90,6 +106,8 @@ def _unseen_place(match: Match, around: Surroundings) -> Spans | None:
     return [match[1].but(role="identifier", value=Identifier(text, {}, match[0].value))]
 
 
+rules.rename("chatter", "called")
+rules.delete("(?<= the) compare (?= noun|identifier)")  # "the below modems"
 rules.delete("(?<= on|for|in|by|of|from|behind|as|with|to|wired) the (?= identifier)")
 
 

@@ -2,7 +2,7 @@
 
 from orchestration.language.grammar.names import LOOSE_NOUNS
 from orchestration.language.grammar.surroundings import Surroundings
-from orchestration.language.spans import Match, Rules, Spans
+from orchestration.language.spans import Match, Rules, Spans, without
 from tools.query import TIME_BUCKETS
 
 LAST_ROW = -1
@@ -10,7 +10,8 @@ _PAUSE = "(comma|stop|dash|not|speaker|or)"
 _DROPPED_BY_WORD = {
     **dict.fromkeys(("window", "range", "timeframe", "frame"), "time"),
     **dict.fromkeys(("threshold", "cutoff"), "threshold"),
-    "limit": "limit", "exclusion": "exclusion",
+    "limit": "limit",
+    "exclusion": "exclusion",
 }
 
 rules: Rules[Surroundings] = Rules()
@@ -74,9 +75,18 @@ rules.rename(
     "it", "(that|the? same) one", "(?<= on|for|behind|from|of) that (?! logs|lines|event|count|which)", "there"
 )
 rules.rename("those", "that which (?! is|has)")  # "that list"
-rules.delete("(?<= split|switch|narrow|sorted|periodic) (it|that)", "(?<= per) one", "(?<= those) number")
+
+
+@rules.on("(?<= split|switch|narrow|sorted|periodic) (it|that)")
+def _it_the_answer(match: Match, around: Surroundings) -> Spans | None:
+    return [] if match[0].words in ("it", "that", "this") else None
+
+
+rules.delete("(?<= per) one", "(?<= those) number")
 rules.rename("which_one", "(?<= which) (of the)? one")
-rules.delete("(except|not) by? noun (?= stop|comma|$)")  # "modems rather than nodes"
+rules.rename(
+    "switch", "(except|not) (by|the)? count? (noun|logs|lines) (?= stop|comma|$)"
+)  # "modems rather than nodes"
 
 
 @rules.on(
@@ -107,10 +117,10 @@ def _whichever(match: Match, around: Surroundings) -> Spans:
     return [match[-1].but(role="whichever")]
 
 
-@rules.on("leave [^ stop comma out]+ out")
+@rules.on("leave [^ stop comma out excluded of]+ (out|excluded|of it)", "leave excluded")
 def _leave_out(match: Match, around: Surroundings) -> Spans:
-    return [match[0].but(role="except"), *match[1:-1]]
+    return [match[0].but(role="except"), *without(match[1:], "out", "excluded", "of", "it")]
 
 
 rules.delete("(for|in|on) (the|speaker|article|that) (unknown|time)* chatter+ (?= stop|comma|dash|$)")
-rules.delete("(?<= time) filter", "between (?= identifier)")
+rules.delete("(?<= filter) is (?= number)", "(?<= time) filter", "between (?= identifier)")

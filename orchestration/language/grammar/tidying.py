@@ -23,6 +23,19 @@ def _quoted_as_name(match: Match, around: Surroundings) -> Spans:
     return [match[0].but(role="identifier")]
 
 
+@rules.on("containing (the|search|stop|logs|lines|for)* code .*")
+def _code_as_text(match: Match, around: Surroundings) -> Spans:
+    code = match.one("code")
+    return [
+        span.but(role="text") if span is code else span
+        for span in match
+        if span is code or not code.start <= span.start < code.end
+    ]
+
+
+rules.delete("code")
+
+
 @rules.on("containing (stop|is)? [^ stop comma]*")
 def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
     """It runs up to the words that lead to an identifier or a time."""
@@ -42,10 +55,35 @@ def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
     return [match[0], *Match(body[:length]).become("text", text), *body[length:]]
 
 
-rules.delete("filler|courtesy")
+rules.delete("filler|courtesy", "closing [^ stop comma identifier]* (?= stop|comma|$)", "(?<= show) speaker? if")
+rules.delete("(?<= from|to|since|before|after|until|in) equals", "(?<= kind|faults) count (?= equals|compare)")
+rules.delete("(?<! [^ stop comma]) or_more")  # "+ date=..."
+
+
+@rules.on("(?<= kind|faults) equals number")
+def _equals_number(match: Match, around: Surroundings) -> Spans:
+    return [match[0].but(role="compare", value="exactly"), match[1]]
+
+
+rules.rename("is", "equals")
+
+
+@rules.on("which")
+def _lists_as_verb(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("has") if match[0].plural else None  # "the ticket lists ..."
+
+
+@rules.on("(noun|attribute|unit) wise", "(noun|attribute) by (noun|attribute)")
+def _node_by_node(match: Match, around: Surroundings) -> Spans | None:
+    is_grouping = match.has("wise") or (match[0].value == match[-1].value and not match[0].plural)
+    return [match[1].but(role="per", end=match[0].start), match[0]] if is_grouping else None
+
+
+rules.delete("wise")
 rules.delete("(?<! [^ stop comma dash and but]) (interjection|agree|greeting|thanks|now)+ (?! unit)", "greeting|thanks")
 rules.delete("^ part (?= comma|stop|dash)")  # "morning, ..."
-rules.rename("unknown", "interjection|agree")  # anywhere else, "good" and "fine" may be conditions
+rules.delete("(?<= identifier|day|weekday|overnight) agree (?= stop|$)")
+rules.rename("unknown", "interjection|agree|closing")  # anywhere else, "good" and "fine" may be conditions
 rules.delete("(?<= is|has) there", "there (?= is|has)", "in all (?= stop|comma|$)")
 rules.delete("(?<= zone|offset) (times|unit) (?! filter)")
 

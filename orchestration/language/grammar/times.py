@@ -38,6 +38,24 @@ rules.rename(
 rules.rename("number", "article? few (?= unit)", value=3)
 
 
+@rules.on("half article? number")
+def _half_a_dozen(match: Match, now: datetime) -> Spans | None:
+    return match.become("number", 6) if match[-1].value == 12 else None
+
+
+@rules.on("(quarter|half) (last|after|to) (number|one)", "(number|one) number")
+def _spoken_clock(match: Match, now: datetime) -> Spans | None:
+    """ "quarter past eight", "four thirty"."""
+    if match.has("quarter", "half"):
+        hour, minute = match[-1].value or 1, 30 if match.has("half") else 15
+        hour, minute = ((hour - 2) % 12 + 1, 60 - minute) if match.has("to") else (hour, minute)
+    else:
+        hour, minute = match[0].value or 1, match[1].value
+    if hour not in range(1, 13) or minute not in range(10, 60) or not match[-2].words.isalpha():
+        return None
+    return [match.become("written_clock")[0].but(words=f"{hour}:{minute}")]
+
+
 @rules.on("number last unit")
 def _three_last_days(match: Match, now: datetime) -> Spans:
     return [match[1], match[0], match[2]]
@@ -256,8 +274,9 @@ def _yesterday_am(match: Match, now: datetime) -> Spans:
 
 
 def _bare_clock(span: Span, now: datetime) -> Span:
-    is_clock = span.role == "number" and span.words.isdigit() and (span.value <= 24 or len(span.words) > 2)
-    if is_clock and len(span.words) > 2:
+    is_military = span.role == "number" and span.words.isdigit() and len(span.words) > 2
+    is_clock = is_military or (span.role == "number" and span.value in range(25))
+    if is_military:
         span = span.but(role="written_clock", words=f"{span.words[:-2]}:{span.words[-2:]}")
     [clock] = (_clock(Match([span]), now) or [span]) if is_clock else [span]
     return clock
@@ -278,7 +297,7 @@ def _bare_clocks(match: Match, now: datetime) -> Spans:
     return [_bare_clock(span, now) for span in match]
 
 
-@rules.on(*["point comma? (on|at|in|of)? the? point"] * 2)
+@rules.on(*["point (comma|comma? (on|at|in|of) the?|the)? point"] * 2)
 def _one_point(match: Match, now: datetime) -> Spans | None:
     first, second = (vars(span.value) for span in (match[0], match[-1]))
     if any(first[key] and second[key] and first[key] != second[key] for key in ("day", "part", "clock")):

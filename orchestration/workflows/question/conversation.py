@@ -97,6 +97,8 @@ class Conversations:
         if answer.status == "answered" and context.reading and context.query and context.result:
             earlier = context.memory if context.reading.follows_up else None
             thread.memory = remember(earlier, context.query, context.result, deps.data.knowledge)
+        elif answer.status == "clarify" and thread.memory and context.reading and not thread.memory.unresolved:
+            thread.memory.unresolved = context.reading.specifics
         if answer.status == "answered" or outcome.status == "waiting":
             if thread.waiting_run not in (None, run_id):
                 self._journal.abandon(thread.waiting_run or 0)

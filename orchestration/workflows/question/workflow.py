@@ -104,8 +104,10 @@ class Clarify(QuestionState):
 
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         assert context.reply
-        asked = context.model_dump(include={"now", "zone", "planner", "memory"})
-        return QuestionContext(question=context.reply, **asked)
+        memory = context.memory and context.memory.model_copy(update={"unresolved": []})
+        return QuestionContext(
+            question=context.reply, now=context.now, zone=context.zone, planner=context.planner, memory=memory
+        )
 
 
 def failure(context: QuestionContext) -> Answer:

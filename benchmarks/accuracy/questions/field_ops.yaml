@@ -1,0 +1,191 @@
+# Model-written. Voices: a veteran plant-maintenance supervisor, a dispatcher dictating by voice, and a brand-new hire who over-explains.
+
+# Log look-ups
+- {q: "Pull me everything we've got on 0e:71:f4:1b:07:7b, warts and all.", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "show me the t four timeouts on MILL01A01 from yesterday please", want: logs, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "Hi! It's my first week, so sorry if this is the wrong place. Could I see the logs for the modem with the MAC address 0E-71-F4-96-3D-28?", want: logs, cm_mac: "0e:71:f4:96:3d:28"}
+- {q: "Let's have a gander at the criticals on WEST02A01.", want: logs, severity: [critical, alert, emergency], rpd: "WEST02A01"}
+- {q: "okay pull up the error logs for modem 06c37ee211c0 for today", want: logs, cm_mac: "06:c3:7e:e2:11:c0", severity: [error, critical, alert, emergency], from: "2026-11-04"}
+- {q: "My trainer told me to practice searching, so I'd like to find the log lines containing \"configuration file NOT FOUND\" on node PARK03A01.", want: logs, text: "configuration file NOT FOUND", rpd: "PARK03A01"}
+- {q: "Dig up the on-battery messages out of LAKE02A01 for me", want: logs, kind: battery, rpd: "LAKE02A01"}
+- {q: "i need the logs for the modem at 10.8.2.52 the tech is sitting in the driveway", want: logs, cm_ip: "10.8.2.52"}
+- {q: "I think warnings are the ones that are less serious than errors? Anyway, please show me just the warnings for modem 0e:71:f4:91:73:11.", want: logs, severity: warning, cm_mac: "0e:71:f4:91:73:11"}
+- {q: "The customer read me the MAC off their router (not the modem, I double-checked) and it is 12:b0:c4:e9:50:07. Are there any log lines for that router?", want: logs, cpe_mac: "12:b0:c4:e9:50:07"}
+- {q: "Trot out the warnings and worse for LAKE01A01 today.", want: logs, severity: [warning, error, critical, alert, emergency], rpd: "LAKE01A01", from: "2026-11-04"}
+- {q: "find me lines that say \"RCS Partial Service\" on MILL02A01 thanks", want: logs, text: "RCS Partial Service", rpd: "MILL02A01"}
+- {q: "Would it be possible for me to look at the DHCP failures for MAC domain 0x51040000? I just want to see what they look like.", want: logs, kind: dhcp_failure, md_id: "0x51040000"}
+
+# Counts and breakdowns
+- {q: "how many modems lost sync on MILL01A01 yesterday i need it for the board", want: count, of: cm_mac, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "I'm supposed to fill in a spreadsheet and one of the columns is the total number of reboots for the whole network. Could you tell me that number?", want: count, kind: reboot}
+- {q: "Give me the T4 tally node by node, the whole nine yards.", want: breakdown, of: rpd, kind: t4_timeout}
+- {q: "give me t threes per day on WEST02A01", want: breakdown, of: day, kind: t3_timeout, rpd: "WEST02A01"}
+- {q: "How many different modems have had a TFTP failure? I mean each modem counted once, even if it happened to it twice.", want: count, of: cm_mac, kind: tftp_failure}
+- {q: "Sort the trouble on MILL03A01 into piles by type and tell me how big each pile is.", want: breakdown, of: kind, kind: faults, rpd: "MILL03A01"}
+- {q: "um how many nodes had partial service today", want: count, of: rpd, kind: partial_service, from: "2026-11-04"}
+- {q: "I just learned that logs have severity levels. Can you show how many events of each severity there are for PORT01A01?", want: breakdown, of: severity, rpd: "PORT01A01"}
+- {q: "What's the head count on subs that went to battery on LAKE02A01?", want: count, of: cm_mac, kind: battery, rpd: "LAKE02A01"}
+- {q: "break down today's faults on NRTH03A01 hour by hour and send it over", want: breakdown, of: hour, kind: faults, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "Sorry to bother you again. How many times did the modem 0e:71:f4:1b:07:7b restart?", want: count, kind: reboot, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "what's the total number of d h c p failures on pod pg-21-2", want: count, kind: dhcp_failure, pod: "pg-21-2"}
+- {q: "For my onboarding worksheet I need the number of registration failures in each pod, if that's something you can do.", want: breakdown, of: pod, kind: registration_failure}
+- {q: "How many errors did VALE03A01 rack up yesterday, all told?", want: count, severity: [error, critical, alert, emergency], rpd: "VALE03A01", from: "2026-11-03", to: "2026-11-04"}
+
+# Rankings
+- {q: "Which node's the worst of the litter this week?", want: top, of: rpd, size: 1, kind: faults, from: "2026-11-02"}
+- {q: "give me the top five modems for t three timeouts today so i can line up the afternoon trucks", want: top, of: cm_mac, size: 5, kind: t3_timeout, from: "2026-11-04"}
+- {q: "I was asked to find out which modem has the most reboots. I don't have a MAC address or anything, it's for the whole network.", want: top, of: cm_mac, size: 1, kind: reboot}
+- {q: "Who are my problem children on MILL01A01? Top 5 modems by faults.", want: top, of: cm_mac, size: 5, kind: faults, rpd: "MILL01A01"}
+- {q: "what are the three worst nodes for sync loss", want: top, of: rpd, size: 3, kind: sync_loss}
+- {q: "Could you please rank the top 4 RPDs by how many different modems had partial service (so modems, not the number of events)?", want: top, of: rpd, size: 4, kind: partial_service, distinct: cm_mac}
+- {q: "Which MAC domain takes the cake for lock failures?", want: top, of: md_id, size: 1, kind: lock_loss}
+- {q: "which pod had the most errors yesterday go ahead", want: top, of: pod, size: 1, severity: [error, critical, alert, emergency], from: "2026-11-03", to: "2026-11-04"}
+- {q: "My supervisor wants a list of the worst modems on WEST02A01, and I said I would ask you.", want: top, of: cm_mac, kind: faults, rpd: "WEST02A01"}
+- {q: "Half a dozen nodes with the most T4s, biggest dog first.", want: top, of: rpd, size: 6, kind: t4_timeout}
+- {q: "What is the most common type of fault on node PARK03A01? I'd like to read up on it before my ride-along.", want: top, of: kind, size: 1, kind: faults, rpd: "PARK03A01"}
+- {q: "read me off the top fifteen modems by faults on pod pg-21-1", want: top, of: cm_mac, size: 15, kind: faults, pod: "pg-21-1"}
+
+# Topology
+- {q: "how many modems are on PARK02A01 i need to know how many calls to expect", want: count, of: cm_mac, topology: true, rpd: "PARK02A01"}
+- {q: "I only have the customer's IP address, which is 100.64.1.15. Is there a way to find out which cable modem it is behind?", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.1.15"}
+- {q: "Give me the roll call of modems on WEST02A01.", want: list, of: cm_mac, topology: true, rpd: "WEST02A01"}
+- {q: "customer's router is 12b0c4b58a39 what node is that on", want: list, of: rpd, topology: true, cpe_mac: "12:b0:c4:b5:8a:39"}
+- {q: "I'm drawing a diagram to help me learn the network. Which RPDs belong to MAC domain 0x51060000?", want: list, of: rpd, topology: true, md_id: "0x51060000"}
+- {q: "Which CMTS is feeding VALE02A01 these days?", want: list, of: cmts, topology: true, rpd: "VALE02A01"}
+- {q: "what devices are behind modem 0a:5d:92:33:a4:57 just the macs is fine", want: list, of: cpe_mac, topology: true, cm_mac: "0a:5d:92:33:a4:57"}
+- {q: "This one looks different from the other addresses (I think it's IPv6?): 2001:db8:0:29c::1. Which pod is that customer on?", want: list, of: pod, topology: true, cpe_ip: "2001:db8:0:29c::1"}
+- {q: "My prints are older than dirt. Which node is 02:a4:1b:61:2d:8d on now?", want: list, of: rpd, topology: true, cm_mac: "02:a4:1b:61:2d:8d"}
+- {q: "What is the IP address of the modem 06:c3:7e:71:f3:8c? I mean the modem's own IP.", want: list, of: cm_ip, topology: true, cm_mac: "06:c3:7e:71:f3:8c"}
+- {q: "How many nodes are riding on CMTS 02:c0:de:10:a0:01?", want: count, of: rpd, topology: true, cmts: "02:c0:de:10:a0:01"}
+- {q: "what mac domain is customer ip 100.64.2.210 in", want: list, of: md_id, topology: true, cpe_ip: "100.64.2.210"}
+- {q: "I was told to always check the neighbors, so how many modems in total are on the same node as 0e:71:f4:ff:e2:44, counting that one too?", want: count, of: cm_mac, topology: true, among: {of: rpd, topology: true, cm_mac: "0e:71:f4:ff:e2:44"}}
+- {q: "Count noses for me: modems per node in pg-21-2.", want: breakdown, of: rpd, distinct: cm_mac, topology: true, pod: "pg-21-2"}
+- {q: "how many t threes today on the node that 0e:71:f4:2e:23:d6 is on", want: count, kind: t3_timeout, from: "2026-11-04", among: {of: rpd, topology: true, cm_mac: "0e:71:f4:2e:23:d6"}}
+
+# Time phrases
+- {q: "How many T3s did NRTH03A01 throw overnight while I was sawing logs?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+- {q: "how many faults in the last forty five minutes", want: count, kind: faults, from: "2026-11-04 12:15"}
+- {q: "I don't work weekends yet so I'm catching up. How many lock failures were there over the weekend?", want: count, kind: lock_loss, from: "2026-10-31", to: "2026-11-02"}
+- {q: "Show me the sync losses on MILL01A01 around 1:45 am yesterday.", want: logs, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03 01:15", to: "2026-11-03 02:15"}
+- {q: "how many t threes between three a m and four thirty a m today", want: count, kind: t3_timeout, from: "2026-11-04 03:00", to: "2026-11-04 04:30"}
+- {q: "The ticketing system uses UTC, which still confuses me. How many T4 timeouts were there between 06:00 and 08:00 UTC on November 3?", want: count, kind: t4_timeout, from: "2026-11-03T06:00:00+00:00", to: "2026-11-03T08:00:00+00:00"}
+- {q: "Which subs went on battery Friday night?", want: list, of: cm_mac, kind: battery, from: "2026-10-30 18:00", to: "2026-10-31 06:00"}
+- {q: "which modems rebooted since eight o'clock this morning", want: list, of: cm_mac, kind: reboot, from: "2026-11-04 08:00"}
+- {q: "I know the clocks changed on Sunday, so I hope this isn't a weird question, but how many T3 timeouts were there on Sunday?", want: count, kind: t3_timeout, from: "2026-11-01", to: "2026-11-02"}
+- {q: "Tally the faults from midnight to 3am Sunday, the night we fell back.", want: count, kind: faults, from: "2026-11-01T00:00:00-04:00", to: "2026-11-01T03:00:00-05:00"}
+- {q: "Has modem 0e:71:f4:96:3d:28 had any problems recently? If so I'd like to see the log lines, please.", want: logs, kind: faults, cm_mac: "0e:71:f4:96:3d:28", from: "2026-11-03 13:00"}
+- {q: "How many MDD timeouts did we eat on Halloween, 10/31?", want: count, kind: mdd_timeout, from: "2026-10-31", to: "2026-11-01"}
+- {q: "number of reboots in the past ninety six hours please", want: count, kind: reboot, from: "2026-10-31T18:00:00+00:00"}
+- {q: "I started on Monday, so I'm curious about the time before I got here. How many T4 timeouts happened before Monday?", want: count, kind: t4_timeout, to: "2026-11-02"}
+- {q: "Five worst nodes between Thursday and Saturday, and don't spare their feelings.", want: top, of: rpd, size: 5, kind: faults, from: "2026-10-29", to: "2026-11-01"}
+- {q: "show me the errors on WEST03A01 yesterday afternoon", want: logs, severity: [error, critical, alert, emergency], rpd: "WEST03A01", from: "2026-11-03 12:00", to: "2026-11-03 18:00"}
+- {q: "The contractor is in Chicago and gave me his own times. How many partial service events were there on Sunday between 9am and 10am Central?", want: count, kind: partial_service, from: "2026-11-01T09:00:00-06:00", to: "2026-11-01T10:00:00-06:00"}
+- {q: "pull the logs for 0e:71:f4:1b:07:7b monday from eight to nine in the morning", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02 08:00", to: "2026-11-02 09:00"}
+
+# Compound
+- {q: "Which modems have more than 10 T3s? Those drops are getting replaced come hell or high water.", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 11}]}
+- {q: "which modems had both a t three and a t four yesterday", want: list, of: cm_mac, from: "2026-11-03", to: "2026-11-04", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, min: 1}]}
+- {q: "I hope I'm wording this right: I want the modems on MILL01A01 that lost sync but never had a T4 timeout.", want: list, of: cm_mac, rpd: "MILL01A01", having: [{kind: sync_loss, min: 1}, {kind: t4_timeout, max: 0}]}
+- {q: "Top 5 nodes for T3s, and leave NRTH03A01 out of it, that horse is already dead.", want: top, of: rpd, size: 5, kind: t3_timeout, not: {rpd: "NRTH03A01"}}
+- {q: "how many reboots on LAKE01A01 and LAKE02A01 and LAKE03A01 all together", want: count, kind: reboot, rpd: ["LAKE01A01", "LAKE02A01", "LAKE03A01"]}
+- {q: "Can I see the logs for 0e:71:f4:f9:92:b7 but without the profile changes and DHCP renewals? I was told those are harmless.", want: logs, cm_mac: "0e:71:f4:f9:92:b7", not: {kind: [profile_change, dhcp_renew]}}
+- {q: "Any node with 20 or more partial service hits goes on my naughty list. Which ones are they?", want: list, of: rpd, having: [{kind: partial_service, min: 20}]}
+- {q: "how many modems rebooted at least two times", want: count, of: cm_mac, having: [{kind: reboot, min: 2}]}
+- {q: "I have two modems on my ticket, 0e:71:f4:96:3d:28 and 06:c3:7e:e2:11:c0. Could you show me the T3 timeouts for them from today?", want: logs, kind: t3_timeout, cm_mac: ["0e:71:f4:96:3d:28", "06:c3:7e:e2:11:c0"], from: "2026-11-04"}
+- {q: "Count up every fault on NRTH03A01 other than T3s. I know about the dang T3s.", want: count, kind: faults, rpd: "NRTH03A01", not: {kind: t3_timeout}}
+- {q: "how many sync losses or t fours on pod pg-21-2 this week not counting MILL01A01", want: count, kind: [sync_loss, t4_timeout], pod: "pg-21-2", from: "2026-11-02", not: {rpd: "MILL01A01"}}
+- {q: "How many modems had both a DHCP failure and a TFTP failure on Friday? It has to be the same modem having both.", want: count, of: cm_mac, from: "2026-10-30", to: "2026-10-31", having: [{kind: dhcp_failure, min: 1}, {kind: tftp_failure, min: 1}]}
+- {q: "give me the nodes that had more than thirty faults yesterday", want: list, of: rpd, from: "2026-11-03", to: "2026-11-04", having: [{kind: faults, min: 31}]}
+- {q: "Which modems on either WEST02A01 or WEST03A01 have had 8 or more T3 timeouts? (Exactly 8 should be included.)", want: list, of: cm_mac, rpd: ["WEST02A01", "WEST03A01"], having: [{kind: t3_timeout, min: 8}]}
+- {q: "Worst five modems on WEST03A01, barring our old friend 0e:71:f4:1b:07:7b.", want: top, of: cm_mac, size: 5, kind: faults, rpd: "WEST03A01", not: {cm_mac: "0e:71:f4:1b:07:7b"}}
+- {q: "which nodes had reboots today but no t fours", want: list, of: rpd, from: "2026-11-04", having: [{kind: reboot, min: 1}, {kind: t4_timeout, max: 0}]}
+- {q: "Lock failures by node, everywhere except MAC domain 0x51030000.", want: breakdown, of: rpd, kind: lock_loss, not: {md_id: "0x51030000"}}
+
+# Messy
+- {q: "hw many t3s on nrth03a01 tday, thumbs are froze", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "okay this is for work order 448120 hang on no not you okay show me the reboots on VALE03A01", want: logs, kind: reboot, rpd: "VALE03A01"}
+- {q: "Good morning!! :wave: I'm shadowing on ticket INC0048213 and they asked me to get the number of partial servce events on MILL03A01. Thank you so much!", want: count, kind: partial_service, rpd: "MILL03A01"}
+- {q: "wrst 5 nodes yest", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+- {q: "how many sink losses on MILL01A01 yesterday question mark", want: count, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "I copied this straight off the sticker: \"CM MAC: 0A5D9239CC0D\". whcih node is it on?", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:39:cc:0d"}
+- {q: "truck twelve is asking how many uh how many modems had t threes on NRTH03A01 today", want: count, of: cm_mac, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "sorry, typing on my phone in the van - can I get the regstration failurs for park01a01 on firday", want: logs, kind: registration_failure, rpd: "PARK01A01", from: "2026-10-30", to: "2026-10-31"}
+- {q: "WO#77310 - 0e71.f491.2aa4 - errs pls", want: logs, cm_mac: "0e:71:f4:91:2a:a4", severity: [error, critical, alert, emergency]}
+- {q: "how many reboots on monday no wait sorry on tuesday", want: count, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "Ok so I might have already asked this (lol) but how many modmes are connected to PORT01A01?? no rush", want: count, of: cm_mac, topology: true, rpd: "PORT01A01"}
+- {q: "coffee's cold and the boss is breathing down my neck. mdd t/o by node last 24hrs", want: breakdown, of: rpd, kind: mdd_timeout, from: "2026-11-03 13:00"}
+- {q: "hey modem bot top ten modem's with t 3 time outs on WEST02A01 thank you bye", want: top, of: cm_mac, size: 10, kind: t3_timeout, rpd: "WEST02A01"}
+- {q: "re: case 20931 (the one from standup) I need to see the dchp failures for 0a:5d:92:b8:ff:60 if thats ok", want: logs, kind: dhcp_failure, cm_mac: "0a:5d:92:b8:ff:60"}
+
+# Declined or unknown
+- {q: "Give 0e:71:f4:1b:07:7b a swift kick and reboot it for me.", want: decline}
+- {q: "what's the downstream s n r on 0e:71:f4:96:3d:28 right now", want: decline}
+- {q: "The customer with modem 0a:5d:92:e9:50:07 asked me whether their bill is overdue and I didn't know what to say. Can you check?", want: decline}
+- {q: "Knock 2 dB off the return attenuation on NRTH03A01, would ya?", want: decline}
+- {q: "go ahead and schedule a truck to MILL01A01 for tomorrow at nine", want: decline}
+- {q: "How many T3 timeouts were there on WEST02A01, but only for the customers who live in apartment buildings?", want: decline}
+- {q: "Count the sync losses on LAKE03A01, but only when it was raining cats and dogs.", want: decline}
+- {q: "How many T3s on HILL04A01 today? That one's always been a lemon.", want: unknown}
+- {q: "pull the logs for modem 0e:71:f4:1b:70:7c please", want: unknown}
+- {q: "I wrote this down from a phone call so I hope it's right. Which node is the modem 00:1d:ce:44:a9:12 on?", want: unknown}
+- {q: "which modem has customer ip 100.64.77.9", want: unknown}
+
+# Threads
+- - {q: "Three worst nodes for T3s, let's hear it.", want: top, of: rpd, size: 3, kind: t3_timeout}
+  - {q: "Who's squawking loudest on the second one? Top 5 modems.", want: top, of: cm_mac, size: 5, kind: t3_timeout, rpd: "WEST02A01"}
+  - {q: "Same song, but on NRTH03A01.", want: top, of: cm_mac, size: 5, kind: t3_timeout, rpd: "NRTH03A01"}
+  - {q: "Just today's.", want: top, of: cm_mac, size: 5, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- - {q: "how many t fours did we have yesterday", want: count, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "okay break that down by node", want: breakdown, of: rpd, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "and what about monday", want: breakdown, of: rpd, kind: t4_timeout, from: "2026-11-02", to: "2026-11-03"}
+  - {q: "alright just show me the lines", want: logs, kind: t4_timeout, from: "2026-11-02", to: "2026-11-03"}
+- - {q: "Could you show me the logs for modem 06:c3:7e:79:8d:ac? It's for my very first ticket.", want: logs, cm_mac: "06:c3:7e:79:8d:ac"}
+  - {q: "Oh wow, that's more than I expected. Could you narrow it down to only the errors?", want: logs, cm_mac: "06:c3:7e:79:8d:ac", severity: [error, critical, alert, emergency]}
+  - {q: "Thanks! And only the ones from yesterday, if that's possible.", want: logs, cm_mac: "06:c3:7e:79:8d:ac", severity: [error, critical, alert, emergency], from: "2026-11-03", to: "2026-11-04"}
+  - {q: "One more thing, the form asks for the node. Which node is that modem on?", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:79:8d:ac"}
+- - {q: "Which modem's the biggest troublemaker in the whole plant?", want: top, of: cm_mac, size: 1, kind: faults}
+  - {q: "Split its faults out by type.", want: breakdown, of: kind, kind: faults, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "Well, factory reset the darn thing.", want: decline}
+  - {q: "Fine. By day instead.", want: breakdown, of: day, kind: faults, cm_mac: "0e:71:f4:1b:07:7b"}
+- - {q: "which modems went on battery saturday", want: list, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}
+  - {q: "how many is that", want: count, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}
+  - {q: "and what nodes are those on", want: list, of: rpd, topology: true, among: {of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}}
+- - {q: "The ticket lists a customer IP of 100.64.0.106. Which modem would that be?", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.0.106"}
+  - {q: "Great, thank you! How many T3 timeouts has that modem had?", want: count, kind: t3_timeout, cm_mac: "06:c3:7e:e2:11:c0"}
+  - {q: "Would you mind showing me the actual lines so I can paste them in my notes?", want: logs, kind: t3_timeout, cm_mac: "06:c3:7e:e2:11:c0"}
+- - {q: "How many lock failures on MILL03A01 Sunday?", want: count, kind: lock_loss, rpd: "MILL03A01", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "And next door on MILL02A01?", want: count, kind: lock_loss, rpd: "MILL02A01", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "How about lost MDDs, while you're under the hood?", want: count, kind: mdd_timeout, rpd: "MILL02A01", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "How many modems does that shake out to?", want: count, of: cm_mac, kind: mdd_timeout, rpd: "MILL02A01", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "Name 'em.", want: list, of: cm_mac, kind: mdd_timeout, rpd: "MILL02A01", from: "2026-11-01", to: "2026-11-02"}
+- - {q: "top five nodes by faults today", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-04"}
+  - {q: "take out NRTH03A01 we already have a crew there", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-04", not: {rpd: "NRTH03A01"}}
+  - {q: "actually make it eight", want: top, of: rpd, size: 8, kind: faults, from: "2026-11-04", not: {rpd: "NRTH03A01"}}
+- - {q: "Which modems on NRTH03A01 had more than 5 T3 timeouts today? I was told 5 is our cutoff.", want: list, of: cm_mac, rpd: "NRTH03A01", from: "2026-11-04", having: [{kind: t3_timeout, min: 6}]}
+  - {q: "Oops, I misread my notes, it should be more than 8.", want: list, of: cm_mac, rpd: "NRTH03A01", from: "2026-11-04", having: [{kind: t3_timeout, min: 9}]}
+  - {q: "Out of those, which ones also went into partial service today?", want: list, of: cm_mac, rpd: "NRTH03A01", from: "2026-11-04", having: [{kind: t3_timeout, min: 9}, {kind: partial_service, min: 1}]}
+- - {q: "What node is 0e:71:f4:91:2a:a4 living on?", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:91:2a:a4"}
+  - {q: "How many modems on that node, soup to nuts?", want: count, of: cm_mac, topology: true, rpd: "WEST02A01"}
+  - {q: "How many of them took a T3 on Thursday?", want: count, of: cm_mac, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+- - {q: "show me dhcp failures on PARK03A01 friday morning", want: logs, kind: dhcp_failure, rpd: "PARK03A01", from: "2026-10-30", to: "2026-10-30 12:00"}
+  - {q: "now do the same thing for PARK01A01", want: logs, kind: dhcp_failure, rpd: "PARK01A01", from: "2026-10-30", to: "2026-10-30 12:00"}
+  - {q: "how many different modems is that", want: count, of: cm_mac, kind: dhcp_failure, rpd: "PARK01A01", from: "2026-10-30", to: "2026-10-30 12:00"}
+  - {q: "okay new call how many reboots were there today", want: count, kind: reboot, from: "2026-11-04"}
+- - {q: "Could I get the number of sync losses for each pod? I'm making my first chart.", want: breakdown, of: pod, kind: sync_loss}
+  - {q: "Sorry, I should have said that I only need this week.", want: breakdown, of: pod, kind: sync_loss, from: "2026-11-02"}
+  - {q: "My trainer just looked over my shoulder and says it should be by MAC domain instead.", want: breakdown, of: md_id, kind: sync_loss, from: "2026-11-02"}
+- - {q: "Top 3 nodes for MDD timeouts.", want: top, of: rpd, size: 3, kind: mdd_timeout}
+  - {q: "Crack open #2 and show me the lines.", want: logs, kind: mdd_timeout, rpd: "MILL03A01"}
+  - {q: "Whittle it down to Sunday morning.", want: logs, kind: mdd_timeout, rpd: "MILL03A01", from: "2026-11-01", to: "2026-11-01 12:00"}
+- - {q: "how many faults on VALE01A01 in the last two days", want: count, kind: faults, rpd: "VALE01A01", from: "2026-11-02 13:00"}
+  - {q: "add VALE02A01 to that too", want: count, kind: faults, rpd: ["VALE01A01", "VALE02A01"], from: "2026-11-02 13:00"}
+  - {q: "just the t threes", want: count, kind: t3_timeout, rpd: ["VALE01A01", "VALE02A01"], from: "2026-11-02 13:00"}
+- - {q: "Which RPDs are in the pod called pg-22-2? I haven't memorized them yet.", want: list, of: rpd, topology: true, pod: "pg-22-2"}
+  - {q: "That helps! And what about pg-21-1?", want: list, of: rpd, topology: true, pod: "pg-21-1"}
+  - {q: "Which of those had the most T4 timeouts? I only need the one.", want: top, of: rpd, size: 1, kind: t4_timeout, pod: "pg-21-1"}
+- - {q: "how many modems rebooted yesterday", want: count, of: cm_mac, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "which ones go ahead and list them", want: list, of: cm_mac, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- - {q: "T3s on WEST03A01 day by day, if you'd be so kind.", want: breakdown, of: day, kind: t3_timeout, rpd: "WEST03A01"}
+  - {q: "Now toss out 0e:71:f4:1b:07:7b, one bad apple.", want: breakdown, of: day, kind: t3_timeout, rpd: "WEST03A01", not: {cm_mac: "0e:71:f4:1b:07:7b"}}
+  - {q: "What's that add up to, lock, stock and barrel?", want: count, kind: t3_timeout, rpd: "WEST03A01", not: {cm_mac: "0e:71:f4:1b:07:7b"}}
+  - {q: "And just since Monday?", want: count, kind: t3_timeout, rpd: "WEST03A01", not: {cm_mac: "0e:71:f4:1b:07:7b"}, from: "2026-11-02"}

@@ -1,0 +1,191 @@
+# Model-written. Voices: a British network planner, a vendor support engineer pasting key=value fragments, and an offshore support agent with formal, imperfect English.
+
+# Log look-ups
+- {q: "Might I have a look at the partial service entries for MILL02A01?", want: logs, kind: partial_service, rpd: "MILL02A01"}
+- {q: "logs for `CM-MAC=0a:5d:92:3b:09:3c`", want: logs, cm_mac: "0a:5d:92:3b:09:3c"}
+- {q: "Dear team, kindly provide the error logs of the modem having MAC ID 0E:71:F4:2E:23:D6.", want: logs, cm_mac: "0e:71:f4:2e:23:d6", severity: [error, critical, alert, emergency]}
+- {q: "need lines containing `kCmEvDsPhyLockFail` for RpdName=MILL03A01", want: logs, text: "kCmEvDsPhyLockFail", rpd: "MILL03A01"}
+- {q: "Request you to share today's logs for the modem IP 10.8.0.147 at the earliest.", want: logs, cm_ip: "10.8.0.147", from: "2026-11-04"}
+- {q: "I'd like to see whatever was logged at critical on PORT02A01 yesterday.", want: logs, severity: [critical, alert, emergency], rpd: "PORT02A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "dump MdId=0x51070000 severity=warning", want: logs, md_id: "0x51070000", severity: warning}
+- {q: "Please display the logs in which \"unknown service class\" is coming, for the node PARK02A01.", want: logs, text: "unknown service class", rpd: "PARK02A01"}
+- {q: "Do pop the config download failures for pg-22-1 into this thread, would you?", want: logs, kind: tftp_failure, pod: "pg-22-1"}
+- {q: "any lines with `CpeMacAddress=16:e2:d8:8f:1c:b0`?", want: logs, cpe_mac: "16:e2:d8:8f:1c:b0"}
+- {q: "Subscriber is complaining of frequent disconnection. Kindly show the T3 timeout logs for 0e71f4912aa4.", want: logs, kind: t3_timeout, cm_mac: "0e:71:f4:91:2a:a4"}
+- {q: "Everything at warning or above for modem 06-c3-7e-0b-e7-6c, please.", want: logs, severity: [warning, error, critical, alert, emergency], cm_mac: "06:c3:7e:0b:e7:6c"}
+- {q: "grep \"docsDevResetNow\" on pod_name=pg-21-1", want: logs, text: "docsDevResetNow", pod: "pg-21-1"}
+
+# Counts and breakdowns
+- {q: "count of T4 timeouts where `CMTS-MAC=02:c0:de:10:a0:00`", want: count, kind: t4_timeout, cmts: "02:c0:de:10:a0:00"}
+- {q: "Kindly confirm how many number of modems have faced registration failure in pod pg-21-2.", want: count, of: cm_mac, kind: registration_failure, pod: "pg-21-2"}
+- {q: "I'm after a breakdown of faults by fibre node for the capacity paper.", want: breakdown, of: rpd, kind: faults}
+- {q: "lock failures group by MdId", want: breakdown, of: md_id, kind: lock_loss}
+- {q: "Please provide day-wise count of the reboots for pod pg-22-1.", want: breakdown, of: day, kind: reboot, pod: "pg-22-1"}
+- {q: "How do the errors divide up between the CMTSs?", want: breakdown, of: cmts, severity: [error, critical, alert, emergency]}
+- {q: "distinct CmMacAddress count with MDD timeouts, MdId=0x51030000", want: count, of: cm_mac, kind: mdd_timeout, md_id: "0x51030000"}
+- {q: "severity histogram for `RpdName=NRTH02A01`", want: breakdown, of: severity, rpd: "NRTH02A01"}
+- {q: "Kindly share the bifurcation of faults by type for node MILL01A01.", want: breakdown, of: kind, kind: faults, rpd: "MILL01A01"}
+- {q: "On how many fibre nodes did we see a T4 yesterday?", want: count, of: rpd, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}
+- {q: "how many lines contain `82000500`", want: count, text: "82000500"}
+- {q: "May I know what is the total count of DHCP errors in the node MILL03A01?", want: count, kind: dhcp_failure, rpd: "MILL03A01"}
+- {q: "An hourly profile of Friday's TFTP failures would be terribly useful.", want: breakdown, of: hour, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31"}
+- {q: "# of unique CMs that hit partial mode, per pod", want: breakdown, of: pod, distinct: cm_mac, kind: partial_service}
+
+# Rankings
+- {q: "Could I have a league table of the five worst fibre nodes?", want: top, of: rpd, size: 5, kind: faults}
+- {q: "top CMs by T3 count, RpdName=NRTH03A01 limit=3", want: top, of: cm_mac, size: 3, kind: t3_timeout, rpd: "NRTH03A01"}
+- {q: "Which modem is having the maximum number of T4 timeouts? Please advise.", want: top, of: cm_mac, size: 1, kind: t4_timeout}
+- {q: "Which MAC domain has fared worst this week?", want: top, of: md_id, size: 1, kind: faults, from: "2026-11-02"}
+- {q: "top 5 `RpdName` by distinct modems with DHCP failures", want: top, of: rpd, size: 5, distinct: cm_mac, kind: dhcp_failure}
+- {q: "Kindly list out the top 20 most problematic modems under pod pg-21-2.", want: top, of: cm_mac, size: 20, kind: faults, pod: "pg-21-2"}
+- {q: "Which nodes suffer most from partial service? The top four will do nicely.", want: top, of: rpd, size: 4, kind: partial_service}
+- {q: "worst modems on CMTS-MAC=02:c0:de:10:a0:01", want: top, of: cm_mac, kind: faults, cmts: "02:c0:de:10:a0:01"}
+- {q: "On which date the highest sync losses were observed?", want: top, of: day, size: 1, kind: sync_loss}
+- {q: "What are the three commonest sorts of fault in pg-22-2?", want: top, of: kind, size: 3, kind: faults, pod: "pg-22-2"}
+- {q: "which hour had the most `T3` timeouts on `WEST02A01`", want: top, of: hour, size: 1, kind: t3_timeout, rpd: "WEST02A01"}
+- {q: "Please intimate the top 3 nodes with regards to critical logs for today.", want: top, of: rpd, size: 3, severity: [critical, alert, emergency], from: "2026-11-04"}
+
+# Topology
+- {q: "Which fibre nodes sit under MAC domain 0x51020000?", want: list, of: rpd, topology: true, md_id: "0x51020000"}
+- {q: "RpdName for `CmMacAddress=06:c3:7e:94:f1:39`?", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:94:f1:39"}
+- {q: "Customer is having IP address 100.64.2.120. Kindly tell to which node he is connected.", want: list, of: rpd, topology: true, cpe_ip: "100.64.2.120"}
+- {q: "How many modems does VALE03A01 serve at present? We're weighing up a split.", want: count, of: cm_mac, topology: true, rpd: "VALE03A01"}
+- {q: "CpeIpAddress=2001:0db8:0000:0312:0000:0000:0000:0001 -> which CM?", want: list, of: cm_mac, topology: true, cpe_ip: "2001:db8:0:312::1"}
+- {q: "Please provide the list of all modems which are coming under PORT01A01.", want: list, of: cm_mac, topology: true, rpd: "PORT01A01"}
+- {q: "our counters show the domain in decimal, `MdId=1359282176`. which RPDs are in it?", want: list, of: rpd, topology: true, md_id: "0x51050000"}
+- {q: "What all CPE IP addresses are there behind the modem 0e:71:f4:64:01:29?", want: list, of: cpe_ip, topology: true, cm_mac: "0e:71:f4:64:01:29"}
+- {q: "For the loading review, how many modems are there in each MAC domain?", want: breakdown, of: md_id, distinct: cm_mac, topology: true}
+- {q: "which CCAP is upstream of `CpeMacAddress=12:b0:c4:6e:9d:d1`", want: list, of: cmts, topology: true, cpe_mac: "12:b0:c4:6e:9d:d1"}
+- {q: "I am having only the modem IP, i.e. 10.8.1.197. Kindly revert with its MAC address.", want: list, of: cm_mac, topology: true, cm_ip: "10.8.1.197"}
+- {q: "Which nodes are in the same MAC domain as MILL02A01, itself included?", want: list, of: rpd, topology: true, among: {of: md_id, topology: true, rpd: "MILL02A01"}}
+- {q: "Please check how many T3 timeouts are there for the modem behind which the router 12:b0:c4:2e:23:d6 is connected.", want: count, kind: t3_timeout, cm_mac: "0e:71:f4:2e:23:d6"}
+- {q: "Which three nodes have the most modems connected to them?", want: top, of: rpd, size: 3, distinct: cm_mac, topology: true}
+- {q: "how many CPEs sit behind the CMs on `WEST01A01`", want: count, of: cpe_mac, topology: true, rpd: "WEST01A01"}
+
+# Time phrases
+- {q: "How many T3s were there on NRTH03A01 between 08:00 and 09:00 GMT today?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04T08:00:00+00:00", to: "2026-11-04T09:00:00+00:00"}
+- {q: "sync loss lines, RpdName=MILL01A01 from=2026-11-03T06:25:00Z to=2026-11-03T06:50:00Z", want: logs, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03T06:25:00+00:00", to: "2026-11-03T06:50:00+00:00"}
+- {q: "Kindly share the count of DHCP failures on 30th October between 12:30 PM and 2:30 PM India time.", want: count, kind: dhcp_failure, from: "2026-10-30T12:30:00+05:30", to: "2026-10-30T14:30:00+05:30"}
+- {q: "How many modems went into partial service at the weekend?", want: count, of: cm_mac, kind: partial_service, from: "2026-10-31", to: "2026-11-02"}
+- {q: "reboot count by RPD, window=`36h`", want: breakdown, of: rpd, kind: reboot, from: "2026-11-03 01:00"}
+- {q: "How many faults have occurred in WEST03A01 since today morning 6 AM?", want: count, kind: faults, rpd: "WEST03A01", from: "2026-11-04 06:00"}
+- {q: "Number of registration failures on 30/10/2026, please.", want: count, kind: registration_failure, from: "2026-10-30", to: "2026-10-31"}
+- {q: "checking DST handling: how many events between `2026-11-01T01:00:00-04:00` and `2026-11-01T01:00:00-05:00`", want: count, from: "2026-11-01T01:00:00-04:00", to: "2026-11-01T01:00:00-05:00"}
+- {q: "Please tell the number of T4 timeouts which happened day before yesterday.", want: count, kind: t4_timeout, from: "2026-11-02", to: "2026-11-03"}
+- {q: "Show me the faults on 0e:71:f4:1b:07:7b at around quarter past eight on Monday morning.", want: logs, kind: faults, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02 07:45", to: "2026-11-02 08:45"}
+- {q: "MDD timeout count for 2026-11-01 (UTC day)", want: count, kind: mdd_timeout, from: "2026-11-01T00:00:00+00:00", to: "2026-11-02T00:00:00+00:00"}
+- {q: "Your clocks went back a week after ours, I gather. Faults per hour on Sunday between midnight and 4am New York time, please.", want: breakdown, of: hour, kind: faults, from: "2026-11-01T00:00:00-04:00", to: "2026-11-01T04:00:00-05:00"}
+- {q: "lock failure count, Nov 1 06:50-08:00 PST, `MdId=0x51030000`", want: count, kind: lock_loss, md_id: "0x51030000", from: "2026-11-01T06:50:00-08:00", to: "2026-11-01T08:00:00-08:00"}
+- {q: "Kindly provide the errors of node LAKE01A01 for yesterday evening.", want: logs, severity: [error, critical, alert, emergency], rpd: "LAKE01A01", from: "2026-11-03 18:00", to: "2026-11-04"}
+- {q: "Which three nodes have had the most sync losses over the past five days?", want: top, of: rpd, size: 3, kind: sync_loss, from: "2026-10-30T18:00:00+00:00"}
+- {q: "How many modems were facing issues between 29th October and 31st October in PARK01A01?", want: count, of: cm_mac, kind: faults, rpd: "PARK01A01", from: "2026-10-29", to: "2026-11-01"}
+- {q: "How many faults have cropped up since 2pm UK time today?", want: count, kind: faults, from: "2026-11-04T14:00:00+00:00"}
+- {q: "For the shift handover, please share node-wise T3 count of last night.", want: breakdown, of: rpd, kind: t3_timeout, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+
+# Compound
+- {q: "Which nodes have had more than 250 faults? They'll be first in the queue for the upgrade programme.", want: list, of: rpd, having: [{kind: faults, min: 251}]}
+- {q: "CMs where t3_count >= 10 and t4_count = 0", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 10}, {kind: t4_timeout, max: 0}]}
+- {q: "Kindly list the modems which are having both sync loss as well as reboot in node MILL01A01.", want: list, of: cm_mac, rpd: "MILL01A01", having: [{kind: sync_loss, min: 1}, {kind: reboot, min: 1}]}
+- {q: "DHCP failures by node, please, for everywhere bar pg-21-2.", want: breakdown, of: rpd, kind: dhcp_failure, not: {pod: "pg-21-2"}}
+- {q: "count T3s for RpdName in (`NRTH01A01`, `NRTH02A01`, `PORT01A01`)", want: count, kind: t3_timeout, rpd: ["NRTH01A01", "NRTH02A01", "PORT01A01"]}
+- {q: "How many modems got DHCP failure on Friday but did not get any TFTP failure on that day?", want: count, of: cm_mac, from: "2026-10-30", to: "2026-10-31", having: [{kind: dhcp_failure, min: 1}, {kind: tftp_failure, max: 0}]}
+- {q: "Leaving aside MILL01A01 and MILL03A01, which five nodes have the most MDD timeouts?", want: top, of: rpd, size: 5, kind: mdd_timeout, not: {rpd: ["MILL01A01", "MILL03A01"]}}
+- {q: "logs for CM-MAC=06:c3:7e:0b:e7:6c, severity != notice", want: logs, cm_mac: "06:c3:7e:0b:e7:6c", not: {severity: notice}}
+- {q: "Please share the fault logs for the below modems: 0a:5d:92:8f:1c:b0, 0e:71:f4:91:73:11, 02:a4:1b:a7:55:e7", want: logs, kind: faults, cm_mac: ["0a:5d:92:8f:1c:b0", "0e:71:f4:91:73:11", "02:a4:1b:a7:55:e7"]}
+- {q: "How many modems have lost lock three times or more?", want: count, of: cm_mac, having: [{kind: lock_loss, min: 3}]}
+- {q: "partial service lines on `MILL03A01` not containing `RCS`", want: logs, kind: partial_service, rpd: "MILL03A01", not: {text: "RCS"}}
+- {q: "Which nodes are having minimum 5 T4 timeouts and also minimum 15 sync losses?", want: list, of: rpd, having: [{kind: t4_timeout, min: 5}, {kind: sync_loss, min: 15}]}
+- {q: "Are there modems on NRTH03A01 that had T3s today yet never went into partial service? Do list them.", want: list, of: cm_mac, rpd: "NRTH03A01", from: "2026-11-04", having: [{kind: t3_timeout, min: 1}, {kind: partial_service, max: 0}]}
+- {q: "count (TFTP failures OR registration failures) with MdId=0x51040000 AND RpdName!=PARK03A01", want: count, kind: [tftp_failure, registration_failure], md_id: "0x51040000", not: {rpd: "PARK03A01"}}
+- {q: "Except T3 timeouts and MDD timeouts, how many other faults are there in VALE03A01 this week?", want: count, kind: faults, rpd: "VALE03A01", from: "2026-11-02", not: {kind: [t3_timeout, mdd_timeout]}}
+- {q: "Kindly identify the modems of WEST02A01 having at least 3 but not more than 8 T3 timeouts.", want: list, of: cm_mac, rpd: "WEST02A01", having: [{kind: t3_timeout, min: 3, max: 8}]}
+- {q: "Of the modems that lost sync yesterday, how many have had a T3 today?", want: count, of: cm_mac, kind: t3_timeout, from: "2026-11-04", among: {of: cm_mac, kind: sync_loss, from: "2026-11-03", to: "2026-11-04"}}
+
+# Messy
+- {q: "Afternoon all, sorry to be a pest whilst you're at lunch. How many rebots on LAKE03A01? Ta.", want: count, kind: reboot, rpd: "LAKE03A01"}
+- {q: "SR-6912044 / sev2 / cust escalation -- need T4 lines for ```CM-MAC=0e:71:f4:1b:07:7b;CMTS-MAC=02:c0:de:10:a0:01;```", want: logs, kind: t4_timeout, cm_mac: "0e:71:f4:1b:07:7b", cmts: "02:c0:de:10:a0:01"}
+- {q: "Greetings of the day. With reference to ticket no. 5530982, pls share the no. of T3 timout for node west02a01 and do the needful.", want: count, kind: t3_timeout, rpd: "WEST02A01"}
+- {q: "top 5 fibre ndoes by fualts yesterday pls, slides due at 4 and I've not started", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+- {q: "\"CmMacAddress\": \"0a:5d:92:3b:09:3c\", <- which rpd is this on", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:3b:09:3c"}
+- {q: "Hi sir good morning, cx is on hold, plz chk logs of modem 06C37EB58A39 asap", want: logs, cm_mac: "06:c3:7e:b5:8a:39"}
+- {q: "Right, back from a cuppa. Re CHG0031877: sync loses per day on mill01a01, cheers", want: breakdown, of: day, kind: sync_loss, rpd: "MILL01A01"}
+- {q: "cnt reg fails rpd=park03a01 7d", want: count, kind: registration_failure, rpd: "PARK03A01", from: "2026-10-28T18:00:00+00:00"}
+- {q: "Gentle reminder!! how much modems is effected by parshal service in MILL03A01", want: count, of: cm_mac, kind: partial_service, rpd: "MILL03A01"}
+- {q: "fwiw eng wants this for bug CSCwk41877: lost-MDD evts by rpd, last 48h, thx", want: breakdown, of: rpd, kind: mdd_timeout, from: "2026-11-02 13:00"}
+- {q: "Ref: TT#00917745. Sorry for the inconvinience caused. Kindly provide eror logs of 0e:71:f4:f9:92:b7. Thanks & Regards, L1 Support", want: logs, severity: [error, critical, alert, emergency], cm_mac: "0e:71:f4:f9:92:b7"}
+- {q: "no. of subs w/ T4s on MILL01A01 Tues? (for the Q4 deck)", want: count, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "kind=t3_timeout rpd=NRTH03A01 date=2026-11-04 | count", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "i have one doubt , in which node the modem 02a4.1b2b.0819 is belonging ??", want: list, of: rpd, topology: true, cm_mac: "02:a4:1b:2b:08:19"}
+
+# Declined or unknown
+- {q: "Would you be so good as to move twenty modems from VALE03A01 over to VALE02A01?", want: decline}
+- {q: "set `docsDevResetNow=true` on 0a:5d:92:b8:ff:60", want: decline}
+- {q: "Kindly process a refund for the subscriber of modem 06:c3:7e:79:8d:ac for the downtime.", want: decline}
+- {q: "What's the peak-hour downstream utilisation on MILL03A01, in Mbps?", want: decline}
+- {q: "current `RxMER` per subcarrier for CM-MAC=0e:71:f4:91:73:11", want: decline}
+- {q: "Please share the count of reboots in PORT02A01 only for those customers who have called the helpline.", want: decline}
+- {q: "Top five nodes by faults, but only those with more than two kilometres of buried coax.", want: decline}
+- {q: "How many modems are there on DOCK01A01?", want: unknown}
+- {q: "T3 count for `MdId=0x51990000`", want: unknown}
+- {q: "Kindly share the logs of the modem A4:15:88:3C:D0:7E, customer is waiting.", want: unknown}
+- {q: "errors on pod_name=pg-23-4 last 24h", want: unknown}
+
+# Threads
+- - {q: "Faults by pod, please.", want: breakdown, of: pod, kind: faults}
+  - {q: "Lovely. Could you confine that to Friday?", want: breakdown, of: pod, kind: faults, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "And by node, just within pg-21-2?", want: breakdown, of: rpd, kind: faults, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Best leave out the DHCP failures, I think.", want: breakdown, of: rpd, kind: faults, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31", not: {kind: dhcp_failure}}
+- - {q: "top 3 CMs by T3 timeouts", want: top, of: cm_mac, size: 3, kind: t3_timeout}
+  - {q: "raw lines for #2", want: logs, kind: t3_timeout, cm_mac: "02:a4:1b:83:93:10"}
+  - {q: "same for `CM-MAC=0e:71:f4:fb:64:49`", want: logs, kind: t3_timeout, cm_mac: "0e:71:f4:fb:64:49"}
+  - {q: "its MdId?", want: list, of: md_id, topology: true, cm_mac: "0e:71:f4:fb:64:49"}
+- - {q: "Kindly tell which modem is serving the router 12:b0:c4:79:8d:ac.", want: list, of: cm_mac, topology: true, cpe_mac: "12:b0:c4:79:8d:ac"}
+  - {q: "Thank you. Please share the fault logs of that modem.", want: logs, kind: faults, cm_mac: "06:c3:7e:79:8d:ac"}
+  - {q: "Kindly restart the same from your end.", want: decline}
+  - {q: "Okay, noted. Then show for yesterday only.", want: logs, kind: faults, cm_mac: "06:c3:7e:79:8d:ac", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Total how many are they?", want: count, kind: faults, cm_mac: "06:c3:7e:79:8d:ac", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Which fibre node had the most T4s yesterday?", want: top, of: rpd, size: 1, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Blimey. How many modems on it were affected?", want: count, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Might I have the list?", want: list, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "count lock failures MdId=0x51030000", want: count, kind: lock_loss, md_id: "0x51030000"}
+  - {q: "+ date=2026-11-01", want: count, kind: lock_loss, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "group by `RpdName`", want: breakdown, of: rpd, kind: lock_loss, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "now partial service instead", want: breakdown, of: rpd, kind: partial_service, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "drop the date filter", want: breakdown, of: rpd, kind: partial_service, md_id: "0x51030000"}
+- - {q: "How many reboots are observed today?", want: count, kind: reboot, from: "2026-11-04"}
+  - {q: "Please provide the same for yesterday.", want: count, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Kindly give it pod-wise.", want: breakdown, of: pod, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Which nodes are on CMTS 02:c0:de:10:a0:01?", want: list, of: rpd, topology: true, cmts: "02:c0:de:10:a0:01"}
+  - {q: "How many modems has each of those got?", want: breakdown, of: rpd, distinct: cm_mac, topology: true, cmts: "02:c0:de:10:a0:01"}
+  - {q: "Likewise for 02:c0:de:10:a0:00, if you would.", want: breakdown, of: rpd, distinct: cm_mac, topology: true, cmts: "02:c0:de:10:a0:00"}
+- - {q: "list CMs with >= 3 sync losses", want: list, of: cm_mac, having: [{kind: sync_loss, min: 3}]}
+  - {q: "bump threshold to >= 4", want: list, of: cm_mac, having: [{kind: sync_loss, min: 4}]}
+  - {q: "which RPDs are those on", want: list, of: rpd, topology: true, among: {of: cm_mac, having: [{kind: sync_loss, min: 4}]}}
+- - {q: "Please share the top 3 nodes for TFTP failures.", want: top, of: rpd, size: 3, kind: tftp_failure}
+  - {q: "For the third one, kindly show the logs.", want: logs, kind: tftp_failure, rpd: "PARK03A01"}
+  - {q: "How many unique modems are there in these?", want: count, of: cm_mac, kind: tftp_failure, rpd: "PARK03A01"}
+  - {q: "One separate query. How many T3 timeouts are there in VALE03A01 today?", want: count, kind: t3_timeout, rpd: "VALE03A01", from: "2026-11-04"}
+- - {q: "How many T3s did WEST02A01 have on Thursday?", want: count, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "And WEST01A01, by way of comparison?", want: count, kind: t3_timeout, rpd: "WEST01A01", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "What about at the weekend?", want: count, kind: t3_timeout, rpd: "WEST01A01", from: "2026-10-31", to: "2026-11-02"}
+- - {q: "logs `RpdName=NRTH03A01` last 12h", want: logs, rpd: "NRTH03A01", from: "2026-11-04 01:00"}
+  - {q: "too noisy, errors only", want: logs, rpd: "NRTH03A01", severity: [error, critical, alert, emergency], from: "2026-11-04 01:00"}
+  - {q: "only those containing `Unicast Maintenance Ranging`", want: logs, rpd: "NRTH03A01", severity: [error, critical, alert, emergency], text: "Unicast Maintenance Ranging", from: "2026-11-04 01:00"}
+  - {q: "top 5 CMs in that set", want: top, of: cm_mac, size: 5, rpd: "NRTH03A01", severity: [error, critical, alert, emergency], text: "Unicast Maintenance Ranging", from: "2026-11-04 01:00"}
+- - {q: "Under which node the modem 0a:5d:92:39:cc:0d is coming?", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:39:cc:0d"}
+  - {q: "In that node, how many modems went on battery on Saturday?", want: count, of: cm_mac, kind: battery, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+  - {q: "Request you to list them also.", want: list, of: cm_mac, kind: battery, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+- - {q: "The five worst modems this week, please.", want: top, of: cm_mac, size: 5, kind: faults, from: "2026-11-02"}
+  - {q: "Actually, could we do nodes rather than modems?", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-02"}
+  - {q: "Restarts only, on reflection.", want: top, of: rpd, size: 5, kind: reboot, from: "2026-11-02"}
+- - {q: "CPE MACs behind `CmIpAddress=10.8.1.214`", want: list, of: cpe_mac, topology: true, cm_ip: "10.8.1.214"}
+  - {q: "and `10.8.2.163`?", want: list, of: cpe_mac, topology: true, cm_ip: "10.8.2.163"}
+- - {q: "Kindly list the modems which faced T4 timeout on Monday.", want: list, of: cm_mac, kind: t4_timeout, from: "2026-11-02", to: "2026-11-03"}
+  - {q: "Out of these, which ones got rebooted also on the same day?", want: list, of: cm_mac, from: "2026-11-02", to: "2026-11-03", having: [{kind: t4_timeout, min: 1}, {kind: reboot, min: 1}]}
+- - {q: "Daily MDD timeouts for MILL01A01, if it's no bother.", want: breakdown, of: day, kind: mdd_timeout, rpd: "MILL01A01"}
+  - {q: "Do include MILL02A01 as well.", want: breakdown, of: day, kind: mdd_timeout, rpd: ["MILL01A01", "MILL02A01"]}
+  - {q: "And what does that come to in total?", want: count, kind: mdd_timeout, rpd: ["MILL01A01", "MILL02A01"]}
+- - {q: "DHCP failure count 2026-10-30 07:00 to 08:00 UTC", want: count, kind: dhcp_failure, from: "2026-10-30T07:00:00+00:00", to: "2026-10-30T08:00:00+00:00"}
+  - {q: "scope to RpdName=MILL03A01", want: count, kind: dhcp_failure, rpd: "MILL03A01", from: "2026-10-30T07:00:00+00:00", to: "2026-10-30T08:00:00+00:00"}
+  - {q: "how many distinct CMs is that", want: count, of: cm_mac, kind: dhcp_failure, rpd: "MILL03A01", from: "2026-10-30T07:00:00+00:00", to: "2026-10-30T08:00:00+00:00"}
+  - {q: "dump the MACs", want: list, of: cm_mac, kind: dhcp_failure, rpd: "MILL03A01", from: "2026-10-30T07:00:00+00:00", to: "2026-10-30T08:00:00+00:00"}

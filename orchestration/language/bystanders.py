@@ -1,0 +1,106 @@
+"""Unknown words that can't be conditions, by where they stand.
+
+No vocabulary has every verb. "Trot out the T3s" and "which modems coughed up T3s?" lose nothing without theirs. An
+unknown word before a noun, after a preposition or in place of the event may be a condition, and is left to be asked about.
+"""
+
+from orchestration.language.problems import quote
+from orchestration.language.spans import Match, Rules, Spans, having, without
+
+_WORD = "(unknown|chatter)"
+_INTENTS = ("count", "which", "who", "rank", "split", "per", "by", "periodic", "show", "logs", "lines")
+
+
+class _Question:
+    def __init__(self, spans: Spans, in_thread: bool) -> None:
+        self.spans = spans
+        self.in_thread = in_thread
+        self.passed_over: list[Spans] = []
+
+    def has(self, *roles: str) -> bool:
+        return bool(having(self.spans, *roles))
+
+    def skip(self, match: Match, role: str | None = None) -> Spans:
+        words = having(match, "unknown", "chatter")
+        self.passed_over.append(words)
+        stand_in = [words[0].but(role=role)] if role else []
+        return [kept for span in match for kept in (stand_in if span is words[0] else [] if span in words else [span])]
+
+
+_rules: Rules[_Question] = Rules()
+
+
+@_rules.on(
+    f"(?<! [^ comma]) (you|speaker|has|article|to|and|now)* {_WORD}+ (out|down|at|with|for|over|on)? "
+    "(?= the|all|speaker|rank|count|which|logs|lines|everything)"
+)
+def _request(match: Match, question: _Question) -> Spans | None:
+    """In a thread it could be an edit, such as "toss out the T3s", unless the rest is a whole question."""
+    is_whole = question.has("logs", "lines", "count", "rank") or (question.has("event") and question.has("identifier"))
+    has_object = question.has("event", "logs", "lines", "everything", "rank", "count", "which")
+    if not has_object or (question.in_thread and not is_whole):
+        return None
+    return having(question.skip(match, "show"), "show")
+
+
+@_rules.on(f"(?<= the|article|periodic) {_WORD}+ (?= of)")
+def _word_for_the_shape(match: Match, question: _Question) -> Spans | None:
+    """ "a bifurcation of faults by type"."""
+    return question.skip(match) if question.has("per", "by", "periodic") else None
+
+
+@_rules.on(
+    f"(noun|identifier|who|those|it) (that|which|who)? (is|has)* {_WORD} (out|with|by|from|on|in|at)? (article|the|any)? (event|bounds|rank)"
+)
+def _verb_of_having(match: Match, question: _Question) -> Spans | None:
+    verb = match.one("unknown", "chatter")
+    is_inflected = verb.words.endswith(("ed", "ing"))
+    # "which node takes the cake ..." may be a ranking, and "modems have frequent T3s" a threshold.
+    is_open_ended = match[0].role == "noun" and not match[0].plural and not question.has("rank")
+    could_be_adjective = (
+        match[-2] is verb
+        and match[-1].role == "event"
+        and (match.has("is", "has") or question.has("has", "is"))
+        and not verb.words.endswith("ing")
+    )
+    has_other_verb = not match.has("has", "is") and bool(having(without(question.spans, "comma"), "has"))
+    if (
+        is_open_ended
+        or could_be_adjective
+        or has_other_verb
+        or (match.has("with", "on", "in", "at") and not is_inflected)
+    ):
+        return None
+    return question.skip(match, "has")
+
+
+@_rules.on(f"has (speaker|identifier|it|that|those|row) {_WORD} (out|to)* (?= on|in|for|from|over|time|comma|per|by|$)")
+def _verb_after_did(match: Match, question: _Question) -> Spans | None:
+    """ "how many T3s did we eat on Friday?"."""
+    is_the_predicate = not having(question.spans[: question.spans.index(match[0])], "event", "noun", "logs", "lines")
+    return (
+        None
+        if is_the_predicate
+        or (match[1].role != "that" and not question.has("event", "logs", "lines") and not _asks_for_one(question))
+        else question.skip(match)
+    )
+
+
+@_rules.on(f"(?<= noun|is|identifier|it) {_WORD} (?= (on|to|from|behind|in|by)? (identifier|it|comma|$))")
+def _verb_of_wiring(match: Match, question: _Question) -> Spans | None:
+    """ "under which node is X coming?". With "modems" it could be "which modems are broken on X?"."""
+    is_wiring = _asks_for_one(question) and not question.has("event", "rank", "logs", "lines", "time")
+    return question.skip(match, "wired") if is_wiring and match[0].words.endswith(("ed", "ing", "s")) else None
+
+
+def _asks_for_one(question: _Question) -> bool:
+    nouns, named = having(question.spans, "noun"), having(question.spans, "identifier")
+    is_about_a_device = all(span.value.is_address for span in named) and question.has("identifier", "it")
+    return bool(nouns) and not nouns[0].plural and is_about_a_device and question.has("which")
+
+
+def without_bystanders(text: str, spans: Spans, *, in_thread: bool) -> tuple[Spans, list[str]]:
+    """The question without them, and a remark that says so."""
+    question = _Question(spans, in_thread)
+    kept = _rules.apply(spans, question)
+    return kept, [f"I passed over {quote(text, words[0], words[-1])}." for words in question.passed_over]
