@@ -10,7 +10,7 @@ entities:
     aliases:
       - cpe|customer|cust|router|subscriber|sub|client|wan|public ip|ipv4|ipv6 address?
       - customer|subscriber v4|v6 address
-      - cpe address
+      - cpe|router address
     fields: [CpeIpAddress, CpeIp]
     patterns: ['subscriberIP=([0-9a-fA-F:.]+)']
   cpe_mac:
@@ -19,7 +19,8 @@ entities:
     format: mac
     level: -1
     aliases:
-      - cpe|router mac? address?
+      - cpe|router mac?
+      - cpe|router mac address
       - cpe|customer device|equipment|router|gear
       - device|client mac address?
     fields: [CpeMacAddress, CpeMac]

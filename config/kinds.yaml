@@ -76,7 +76,8 @@ kinds:
     cm_status: [2]
     patterns: ['DsPhyLockFail', '\b(?:QAM|FEC) lock fail']
     aliases:
-      - downstream|ds? qam|fec|phy? fec? lock loss|lost|drop?
+      - downstream|ds? qam|fec|phy? fec? lock loss|lost|drop|fail|failure|failed|error|fault|problem|issue
+      - downstream|ds? qam|fec|phy fec? lock
       - lost|lose|losing|dropped|drop|dropping their|its? downstream|ds? qam|fec|phy? fec? lock
       - loss of qam|fec? fec? lock
       - failed|fail|failing|unable to lock

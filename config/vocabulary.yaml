@@ -112,7 +112,7 @@ vocabulary:
     show:
       - show, give, get, pull, pull|bring|dig|look|call up, display, dump, print, fetch, find, see, view, check, read
       - send, grab, list down, look at|into, take|have a look at, need, want, would like, like to see, tell, provide
-      - need|want|like to know|see|check|review|look, care about, interested in, looking for, retrieve, review
+      - need|want|like to know|see|check|review|look, care about, interested in, looking for, retrieve
       - state, indicate, specify, confirm, advise, inform, know, determine, work|figure|find out, calculate, compute
       - extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
       - can|could|may|might i|we have|get, let us have
@@ -177,10 +177,11 @@ vocabulary:
     both: ["both"]
     combined: ["combined, together, altogether, put together, either, between them"]
     also: ["also, as well as, along|together with, additionally, on top of that"]
-    add: ["add, add in|back, include, including, plus, too, as well, throw in, put|bring back, back in"]
+    add: ["add, add in|back, include, including, plus, too, as well, throw in, put, bring back, back in"]
     only: ["only, just, solely, exclusively, alone, strictly, specifically"]
     narrow:
-      - narrow|narrowed|confine|whittle|pare|slim|drill|limit|limited|restrict|restricted|filter|filtered|scope|cut|trim it|that|this? down? to|on|by|for?
+      - narrow|narrowed|confine|whittle|pare|slim|drill|restrict|restricted|scope|cut|trim it|that|this? down? to|on|by|for?
+      - limit|limited|filter|filtered it|that|this? down? to|on|by|for
       - focus|focusing|zoom in? on, keep only
     not: ["not, no, never, none, neither, without, avoided, escaped, dodged, spared, lack, lacking, clear of, not a single, not even? once, not one, free of, no sign of"]
     except:
@@ -416,14 +417,14 @@ vocabulary:
       - come|came|coming in|through|up, popped|pop|popping up?, showed|shown|showing up, turn|turned up, exist, found
       - picked|pick up, ran|run|running into, clocked, accumulated, exhibit, exhibited, exhibiting, posted, emitted, spat
       - spit|spitting out?, spewing, spamming, giving, gave, made, make, making, doing, done, faced, face, facing
-      - captured, collected, stored, detected, appeared, flagged, coming, eat, listed, known, know, know about|of, available
+      - captured, collected, stored, detected, appeared, flagged, coming, eat, listed, known, know about|of, available
       - anywhere, in the|our data|store|database|system, earlier, inclusive, inclusively, period, span
       - docsis, cable, named, id, worth of, figure, stats, result, data, table, local, local time, my|our time, side
       - like, look like, keep, kept, keeping, stuff, thing, bit, part, sort of, at least once, in it, basis, elapsed
       - newest|latest first, information, amount, underlying, contributing, aforementioned, given
       - day? boundary, time zone, timezone, tz, whose text|message|description, in the|their text|message|description
       - whatever, whichever, sustained, incurred, underwent, undergo, undergone, endured, registering, tripped, tripping
-      - chalked|clocked|piled|stacked|ran|run|rang|racked up, coughed|cough|coughing up, kicked|kick|kicking out|up, ate
+      - chalked|clocked|piled|stacked|ran|run|rang|racked up, coughed|cough|coughing up, kicked|kick|kicking up, ate
       - cropped up, come|came across, arose, arisen, took|taken|take place, transpired, written, wrote, emit, emitting
       - affecting, attributable, attributed, pertaining, relating, originating, originate, originated, on file
       - classified, classed, labelled, labeled, tagged, marked, categorised, categorized, witnessed, noticed, spotted

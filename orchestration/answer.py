@@ -20,6 +20,7 @@ class Answer(BaseModel):
     total: int = 0
     columns: dict[str, str] = {}  # the keys of `rows` that a person is shown, with their titles
     rows_shown: int = 0
+    truncation: str = ""
     choices: list[str] = []
     examples: list[str] = []
     notes: list[str] = []

@@ -37,11 +37,10 @@ def as_plain_slack_message(answer: Answer) -> Json:
 
 def _with_rows_that_fit(answer: Answer, fits: Callable[[Answer], bool]) -> Answer:
     """Rows go first, so that the notes and the small print below them stay."""
-    notes = [note for note in answer.notes if not note.startswith("Showing the")]
     while answer.rows_shown and not fits(answer):
         shown = answer.rows_shown * 7 // 8
         cut = f"Showing {shown} of {answer.total:,} rows; more don't fit in a message."
-        answer = answer.model_copy(update={"rows_shown": shown, "notes": [cut, *notes]})
+        answer = answer.model_copy(update={"rows_shown": shown, "truncation": cut})
     return answer
 
 

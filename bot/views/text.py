@@ -17,7 +17,8 @@ class Parts(NamedTuple):
 
 
 def parts_of(answer: Answer) -> Parts:
-    remarks = [f"{number}. {choice}" for number, choice in enumerate(answer.choices, 1)]
+    remarks = [answer.truncation] * bool(answer.truncation)
+    remarks += [f"{number}. {choice}" for number, choice in enumerate(answer.choices, 1)]
     if answer.choices:
         remarks.append("Reply with a number, or ask again in other words.")
     if answer.examples:

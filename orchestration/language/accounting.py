@@ -64,7 +64,7 @@ def accounted_for(text: str, question: Spans, tagged: Spans, *, in_thread: bool)
     if not (question or (in_thread and having(tagged, "zone", "offset"))) or (
         having(question, "help") and not is_on_topic
     ):
-        raise declined(_small_talk(tagged))
+        raise _small_talk(tagged)
     if strange and not is_on_topic and not (in_thread and len(strange) < 3):
         raise declined(_OFF_TOPIC)
     for span in having(question, "unsupported"):
@@ -113,10 +113,12 @@ def _settled(index: int, question: Spans) -> Span:
     return span
 
 
-def _small_talk(tagged: Spans) -> str:
-    if having(tagged, "unknown", "chatter", "action") and not having(tagged, "help"):
-        return _OFF_TOPIC
-    return "You're welcome." if having(tagged, "thanks") else _HELP
+def _small_talk(tagged: Spans) -> NotAQueryError:
+    if having(tagged, "unknown", "chatter", "action") and not having(tagged, "help", "thanks"):
+        return declined(_OFF_TOPIC)
+    if having(tagged, "thanks") and not having(tagged, "help"):
+        return NotAQueryError(Problem(status="declined", message="You're welcome."))
+    return declined(_HELP)
 
 
 def _not_understood(text: str, question: Spans, strange: Spans) -> NotAQueryError:

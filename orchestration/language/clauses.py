@@ -159,6 +159,14 @@ def _is_aside(clause: Spans, follows_question: bool) -> bool:
         return first == "speaker" and follows_question and not having(clause, *_FILTERS, "number")  # "I mean ..."
     if _restricts(clause, first, follows_question):
         return False
+    if (
+        follows_question
+        and not _is_plain(clause)
+        and clause[-1].plural
+        and len(clause) <= 3
+        and not having(clause, "is", "has", "speaker")
+    ):
+        return False  # "business accounts"
     if having(clause, *_TALK) or first in ("help", "diagnose", "show", "you", "which"):
         return True
     if _STATEMENT.search(clause):

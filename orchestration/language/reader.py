@@ -69,7 +69,7 @@ class Reader:
             spans = rules.apply(spans, around)
         question, remarks = borrow_from_asides(text, separate(text, spans), in_thread=in_thread)
         question, passed_over = without_bystanders(text, question, in_thread=in_thread)
-        reading.outline = _outline(question)
+        reading.outline = _outline(question, self._knowledge)
         reading.specifics = [
             span.words for span in having(question, "identifier", "event", "time", "bounds", "row", "rank")
         ]
@@ -108,8 +108,10 @@ def _zone(text: str, spans: Spans) -> ZoneInfo | None:
     return ZoneInfo(names.pop()) if names else None
 
 
-def _outline(question: Spans) -> str:
+def _outline(question: Spans, knowledge: Knowledge) -> str:
     def word(span: Span) -> str:
+        if span.role == "noun" and (entity := knowledge.entities.get(span.value)):
+            return entity.plural if span.plural else entity.label
         if span.role == "event":
             return "<kind>" if span.value.kinds else "<severity>" if span.value.severities else "<text>"
         return {"identifier": "<id>", "time": "<time>", "bounds": "<threshold>", "row": "<id>"}.get(

@@ -7,8 +7,6 @@ from orchestration.planners.prompts import FILTERS, NO_SUBJECT, OPERATIONS, plac
 from tools.analysis.needs import Need, filter_needs, output_need
 from tools.query import Query, View
 
-_VIEWS = {"show": View.LINES, "count": View.COUNT, "list": View.LIST, "top": View.RANK, "split": View.BREAKDOWN}
-
 
 class UngroundedError(ModelError):
     def __init__(self) -> None:
@@ -26,7 +24,7 @@ class Grounds:
         self.subjects = [NO_SUBJECT, *dict.fromkeys(subject_label(name, knowledge) for name in reading.nouns)]
         self.outline = reading.outline
         if earlier and reading.follows_up:
-            operation = next(name for name in OPERATIONS if _VIEWS[name] is earlier.view)
+            operation = next(name for name in OPERATIONS if OPERATIONS[name] is earlier.view)
             self.outline = f"(after: {operation} {subject_label(earlier.subject, knowledge)}) {reading.outline}"
             self.subjects.append(subject_label(earlier.subject, knowledge))
         self.subjects = list(dict.fromkeys([*self.subjects, subject_label(self._query.subject, knowledge)]))
@@ -43,7 +41,7 @@ class Grounds:
 
     def output(self, operation: object, subject: object) -> Need:
         query = self._query
-        view = _VIEWS.get(str(operation))
+        view = OPERATIONS.get(str(operation))
         # "T3s on X" with no verb is answered by a count and the latest lines, which serves either reading.
         is_both = view is View.LINES and query.view is View.COUNT and not query.subject and query.limit
         is_same_subject = view is View.LINES or subject == subject_label(query.subject, self._knowledge)

@@ -9,16 +9,11 @@ from collections.abc import Sequence
 from config.knowledge import Knowledge
 from orchestration.planners.model import Message, Schema
 from tools.analysis.needs import Need
+from tools.query import View
 
-NO_SUBJECT = "none"
-# Small models choose far better among short, ordinary words than among the needs' own names.
-OPERATIONS = {
-    "show": Need.DISPLAY_LOGS,
-    "count": Need.COUNT_EVENTS,
-    "list": Need.EXTRACT_ENTITIES,
-    "top": Need.RANK,
-    "split": Need.BREAK_DOWN,
-}
+NO_SUBJECT = "events"
+# Small models choose far better among the words that people use than among the needs' own names.
+OPERATIONS = {"show": View.LINES, "how many": View.COUNT, "which": View.LIST, "most": View.RANK, "per": View.BREAKDOWN}
 FILTERS = {
     "id": Need.SEARCH,
     "text": Need.SEARCH,
@@ -31,23 +26,26 @@ DONE, ASK = "done", "ask"
 FILLER, UNKNOWN = "filler", "unknown"
 
 _INSTRUCTIONS = """You plan queries over cable modem logs. Reply in JSON.
-do: show (log lines), count (how many), list (which ones), top (the most, the worst), split (by, per, each).
-of: what is counted, listed, ranked or split by; none for log lines and for counts of events.
+do: show (log lines), how many (a count), which (a list), most (a ranking), per (a breakdown).
+of: what is counted, listed, ranked or broken down by.
 filters: the <placeholders> in the question.
 means: the option closest to an unknown word; filler if it adds nothing; unknown if no option fits."""
 
 _PLANS = (
-    ("show the <severity> logs for <id>", "show", NO_SUBJECT),
-    ("how many <kind> on <id> <time>", "count", NO_SUBJECT),
-    ("which modems had <kind> <time>", "list", "modem"),
-    ("rpds with the most <kind>", "top", "RPD"),
-    ("how many modems had <threshold> <kind>", "count", "modem"),
-    ("which node is <id> on", "list", "RPD"),
-    ("count of <kind> per day", "split", "day"),
-    ("which modem has the most <severity>", "top", "modem"),
+    ("which modems had <kind> <time>", "which", "modem"),
+    ("count of <kind> per day", "per", "day"),
     ("give the <kind> lines <time>", "show", NO_SUBJECT),
-    ("<kind> on <id> by mac domain", "split", "MAC domain"),
-    ("number of <severity> <time>", "count", NO_SUBJECT),
+    ("top 5 RPDs by <kind>", "most", "RPD"),
+    ("how many modems had <threshold> <kind>", "how many", "modem"),
+    ("list the CPEs behind <id>", "which", "CPE"),
+    ("<kind> on <id> by MAC domain", "per", "MAC domain"),
+    ("number of <severity> <time>", "how many", NO_SUBJECT),
+    ("which modem has the most <severity>", "most", "modem"),
+    ("(after: most modem) only <time>", "most", "modem"),
+    ("what pod is <id> on", "which", "pod"),
+    ("(after: how many events) and on <id>", "how many", NO_SUBJECT),
+    ("<severity> logs for <id>", "show", NO_SUBJECT),
+    ("how many <kind> on <id> <time>", "how many", NO_SUBJECT),
 )
 _MEANINGS = (
     ("which modems conked out and came back <time>", "conked out and came back", "reboots"),
@@ -61,7 +59,10 @@ def placeholders(outline: str) -> list[str]:
 
 
 def _exchange(request: str, reply: dict[str, object]) -> list[Message]:
-    return [{"role": "user", "content": request}, {"role": "assistant", "content": json.dumps(reply)}]
+    return [
+        {"role": "user", "content": request},
+        {"role": "assistant", "content": json.dumps(reply, separators=(",", ":"))},
+    ]
 
 
 def _meaning_request(outline: str, words: str) -> str:
@@ -75,8 +76,8 @@ def _step_request(goal: str, progress: str, options: Sequence[str]) -> str:
 FIXED: list[Message] = [
     {"role": "system", "content": _INSTRUCTIONS},
     *(m for outline, words, means in _MEANINGS for m in _exchange(_meaning_request(outline, words), {"means": means})),
-    *_exchange(_step_request("count", "No filter yet.", ["time", "kind", DONE]), {"next": "time"}),
-    *_exchange(_step_request("top", "Filtered: 412 lines, 37 modems.", [*OPERATIONS, ASK]), {"next": "top"}),
+    *_exchange(_step_request("how many", "No filter yet.", ["time", "kind", DONE]), {"next": "time"}),
+    *_exchange(_step_request("most", "Filtered: 412 lines, 37 modems.", [*OPERATIONS, ASK]), {"next": "most"}),
     *(
         message
         for outline, operation, subject in _PLANS

@@ -26,7 +26,8 @@ def answer_for(query: Query, result: Result, data: Dataset) -> Answer:
         total=result.total,
         columns=columns,
         rows_shown=shown,
-        notes=list(small_print.notes(query, result, shown, data)),
+        truncation=small_print.truncation(query, result, shown, words),
+        notes=list(small_print.notes(query, result, data)),
         reading=small_print.reading(query, words),
         interpretation=query,
     )

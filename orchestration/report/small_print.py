@@ -68,14 +68,17 @@ def _age(age: timedelta) -> str:
     )
 
 
-def notes(query: Query, result: Result, shown: int, data: Dataset) -> Iterator[str]:
+def truncation(query: Query, result: Result, shown: int, words: Wording) -> str:
+    asked_for = len(result.rows) if query.view is View.RANK else result.total
+    if not 0 < shown < asked_for:
+        return ""
+    which = "first" if query.subject else "latest" if query.order == "descending" else "earliest"
+    return f"Showing the {which} {shown:,} of {words.number_of(asked_for, query.subject or LINES)}."
+
+
+def notes(query: Query, result: Result, data: Dataset) -> Iterator[str]:
     words = Wording(data.knowledge)
     subject = query.subject or MODEM
-    if 0 < shown < result.total and query.view is not View.RANK:
-        which = "first" if query.subject else "latest" if query.order == "descending" else "earliest"
-        yield f"Showing the {which} {shown:,} of {words.number_of(result.total, query.subject or LINES)}."
-    elif query.view is View.RANK and shown < len(result.rows):
-        yield f"Showing the first {shown:,} of {len(result.rows):,}."
     if result.tied_but_cut and query.view is View.RANK:
         yield f"The cut falls inside a tie: {result.tied_but_cut:,} more at {result.rows[-1]['count']:,}. Ties go by name."
     if result.unattributed and (query.asks_about_events or query.view is not View.COUNT):

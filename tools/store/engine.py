@@ -1,11 +1,12 @@
 """Connections to the embedded ClickHouse engine."""
 
+import fcntl
 import re
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import clickhouse_connect
 import pyarrow as pa
@@ -15,7 +16,6 @@ from clickhouse_connect.driver.exceptions import ClickHouseError
 from config.errors import UserError
 
 _REMEDIES = {
-    "76": "Another modembot process is using this data folder. Stop it, or choose another folder with --data-dir.",
     "159": "That took longer than the time limit for one query. Narrow it, or raise MODEMBOT_QUERY_TIMEOUT.",
     "241": "That needed more memory than the log store may use. Narrow it, or raise MODEMBOT_STORE_MEMORY_MB.",
     "243": "The disk is full. Free some space and try again; what was stored before is safe.",
@@ -37,6 +37,19 @@ def _explained() -> Iterator[None]:
         raise StoreError(remedy or f"The log store failed: {error}") from error
 
 
+def _locked(path: Path) -> IO[str]:
+    """The engine has a lock of its own, but prints its internals when it meets it."""
+    file = path.open("a")
+    try:
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        file.close()
+        raise StoreError(
+            "Another modembot process is using this data folder. Stop it, or use another --data-dir."
+        ) from None
+    return file
+
+
 class Engine:
     """One writer for the life of the process, and a read-only client for each reader at work.
 
@@ -47,6 +60,7 @@ class Engine:
         if "?" in str(path):  # the engine would read the rest as options, and store the logs somewhere else
             raise UserError("The data folder's path can't contain a question mark. Choose another with --data-dir.")
         self._path = path
+        self._lock_file = _locked(path.with_suffix(".lock"))
         self._options = {"max_server_memory_usage": memory_mb << 20}
         self._reader_settings = {
             "max_execution_time": query_timeout,
@@ -86,3 +100,4 @@ class Engine:
     def close(self) -> None:
         for client in (*self._idle_readers, self._writer):
             client.close()
+        self._lock_file.close()

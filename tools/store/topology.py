@@ -115,7 +115,7 @@ class Topology:
     def _where_most_modems_are(self, place_type: str, places: set[str], parent_type: str) -> dict[str, str]:
         place_of = self._latest(MODEM, self._ever_under(place_type, places, MODEM), place_type)
         votes: dict[str, Counter[str]] = defaultdict(Counter)
-        for modem, parent in sorted(self.parents(MODEM, place_of, parent_type).items()):
+        for modem, parent in sorted(self._latest(MODEM, place_of, parent_type).items()):
             votes[place_of[modem]][parent] += 1
         return {place: votes[place].most_common(1)[0][0] for place in places if place in votes}
 

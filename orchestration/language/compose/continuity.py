@@ -45,7 +45,8 @@ def is_follow_up(sentence: Sentence, named: Sequence[Scope], memory: Memory) -> 
 
 
 def check_stands_alone(sentence: Sentence) -> None:
-    has_topic = sentence.has("identifier", "event", "noun", "logs", "lines", "everything", "offender")
+    has_topic = sentence.wanted("identifier") or sentence.has("event", "noun", "logs", "lines", "everything")
+    has_topic = has_topic or (sentence.has("rank") and sentence.has("offender"))
     if (
         not has_topic
         or sentence.has("undo", "shift")

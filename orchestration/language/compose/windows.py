@@ -136,9 +136,8 @@ class Calendar:
         if second.lacks_day:
             day = start.astimezone(self._now.tzinfo).date()
             if second.clock and first.clock:
-                second = replace(
-                    second, clock=_nearest(second.clock, Clock(start.astimezone(self._now.tzinfo).hour), 1)
-                )
+                opens = Clock(start.astimezone(self._now.tzinfo).hour, first.clock.minute)
+                second = replace(second, clock=_nearest(second.clock, opens, 1))
             second = replace(second, day=day)
             second = second if self._bounds(second)[1] > start else replace(second, day=day + DAY)
         end = self._bounds(second)[1]
@@ -193,7 +192,9 @@ def _nearest(clock: Clock, other: Clock, direction: int) -> Clock:
         return replace(clock, certainty="certain")
 
     def minutes_apart(hour: int) -> int:
-        return direction * ((hour - other.hour) * 60 + clock.minute - other.minute) % (24 * 60) or 24 * 60
+        return direction * ((hour - other.hour) * 60 + clock.minute - other.minute) % (24 * 60) or (
+            0 if clock.fold else 24 * 60
+        )
 
     return replace(clock, hour=min((clock.hour % 12, clock.hour % 12 + 12), key=minutes_apart), certainty="certain")
 

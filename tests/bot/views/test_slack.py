@@ -52,7 +52,7 @@ def test_a_long_table_loses_rows_and_says_so_but_keeps_its_small_print(render):
         rows=[{"message": "ranging " * 13, "pod": "p" * 100, "rpd": "r" * 100}] * 50,
         rows_shown=50,
         total=900,
-        notes=["Showing the latest 50 of 900 lines."],
+        truncation="Showing the latest 50 of 900 lines.",
         reading="show lines",
         freshness="The newest line is 2 hours old.",
     )

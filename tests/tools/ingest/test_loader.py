@@ -1,0 +1,136 @@
+import csv
+import gzip
+import io
+
+import pytest
+
+from tests.support.small_plant import SMALL_PLANT, A, B, syslog, vcmts
+from tools.ingest import loader
+from tools.ingest.files import MAX_LINE_LENGTH
+from tools.store.engine import Engine, StoreError
+
+T3S = [syslog(f"2026-11-03T10:{minute:02}", A) for minute in range(10)]
+
+
+def export(delimiter=","):
+    text = io.StringIO()
+    rows = [
+        [vcmts("2026-11-03T10:00", CmMacAddress=modem, Message="cafe, ouvert").replace("cafe", "café"), "pg-1"]
+        for modem in (A, B)
+    ]
+    csv.writer(text, delimiter=delimiter).writerows([["_source.log", "_source.pod_name"], *rows])
+    return text.getvalue()
+
+
+def test_the_same_content_adds_nothing_whatever_its_name_or_zone(operator):
+    lines = ["<130>Nov  3 10:00:00 host CABLEMODEM[DOCSIS]: <82000200> T3 time-out", *SMALL_PLANT]
+    assert operator.ingest(lines).rows == 16
+    again = operator.ingest(gzip.compress("\r\n".join(lines).encode()), timezone="Asia/Tokyo")
+    assert (again.rows, again.duplicates) == (0, 16)
+
+
+def test_overlapping_files_add_only_what_is_new(operator):
+    operator.ingest(T3S[:6])
+    assert operator.ingest(T3S[4:]).rows == 4
+
+
+@pytest.mark.parametrize("batch_rows", [2, 1000])
+def test_identical_rows_in_one_file_all_stay(operator, monkeypatch, batch_rows):
+    monkeypatch.setattr(loader, "BATCH_ROWS", batch_rows)
+    lines = [T3S[0], "no time", T3S[1], T3S[0], "no time", T3S[0]]
+    assert operator.ingest(lines[:4]).rows == 4
+    assert operator.ingest(lines).rows == 2
+    assert operator.count("how many lines?") == 6
+
+
+def test_a_line_that_cannot_be_parsed_is_kept_and_counted(operator):
+    result = operator.ingest([T3S[0], "-- MARK --"])
+    assert (result.rows, result.unparsed, result.undated) == (2, 1, 1)
+    assert operator.ask('show lines containing "mark"').rows[0]["raw"] == "-- MARK --"
+
+
+def test_a_line_with_no_priority_takes_its_events_usual_severity(operator):
+    operator.ingest([T3S[0].removeprefix("<130>")])
+    assert operator.count("how many critical lines?") == 1
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        export().encode("utf-8-sig"),
+        export().encode("utf-16"),
+        export().encode("utf-16-le"),
+        export().encode("cp1252"),
+        export(";").encode(),
+        export("\t").encode(),
+        ("Export of Tuesday\n\n" + export() + "\n,\n").encode(),
+        export().replace("_source.log,_source.pod_name", "LOG,Pod_Name").encode(),
+    ],
+)
+def test_an_export_reads_the_same_however_it_was_saved(operator, saved):
+    assert operator.ingest(saved).rows == 2
+    assert operator.ingest(export()).rows == 0
+    assert operator.count('how many lines on pod pg-1 contain "café"?') == 2
+
+
+def test_a_folder_is_searched_past_hidden_and_bad_files(operator):
+    (operator.folder / "day" / ".cache").mkdir(parents=True)
+    (operator.folder / "day" / ".cache" / "old.log").write_text(T3S[0])
+    (operator.folder / "day" / "a.png").write_bytes(b"\x89PNG\r\n")
+    (operator.folder / "day" / "b.log").write_text(T3S[1])
+    result = operator.ingest_paths(operator.folder)
+    assert [(file.rows, bool(file.error)) for file in result.files] == [(0, True), (1, False)]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b"\n  \n", "is empty"),
+        (b"_source.log,_source.pod_name\n", "is empty"),
+        (bytes(range(256)) * 4, "a binary file"),
+        (b"%PDF-1.7\n", "a PDF"),
+        (b"\x1f\x8bnot really", "damaged or cut-off gzip"),
+        (b"x" * (MAX_LINE_LENGTH + 1), "Line 1 of"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_an_unreadable_file_names_the_cause(operator, content, cause):
+    [file] = operator.ingest(content).files
+    assert cause in file.error
+    assert file.rows == 0
+
+
+def test_a_missing_file_and_an_empty_folder_name_the_cause(operator):
+    missing, empty = operator.ingest_paths(operator.folder / "nope.log", operator.folder).files
+    assert "does not exist" in missing.error
+    assert "has no files" in empty.error
+
+
+def test_a_cut_off_gzip_keeps_its_whole_lines_and_the_full_copy_completes_it(operator):
+    lines = [f"{T3S[0]} {number}" for number in range(3000)]
+    packed = gzip.compress("\n".join(lines).encode())
+    [cut] = operator.ingest(packed[: len(packed) // 2]).files
+    assert "cut-off" in cut.error
+    assert 0 < cut.rows < 3000
+    assert operator.ingest(packed).rows == 3000 - cut.rows
+
+
+def test_a_half_stored_batch_is_taken_back_and_stored_whole_next_time(operator, monkeypatch):
+    insert = Engine.insert
+
+    def fail_on_links(engine, table, rows):
+        if table == "links":
+            raise StoreError("The disk is full.")
+        insert(engine, table, rows)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(Engine, "insert", fail_on_links)
+        assert operator.ingest(SMALL_PLANT).files[0].error == "The disk is full."
+    assert operator.ingest(SMALL_PLANT).rows == len(SMALL_PLANT)
+    assert operator.count("how many T3s on NORTH1?") == 5
+
+
+def test_a_file_may_span_more_months_than_one_insert_can(operator):
+    lines = [syslog(f"{2010 + month // 12}-{month % 12 + 1:02}-15T10:00", A) for month in range(101)]
+    assert operator.ingest(lines).rows == operator.count("how many T3s?") == 101
