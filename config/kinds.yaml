@@ -119,6 +119,7 @@ kinds:
       - registration|reg failure|failed|fail|reject|rejected|rejection|error|problem|issue|fault
       - failed|fail|failing|rejected their|at|on|during? registration|reg
       - not|unable|failed|fail|failing to? register
+      - failure|error|reject|rejection|problem of|in|with|at registration
       - reject|rejection|rejected
   battery:
     label: switch to battery

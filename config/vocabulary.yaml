@@ -65,6 +65,8 @@ vocabulary:
     affected: ["effected"]
     losses: ["loses"]
     namely: ["i.e., i.e, ie, e.g., e.g"]
+    what about: ["wbu, wb, hbu, wabt"]
+    probably: ["prob, prolly"]
     we are: ["we're"]
     you are: ["you're"]
     or: ["/"]
@@ -74,7 +76,7 @@ vocabulary:
     profile: ["prof"]
     service: ["svc, serv, srvc, svce"]
     show: ["sho, shw, sh"]
-    sync: ["synch, synchronization, synchronisation"]
+    sync: ["synch, sincronization, syncronization, synchronization, synchronisation"]
     t3: ["t-3"]
     t4: ["t-4"]
     that: ["tht, dat"]
@@ -116,7 +118,7 @@ vocabulary:
       - state, indicate, specify, confirm, advise, inform, know, determine, work|figure|find out, calculate, compute
       - extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
       - can|could|may|might i|we have|get, let us have
-      - lookup, share, revert with?, intimate, furnish, forward, drop me, have|take a? quick? look|peek|gander at?, i|we am|are after, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on
+      - lookup, share, revert with?, intimate, furnish, forward, drop me, have|take a? quick? look|peek|gander at?, i|we am|are after, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on, report the
     rank: ["top, highest, biggest, largest, greatest, max, maximum, leading, lead, peak, heaviest, topped"]
     rank.most:
       - most big|high|large|great, most, most often|frequently, more than any other|others?, more than anyone|anybody|anything else?
@@ -326,6 +328,7 @@ vocabulary:
       - make it|this, repeat, repeat it|that|this for|on|with?, repeat for|on|with, how does that|this|it look|compare
       - change|switch|swap|set|flip it|that|this? to|for, try, again, redo, rerun
       - widen|extend|expand|stretch|broaden|raise|bump|lower|increase|reduce|open it|that|this? up|out? to?
+      - raise|lower|move|set the bar to?
       - wrong node|modem|one|rpd|mac|day|pod|ip, go back, what if, should be, switch, change, swap, this time, likewise
     correction: ["meant, mean, make that, correction, or rather"]
     apology: ["sorry, actually, oops, whoops, scratch that, my bad|mistake, typo, no wait"]
@@ -359,6 +362,8 @@ vocabulary:
     is: ["is, are, was, were, be, been, being"]
     equals: ["=, ==, equals, equal to"]
     wise: ["wise"]
+    later: ["then"]
+    total: ["total, in total, all told, in sum, aggregate, in aggregate"]
     called: ["called"]
     quarter: ["a? quarter"]
     has: ["has, have, had, did, do, does, got, gotten"]
@@ -377,7 +382,7 @@ vocabulary:
     because: ["because, so that|i|we, as i|we, since i|we, in case, before i|we, in order to"]
     thanks: ["thanks, thank you, thx, ty, tia, cheers, tnx, thanks a lot|million, thanks so|very much, thank you so|very much, much appreciated, appreciate it, many thanks"]
     greeting:
-      - hi, hello, hey, hiya, yo, howdy, greetings, greetings of the day, have a good|nice|great day|night|weekend, dear, hi|hello|hey there|all|team|everyone|again|folks
+      - hi, hello, hey, hola, sup, hiya, yo, howdy, greetings, greetings of the day, have a good|nice|great day|night|weekend, dear, hi|hello|hey there|all|team|everyone|again|folks
       - good morning|afternoon|evening|day|night all|team|everyone?, morning|afternoon|evening all|team|bot|folks|everyone|guys
     chatter:
       - ticket, case, incident, escalation, escalated, call, calling, caller, complaint, complaining, complain
@@ -386,7 +391,7 @@ vocabulary:
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
       - postmortem, rca, audit, maintenance, leadership, management, board, exec, vp, work order, ref, reference, records
       - colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
-      - contractor, lineman, maintenance window, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, account, acct, lady, gentleman, shift, onsite, on site, sanity check, escalating
+      - contractor, lineman, closeout, close out, maintenance window, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, account, acct, lady, gentleman, shift, onsite, on site, sanity check, escalating
     courtesy:
       - please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
       - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can
@@ -397,7 +402,7 @@ vocabulary:
       - for me|us, remind me, do you know, any idea, i wonder, excuse me, never mind, nvm, finally
       - in advance, hang|hold on, namely, might, shall, bye, goodbye, question mark, full stop, over and out, no doubt
       - i|we think|guess|suppose|believe|reckon|hope, on reflection, on second thought, request you to, do the needful, lovely
-      - brilliant, gotcha, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
+      - brilliant, gotcha, gracias, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
       - for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
       - itself included, including|counting itself, counting that one too?, next door, the needful, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
     # It starts a pleasantry that runs to the end of the clause.
@@ -406,8 +411,8 @@ vocabulary:
       - would|will be really|very|most|terribly|super? great|good|useful|helpful|nice|handy|lovely|appreciated|fine|ideal
     interjection: ["well, best, fine, great, cool, nice, perfect, good, wait, interesting, next, lastly, excellent, awesome"]
     filler:
-      - me, can, could, would, will, should, if any, whether, then, up, back, some, such, here, so far, thus far, to date
-      - total, in total, distinct, unique, different, individual, separate, actual, raw, exact, at all
+      - me, can, could, would, will, should, if any, whether, up, back, some, such, here, so far, thus far, to date
+      - distinct, unique, different, individual, separate, actual, raw, exact, at all
       - even, really, already, simply, basically, very, specific, particular, respective, relevant, related, corresponding
       - seen, saw, seeing, showing, showed, shown, logging, recorded, reporting, observed
       - throw, throwing, threw, thrown, take, taking, took, taken, getting, experience, experienced, experiencing
@@ -428,7 +433,7 @@ vocabulary:
       - cropped up, come|came across, arose, arisen, took|taken|take place, transpired, written, wrote, emit, emitting
       - affecting, attributable, attributed, pertaining, relating, originating, originate, originated, on file
       - classified, classed, labelled, labeled, tagged, marked, categorised, categorized, witnessed, noticed, spotted
-      - all told, in sum, aggregate, in aggregate, cumulative, cumulatively, net, physical, respectively, accordingly
+      - cumulative, cumulatively, net, physical, respectively, accordingly
       - roughly speaking, literally, honestly, of note, as a whole, at large, going on
       - rundown, run down, picture, idea, snapshot, overview, look, peek, copy, value, answer, whatsoever, ever so
 
@@ -449,8 +454,9 @@ vocabulary:
       - why, what happened, what is happening|wrong|up|broken, what is going on, what went wrong, anything wrong
       - root cause, diagnose, any incident|outage, outage, is that|this normal
     unsupported:
-      - average, avg, median, percent, percentage, ratio, rate, proportion, fraction, compare, compared, versus, vs
+      - average, avg, median, percent, percentage, ratio, rate, proportion, fraction
       - predict, forecast, originally, previously, formerly, used to be, tomorrow, next week|month, consecutive, in a row, followed by, how long, duration
+    versus: ["compare, compared, comparison, versus, vs, side by side"]
     restrictor:
       - while, whilst, whenever, unless, provided, near, due to, because of, caused by, as long as
     if: ["if, even if"]

@@ -100,6 +100,10 @@ def _settled(index: int, question: Spans) -> Span:
                 else "time"
             )
             return span.but(role=role)
+        case "versus":
+            is_between_names = len(having(question, "identifier")) > 1 or len(having(question, "event")) > 1
+            role = "unsupported" if not is_between_names or len(having(question, "time")) > 1 else "per"
+            return span.but(role=role)
         case "in_logs":
             return span.but(role="courtesy" if having(question, "noun", "event", "count") else "logs")
         case "down" if having(question, "split", "narrow", "switch") or role_at(question, index + 1) in ("per", "by"):

@@ -4,6 +4,8 @@
 does not need the day. Where it could go either way, the asker decides.
 """
 
+from itertools import pairwise
+
 from orchestration.language.clauses import Clauses
 from orchestration.language.problems import Choice, quote, unclear
 from orchestration.language.spans import Spans, having
@@ -17,7 +19,8 @@ def borrow_from_asides(text: str, clauses: Clauses, *, in_thread: bool) -> tuple
     if not question:
         return question, []
     asked = text[question[0].start : question[-1].end]
-    borrowed, remarks = _identifiers(text, asked, clauses), []
+    question = _with_pronoun_named(question, clauses.asides)
+    borrowed, remarks = _identifiers(text, asked, Clauses(question, clauses.asides)), []
     is_specific = bool(
         borrowed or having(question, "identifier", "row") or (in_thread and not having(question, "noun"))
     )
@@ -44,6 +47,13 @@ def borrow_from_asides(text: str, clauses: Clauses, *, in_thread: bool) -> tuple
         question = [span for span in question if span.role != "those" or (in_thread and span.words != "their")]
     introduced = [part for span in borrowed for part in (span.but(role="for", value=None, words="for"), span)]
     return question + introduced, remarks
+
+
+def _with_pronoun_named(question: Spans, asides: Spans) -> Spans:
+    """ "We know about X. Top 5 nodes except that one"."""
+    names = having(asides, "identifier")
+    excluded = [span for before, span in pairwise(question) if before.role in ("except", "not") and span.role == "it"]
+    return [names[0] if len(names) == 1 and span in excluded else span for span in question]
 
 
 def _identifiers(text: str, asked: str, clauses: Clauses) -> Spans:

@@ -43,6 +43,11 @@ def _request(match: Match, question: _Question) -> Spans | None:
     return having(question.skip(match, "show"), "show")
 
 
+@_rules.on(f"^ {_WORD}{{1,2}} (?= but? (you|speaker show|switch))", f"^ {_WORD} (?= by noun|per noun)")
+def _exclamation(match: Match, question: _Question) -> Spans:
+    return question.skip(match)
+
+
 @_rules.on(f"(?<= the|article|periodic) {_WORD}+ (?= of)")
 def _word_for_the_shape(match: Match, question: _Question) -> Spans | None:
     """ "a bifurcation of faults by type"."""

@@ -7,7 +7,7 @@ from orchestration.language.problems import declined, quote
 from orchestration.language.spans import Pattern, Span, Spans, having, role_at, without
 
 _BREAKS = ("stop", "comma", "dash")
-_ASKING = ("count", "which", "who", "where", "when", "rank", "split", "periodic", "diagnose")
+_ASKING = ("versus", "count", "which", "who", "where", "when", "rank", "split", "periodic", "diagnose")
 _EDITING = ("switch", "drop", "undo", "narrow", "except", "add")
 _FILTERS = ("identifier", "event", "time", "row", "bounds", "ambiguous")
 _SUBSTANCE = (*_FILTERS, "noun", "logs", "lines", "in_logs", "everything", "unavailable")
@@ -67,12 +67,20 @@ def _split(spans: Spans) -> list[Spans]:
     clauses: list[Spans] = [[]]
     for index, span in enumerate(spans):
         before, rest = clauses[-1], list(takewhile(lambda later: later.role not in _BREAKS, spans[index:]))
+        if span.role == "comma" and _is_in_a_list(spans, index):
+            before.append(span)
+            continue
         is_subordinate = span.role in ("because", "if") and role_at(before, len(before) - 1) != "only"
         if not rest or is_subordinate or (before and (_opens_question(rest, before) or _opens_remark(rest, before))):
             clauses.append([])
         if rest:
             clauses[-1].append(span)
     return [clause for clause in clauses if without(clause, "not", "you", "and", "but", "speaker", "is")]
+
+
+def _is_in_a_list(spans: Spans, comma: int) -> bool:
+    following = role_at(without(spans[comma + 1 : comma + 3], "and", "or"), 0)
+    return role_at(spans, comma - 1) == following == "identifier"
 
 
 def _opens_question(rest: Spans, before: Spans) -> bool:
@@ -96,7 +104,8 @@ def _opens_question(rest: Spans, before: Spans) -> bool:
             return before[-1].role not in ("noun", "logs", "lines", "event") and role_at(
                 before, len(before) - 2
             ) not in ("logs", "lines")
-    return rest[0].role in ("count", "you", "any") and not (_opening(before) == "show" and having(before, *_SUBSTANCE))
+    is_opener = rest[0].role in ("you", "any") or rest[0].words.startswith(("how m", "how often"))
+    return is_opener and not (_opening(before) == "show" and having(before, *_SUBSTANCE))
 
 
 def _opens_remark(rest: Spans, before: Spans) -> bool:
@@ -157,7 +166,10 @@ def _is_aside(clause: Spans, follows_question: bool) -> bool:
         return True
     if _is_plain(clause) and (having(clause, *_EDITING) or first in ("not", "only")):
         return first == "speaker" and follows_question and not having(clause, *_FILTERS, "number")  # "I mean ..."
-    if _restricts(clause, first, follows_question):
+    names_a_zone = clause[-1].role == "times" and not having(clause, "number", "bounds") and len(clause) <= 4
+    if _restricts(clause, first, follows_question) or (
+        names_a_zone and clause[-1].words == "time" and follows_question
+    ):
         return False
     if (
         follows_question
@@ -167,8 +179,17 @@ def _is_aside(clause: Spans, follows_question: bool) -> bool:
         and not having(clause, "is", "has", "speaker")
     ):
         return False  # "business accounts"
-    if having(clause, *_TALK) or first in ("help", "diagnose", "show", "you", "which"):
+    if having(clause, "unsupported") and not having(clause, *_TALK):
+        return False
+    if having(clause, *_TALK) or first in ("help", "diagnose", "show", "you", "which", "is"):
         return True
+    if (
+        first == "time"
+        and follows_question
+        and not _is_plain(clause)
+        and role_at(clause, 1) in ("the", "speaker", "that")
+    ):
+        return True  # "on Sunday, the night the clocks changed"
     if _STATEMENT.search(clause):
         return not _is_plain(clause) or bool(having(clause, "event")) or not having(clause, "time", "row", "bounds")
     if _is_plain(clause):
@@ -176,7 +197,7 @@ def _is_aside(clause: Spans, follows_question: bool) -> bool:
     # What is left is a fragment: a heading before the question, and an idiom after it, or else "business modems".
     if any(noun.plural for noun in having(clause, "noun")) and clause[0].role not in ("that", "those"):
         return False
-    is_bare = not without(clause, "unknown", "the") and len(clause) <= 3 and clause[0].role != "the"
+    is_bare = not without(clause, "unknown") and len(clause) <= 3
     return not follows_question or not (is_bare or having(clause, *_FILTERS, "unavailable", "unsupported"))
 
 

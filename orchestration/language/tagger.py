@@ -32,6 +32,10 @@ def _zones() -> dict[str, str]:
     return {name.lower(): name for name in available_timezones() if "/" in name}
 
 
+def zone_of_city(city: str) -> str | None:
+    return next((name for key, name in sorted(_zones().items()) if key.endswith(f"/{city}")), None)
+
+
 class Tagger:
     def __init__(self, lexicon: Lexicon, data: Dataset, text: str) -> None:
         self.corrections: dict[str, str] = {}
@@ -123,6 +127,7 @@ class Tagger:
         has_digit = re.search(r"\d", re.sub(r"(?i)\bt[234]s?\b", "", token.text))
         is_serial = len(re.findall(r"[.:]", token.text)) > 1 or re.fullmatch(r"\d+(?:-\d+){2,}", token.text)
         is_serial = is_serial or re.search(r"\d{5}", token.text)
+        is_serial = is_serial or re.fullmatch(r"(?i)[a-z]{3,}\d+[a-z]\d\d+", token.text)  # shaped like a node's name
         if has_digit and (is_serial or not all(self._lexicon.spell_out(word) for word in words)):
             return None
         if not token.text.isascii() or [piece.shape for piece in split] == ["word"]:

@@ -7,9 +7,9 @@ from orchestration.planners.prompts import plan_prompt
 
 
 def plan_by_model(grounds: Grounds, model: Consultation) -> Plan:
-    choice = model.choose(*plan_prompt(grounds.outline, grounds.subjects, with_filters=True))
+    choice = model.choose(*plan_prompt(grounds.outline, grounds.outputs, with_filters=True))
     filters = choice.get("filters", [])
     if not isinstance(filters, list):
         raise UngroundedError
-    needs = [*grounds.carried, *map(grounds.filter, filters), grounds.output(choice.get("do"), choice.get("of"))]
+    needs = [*grounds.carried, *map(grounds.filter, filters), grounds.output(choice.get("do"))]
     return Plan(planner="hybrid", needs=list(dict.fromkeys(needs)))

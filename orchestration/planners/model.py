@@ -9,7 +9,8 @@ from typing import Any, Protocol
 Message = dict[str, str]
 Schema = dict[str, Any]
 
-_OPTIONS = {"temperature": 0, "seed": 0, "num_ctx": 4096, "num_predict": 96}
+# The default repeat penalty would push the model away from the very words that it should copy.
+_OPTIONS = {"temperature": 0, "repeat_penalty": 1, "seed": 0, "num_ctx": 4096, "num_predict": 96}
 _WARM_UP_SECONDS = 600
 _PAUSE_SECONDS = 60
 _FAILURES_BEFORE_PAUSE = 2

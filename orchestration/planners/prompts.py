@@ -11,9 +11,9 @@ from orchestration.planners.model import Message, Schema
 from tools.analysis.needs import Need
 from tools.query import View
 
-NO_SUBJECT = "events"
 # Small models choose far better among the words that people use than among the needs' own names.
-OPERATIONS = {"show": View.LINES, "how many": View.COUNT, "which": View.LIST, "most": View.RANK, "per": View.BREAKDOWN}
+SHOW_LINES, COUNT_EVENTS = "show lines", "how many events"
+OPERATIONS = {View.COUNT: "how many", View.LIST: "which", View.RANK: "most", View.BREAKDOWN: "per"}
 FILTERS = {
     "id": Need.SEARCH,
     "text": Need.SEARCH,
@@ -26,26 +26,34 @@ DONE, ASK = "done", "ask"
 FILLER, UNKNOWN = "filler", "unknown"
 
 _INSTRUCTIONS = """You plan queries over cable modem logs. Reply in JSON.
-do: show (log lines), how many (a count), which (a list), most (a ranking), per (a breakdown).
-of: what is counted, listed, ranked or broken down by.
+do: show lines, how many X (a count), which X (a list), most X (a ranking) or per X (a breakdown).
 filters: the <placeholders> in the question.
+next: the first thing to do.
 means: the option closest to an unknown word; filler if it adds nothing; unknown if no option fits."""
 
 _PLANS = (
-    ("which modems had <kind> <time>", "which", "modem"),
-    ("count of <kind> per day", "per", "day"),
-    ("give the <kind> lines <time>", "show", NO_SUBJECT),
-    ("top 5 RPDs by <kind>", "most", "RPD"),
-    ("how many modems had <threshold> <kind>", "how many", "modem"),
-    ("list the CPEs behind <id>", "which", "CPE"),
-    ("<kind> on <id> by MAC domain", "per", "MAC domain"),
-    ("number of <severity> <time>", "how many", NO_SUBJECT),
-    ("which modem has the most <severity>", "most", "modem"),
-    ("(after: most modem) only <time>", "most", "modem"),
-    ("what pod is <id> on", "which", "pod"),
-    ("(after: how many events) and on <id>", "how many", NO_SUBJECT),
-    ("<severity> logs for <id>", "show", NO_SUBJECT),
-    ("how many <kind> on <id> <time>", "how many", NO_SUBJECT),
+    ("which modems had <kind> <time>", "which modem"),
+    ("count of <kind> per day", "per day"),
+    ("(after: show lines) just <severity>", SHOW_LINES),
+    ("top 5 RPDs by <kind>", "most RPD"),
+    ("modems with <threshold> <kind>", "which modem"),
+    ("list the CPEs behind <id>", "which CPE"),
+    ("how many <kind> on each MAC domain", "per MAC domain"),
+    ("number of <severity> <time>", COUNT_EVENTS),
+    ("which modem has the most <severity>", "most modem"),
+    ("(after: most modem) only <time>", "most modem"),
+    ("what pod is <id> on", "which pod"),
+    ("(after: how many events) and on <id>", COUNT_EVENTS),
+    ("can i see the <severity> for <id> <time>", SHOW_LINES),
+    ("how many <kind> did we have <time>", COUNT_EVENTS),
+    ("give the <kind> on <id>", SHOW_LINES),
+    ("how many modems on <id> had <kind>", "how many modem"),
+    ("how many <kind> on <id> <time>", COUNT_EVENTS),
+)
+_STEPS = (
+    (SHOW_LINES, "No filter yet", ["time", "kind"], "time"),
+    ("most pod", "412 rows, 37 modems", [], "most pod"),
+    (COUNT_EVENTS, "96 rows, 8 modems", [], COUNT_EVENTS),
 )
 _MEANINGS = (
     ("which modems conked out and came back <time>", "conked out and came back", "reboots"),
@@ -61,7 +69,7 @@ def placeholders(outline: str) -> list[str]:
 def _exchange(request: str, reply: dict[str, object]) -> list[Message]:
     return [
         {"role": "user", "content": request},
-        {"role": "assistant", "content": json.dumps(reply, separators=(",", ":"))},
+        {"role": "assistant", "content": json.dumps(reply)},
     ]
 
 
@@ -69,20 +77,15 @@ def _meaning_request(outline: str, words: str) -> str:
     return f'In "{outline}", what does "{words}" mean?'
 
 
-def _step_request(goal: str, progress: str, options: Sequence[str]) -> str:
-    return f"Goal: {goal}. {progress} Next, one of: {', '.join(options)}"
+def _step_request(goal: str, matched: str, remaining: Sequence[str]) -> str:
+    return f"{matched}. To do: {', '.join([*remaining, goal])}"
 
 
 FIXED: list[Message] = [
     {"role": "system", "content": _INSTRUCTIONS},
     *(m for outline, words, means in _MEANINGS for m in _exchange(_meaning_request(outline, words), {"means": means})),
-    *_exchange(_step_request("how many", "No filter yet.", ["time", "kind", DONE]), {"next": "time"}),
-    *_exchange(_step_request("most", "Filtered: 412 lines, 37 modems.", [*OPERATIONS, ASK]), {"next": "most"}),
-    *(
-        message
-        for outline, operation, subject in _PLANS
-        for message in _exchange(outline, {"do": operation, "of": subject, "filters": placeholders(outline)})
-    ),
+    *(m for goal, matched, left, step in _STEPS for m in _exchange(_step_request(goal, matched, left), {"next": step})),
+    *(m for outline, output in _PLANS for m in _exchange(outline, {"do": output, "filters": placeholders(outline)})),
 ]
 
 
@@ -98,19 +101,25 @@ def _object(**properties: Schema) -> Schema:
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-def subject_label(subject: str | None, knowledge: Knowledge) -> str:
-    return knowledge.entities[subject].label if subject in knowledge.entities else subject or NO_SUBJECT
+def output_name(view: View, subject: str | None, knowledge: Knowledge) -> str:
+    if not subject:
+        return SHOW_LINES if view is View.LINES else COUNT_EVENTS
+    return f"{OPERATIONS[view]} {knowledge.entities[subject].label if subject in knowledge.entities else subject}"
 
 
-def plan_prompt(outline: str, subjects: Sequence[str], *, with_filters: bool) -> tuple[list[Message], Schema]:
-    properties = {"do": _one_of(list(OPERATIONS)), "of": _one_of(subjects)}
+def plan_prompt(outline: str, outputs: Sequence[str], *, with_filters: bool) -> tuple[list[Message], Schema]:
+    properties = {"do": _one_of(outputs)}
     if with_filters and (filters := placeholders(outline)):
         properties["filters"] = {"type": "array", "items": _one_of(filters), "maxItems": len(filters)}
     return _asking(outline), _object(**properties)
 
 
-def step_prompt(goal: str, progress: str, options: Sequence[str]) -> tuple[list[Message], Schema]:
-    return _asking(_step_request(goal, progress, options)), _object(next=_one_of(options))
+def step_prompt(
+    goal: str, progress: str, remaining: Sequence[str], outputs: Sequence[str]
+) -> tuple[list[Message], Schema]:
+    """An output is possible only once no filter remains."""
+    options = [*remaining, DONE] if remaining else [*outputs, ASK]
+    return _asking(_step_request(goal, progress, remaining)), _object(next=_one_of(options))
 
 
 def meaning_prompt(outline: str, words: str, options: Sequence[str]) -> tuple[list[Message], Schema]:

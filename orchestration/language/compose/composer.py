@@ -9,7 +9,7 @@ from orchestration.language.compose.continuity import asks_about_wiring, check_s
 from orchestration.language.compose.period import bucket_window, needs_a_period_each, read_windows, with_a_period_each
 from orchestration.language.compose.scopes import ScopeReader, merge_scopes
 from orchestration.language.compose.sentence import Sentence
-from orchestration.language.compose.shape import OVER_TIME, Shape
+from orchestration.language.compose.shape import INTENTS, OVER_TIME, Shape
 from orchestration.language.compose.shaping import read_shape
 from orchestration.language.compose.undoing import without_dropped
 from orchestration.language.memory import Memory
@@ -74,6 +74,12 @@ def compose(
         thresholds_per=conditions.per,
     )
     _check_answerable(query, sentence, data.knowledge)
+    if (
+        memory
+        and query == memory.query
+        and not sentence.has(*INTENTS, "switch", "identifier", "event", "time", "logs", "lines")
+    ):
+        raise unclear("I can't tell what to change in the last question. Can you say it another way?")
     return _settled(query), base is not None
 
 

@@ -91,7 +91,7 @@ class ConditionReader:
             return True
         if between == {"comma"}:  # a list's last conjunction speaks for it
             between = {role for later in rest if later.is_listed for role in later.between}
-        if "or" in between or self._sentence.has("combined") or (between == {"comma"} and not is_alike):
+        if between & {"or", "per"} or self._sentence.has("combined") or (between == {"comma"} and not is_alike):
             return False
         if between & {"and", "also", "add", "but", "comma"}:
             return self._shape.names_entities or self._describes_entities(group[0]) or "has" in between

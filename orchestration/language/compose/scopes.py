@@ -210,6 +210,10 @@ def _with_scope(scopes: list[Scope], new: Scope, sentence: Sentence, widens: boo
         scopes = [scope for scope in scopes if scope is not opposite] + [opposite.but(values=rest)] * bool(rest)
         if widens or rest or any(item.stance == "drop" for item in sentence.items("identifier")):
             return scopes  # "put X back" and "drop X" only undo
+    elif opposite and new.excluded and not opposite.from_last_answer and not sentence.wanted("identifier"):
+        raise unclear(
+            f"`{new.values[0]}` isn't in the last question. Do you want it instead? Then say “on {new.values[0]}”."
+        )
     if widens and not new.excluded and not same and any(not scope.excluded for scope in scopes):
         raise unclear("Those are different types of thing, and I can't add them together. Can you ask about it alone?")
     values = tuple(dict.fromkeys((same.values if same else ()) + new.values))

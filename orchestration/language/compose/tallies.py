@@ -143,6 +143,8 @@ def _split_by(clues: Clues) -> str:
         return (
             nouns.take(max(nouns, default=None)) or (clues.earlier_entity if sentence.has("sorted") else None) or "kind"
         )
+    if len(sentence.wanted("event")) > 1 >= len(sentence.wanted("identifier")):
+        return "kind" if all(item.span.value.kinds for item in sentence.wanted("event")) else "severity"
     if sentence.has("identifier") and clues.scope_types:
         return clues.scope_types[0]  # "on A and B, for each"
     if clues.base and clues.base.subject:

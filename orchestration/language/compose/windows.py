@@ -165,7 +165,10 @@ class Calendar:
             time = start + timedelta(
                 hours=self._hour(clock, point.part, day), minutes=clock.minute, seconds=clock.second
             )
-            return time.replace(fold=clock.fold), time.replace(fold=clock.fold)
+            time = time.replace(fold=clock.fold)
+            if clock.is_summer and time.hour == 2 and start.dst() and not time.dst():  # 2:00 EDT is 1:00 EST
+                time = time.replace(hour=1, fold=1)
+            return time, time
         first, last = (start + timedelta(hours=hours) for hours in _PARTS[point.part])
         return first, last if point.part != "night" or first > self._now else min(last, self._now)
 

@@ -9,6 +9,14 @@ from tools.severity import LEVELS, or_milder, or_worse
 rules: Rules[Surroundings] = Rules()
 
 
+@rules.on("(ambiguous|failing|faults) of? kind")
+def _kind_after_its_noun(match: Match, around: Surroundings) -> Spans | None:
+    """ "timeout T4", "failures of DHCP"."""
+    is_noun = match[0].role != "ambiguous" or match[0].words.startswith("time")
+    is_fault = around.knowledge.kinds[match[-1].value].fault
+    return match.become("kind", match[-1].value, plural=match[0].plural) if is_noun and is_fault else None
+
+
 @rules.on("kind (failing|faults|severity|ambiguous|drop)+")
 def _kind_with_suffix(match: Match, around: Surroundings) -> Spans | None:
     """ "T3 errors" and "DHCP failures" are that kind, and nothing more."""

@@ -106,6 +106,11 @@ def _unseen_place(match: Match, around: Surroundings) -> Spans | None:
     return [match[1].but(role="identifier", value=Identifier(text, {}, match[0].value))]
 
 
+@rules.on("(?<= on|for|from) (the|that|speaker|those)? noun comma identifier")
+def _labelled_across_a_comma(match: Match, around: Surroundings) -> Spans | None:
+    return match[-1:] if match.value("noun") in match[-1].value.seen_as else None
+
+
 rules.rename("chatter", "called")
 rules.delete("(?<= the) compare (?= noun|identifier)")  # "the below modems"
 rules.delete("(?<= on|for|in|by|of|from|behind|as|with|to|wired) the (?= identifier)")
@@ -139,6 +144,8 @@ def _place_of(match: Match, around: Surroundings) -> Spans | None:
 @rules.on("neighbours")
 def _neighbours(match: Match, around: Surroundings) -> Spans:
     word = match[0]
+    if not word.plural:
+        return []  # "the neighbour, X"
     return [
         word.but(role="other"),
         word.but(role="noun", value=MODEM, plural=True),

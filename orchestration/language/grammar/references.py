@@ -74,6 +74,24 @@ def _that_noun(match: Match, around: Surroundings) -> Spans | None:
 rules.rename(
     "it", "(that|the? same) one", "(?<= on|for|behind|from|of) that (?! logs|lines|event|count|which)", "there"
 )
+
+
+@rules.on("event in (those|it)")
+def _text_in_them(match: Match, around: Surroundings) -> Spans | None:
+    return match[:1] if match[0].value.texts else None
+
+
+@rules.on("noun (has|with) the? (rank count?|bounds) noun wired? (on|to|behind|in) (it|those)")
+def _modems_on_it(match: Match, around: Surroundings) -> Spans:
+    """In "which node has the most modems on it" the pronoun points within the message."""
+    return without(match[:-2], "wired")
+
+
+@rules.on("(?<= noun|row|identifier|it) (has|with) those (?= stop|comma|time|$)")
+def _had_them(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("affected") if match[1].words in ("them", "em", "those") else None
+
+
 rules.rename("those", "that which (?! is|has)")  # "that list"
 
 
@@ -123,4 +141,5 @@ def _leave_out(match: Match, around: Surroundings) -> Spans:
 
 
 rules.delete("(for|in|on) (the|speaker|article|that) (unknown|time)* chatter+ (?= stop|comma|dash|$)")
+rules.rename("courtesy", "(?<= to) everything (?= time)")
 rules.delete("(?<= filter) is (?= number)", "(?<= time) filter", "between (?= identifier)")

@@ -5,6 +5,7 @@ import re
 from orchestration.language.grammar.amounts import Bounds
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
+from orchestration.language.tagger import zone_of_city
 
 _TICKET = re.compile(r"[a-z]{0,8}[-#]?\d{4,}|\d[\d-]{6,}", re.IGNORECASE)
 _ENDS_OF_TEXT = ("identifier", "day", "weekday", "month", "written_date", "last", "overnight", "since", "between")
@@ -55,6 +56,19 @@ def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
     return [match[0], *Match(body[:length]).become("text", text), *body[length:]]
 
 
+rules.rename("then", "(around|at|from|since|by) later")
+_SMALL = "(and|the|speaker|which|is|has|show|you|in|that|only|everywhere|courtesy|filler|interjection|agree|thanks|stop|comma)"
+rules.rename("count", f"^ {_SMALL}* total {_SMALL}* $")  # "and the overall total?"
+rules.delete("later|total")
+rules.rename("correction", "not comma? apology")
+
+
+@rules.on("in? unknown+ times")
+def _city_time(match: Match, around: Surroundings) -> Spans | None:
+    zone = zone_of_city("_".join(span.words for span in having(match, "unknown")[-2:])) or zone_of_city(match[-2].words)
+    return match.become("zone", zone) if zone and match[-1].words == "time" else None
+
+
 rules.delete("filler|courtesy", "closing [^ stop comma identifier]* (?= stop|comma|$)", "(?<= show) speaker? if")
 rules.delete("(?<= from|to|since|before|after|until|in) equals", "(?<= kind|faults) count (?= equals|compare)")
 rules.delete("(?<! [^ stop comma]) or_more")  # "+ date=..."
@@ -80,6 +94,13 @@ def _node_by_node(match: Match, around: Surroundings) -> Spans | None:
 
 
 rules.delete("wise")
+
+
+@rules.on("(?<= kind|faults|severity|logs|lines) or (?= unit|noun|attribute)")
+def _slash_for_per(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("per") if around.question[match[0].start] == "/" else None  # "reboots/day"
+
+
 rules.delete("(?<! [^ stop comma dash and but]) (interjection|agree|greeting|thanks|now)+ (?! unit)", "greeting|thanks")
 rules.delete("^ part (?= comma|stop|dash)")  # "morning, ..."
 rules.delete("(?<= identifier|day|weekday|overnight) agree (?= stop|$)")
@@ -92,7 +113,7 @@ def _is_name(span: Span) -> bool:
     return span.role == "identifier" and bool(span.value.seen_as or span.value.is_address)
 
 
-@rules.on("chatter (count|hash|stop|is|not)* (identifier|number) (?! times|unit|meridiem)")
+@rules.on("(chatter|sorted) (count|hash|stop|is|not)* (identifier|number) (?! times|unit|meridiem)")
 def _labelled_ticket(match: Match, around: Surroundings) -> Spans | None:
     return None if _is_name(match[-1]) or len(match[-1].words) < 3 else match.become("ticket")
 
@@ -100,11 +121,14 @@ def _labelled_ticket(match: Match, around: Surroundings) -> Spans | None:
 @rules.on("hash (identifier|number)", "(?<! noun) identifier")
 def _bare_ticket(match: Match, around: Surroundings) -> Spans | None:
     words = match[-1].words
-    looks_like_one = _TICKET.fullmatch(words) and (match.has("hash") or not words.isdigit())
+    is_event_id = words.isdigit() and int(words[:12]) in around.knowledge.events
+    looks_like_one = (
+        _TICKET.fullmatch(words) and not is_event_id and (match.has("hash") or not words.isdigit() or len(words) < 8)
+    )
     return match.become("ticket") if looks_like_one and not _is_name(match[-1]) else None
 
 
-rules.delete("(on|for|in|with)? (the|that)? ticket")
+rules.delete("(not (?= ticket)|on|for|in|with)? (the|that)? ticket")
 
 
 @rules.on("noun (hash|count)? number (?! unit|meridiem|rank|times|or_more|to|dash|identifier|noun)")

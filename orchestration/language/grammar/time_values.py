@@ -15,6 +15,7 @@ class Clock:
     # "3pm" and "15:00" are certain; "3:00" is on the 24-hour clock unless its neighbours say otherwise; "3" is bare.
     certainty: Literal["certain", "likely", "bare"] = "certain"
     is_24_hour: bool = False
+    is_summer: bool = False  # it was given with a zone such as EDT
     fold: int = 0  # 1 for the second time round, in the hour that repeats
     ends_at: int = 0  # in the question
 

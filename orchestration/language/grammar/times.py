@@ -162,7 +162,12 @@ def _in_repeated_hour(match: Match, now: datetime) -> Spans | None:
     if not point.clock or (match.has("ordinal") and (point.clock.hour > 2 or not match[0].words.isalpha())):
         return None
     is_second = match.value("ordinal") == 2 or match[-1].words in ("est", "cst", "mst", "pst", "cet", "aest")
-    return match.become("point", replace(point, clock=replace(point.clock, fold=int(is_second))))
+    return match.become(
+        "point",
+        replace(
+            point, clock=replace(point.clock, fold=int(is_second), is_summer=match[-1].words.endswith(("dt", "cest")))
+        ),
+    )
 
 
 rules.delete("(in|on)? (zone|offset)")

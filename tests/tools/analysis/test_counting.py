@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.small_plant import A, B, C, D, RENEW, syslog
+from tests.support.small_plant import RENEW, A, B, C, D, syslog
 
 
 @pytest.mark.parametrize(

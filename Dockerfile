@@ -1,0 +1,18 @@
+FROM python:3.11-slim AS build
+WORKDIR /source
+COPY pyproject.toml constraints.txt README.md ./
+COPY bot bot
+COPY config config
+COPY orchestration orchestration
+COPY tools tools
+RUN python -m venv /opt/modembot && /opt/modembot/bin/pip install --no-cache-dir --constraint constraints.txt .
+
+FROM python:3.11-slim
+COPY --from=build /opt/modembot /opt/modembot
+RUN useradd --system --uid 10001 --no-create-home modembot && install -d -o modembot -m 0700 /data
+ENV PATH=/opt/modembot/bin:$PATH MODEMBOT_DATA_DIR=/data PYTHONUNBUFFERED=1
+USER modembot
+WORKDIR /data
+VOLUME /data
+ENTRYPOINT ["modembot"]
+CMD ["serve"]

@@ -1,0 +1,27 @@
+services:
+  modembot:
+    build: .
+    restart: unless-stopped
+    depends_on: [ollama]
+    environment:
+      SLACK_BOT_TOKEN: ${SLACK_BOT_TOKEN:-}
+      SLACK_APP_TOKEN: ${SLACK_APP_TOKEN:-}
+      MODEMBOT_TIMEZONE: ${MODEMBOT_TIMEZONE:-UTC}
+      MODEMBOT_MODEL: ${MODEMBOT_MODEL:-llama3.1:8b}
+      MODEMBOT_OLLAMA_HOST: http://ollama:11434
+    volumes:
+      - data:/data
+    mem_limit: 4g # the log store's own limit counts only what its queries allocate
+    stop_grace_period: 30s
+
+  ollama:
+    image: ollama/ollama:0.24.0
+    restart: unless-stopped
+    environment:
+      OLLAMA_NO_CLOUD: "1"
+    volumes:
+      - models:/root/.ollama
+
+volumes:
+  data:
+  models:
