@@ -58,7 +58,7 @@ def separate(text: str, spans: Spans) -> Clauses:
         text,
         question
         if any(having(clause, *_SUBSTANCE) for clause in asking)
-        else [*question, *having(spans, "unavailable")],
+        else [*question, *having(spans, "unavailable", *["diagnose"] * (not question))],
     )
     return Clauses(question[1:], [span for clause in clauses if clause not in kept for span in clause])
 

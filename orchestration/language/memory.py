@@ -41,6 +41,8 @@ def remember(earlier: Memory | None, query: Query, result: Result, knowledge: Kn
             memory.table = Table(subject=query.subject, names=names, is_whole=is_whole)
         if query.subject in knowledge.entities:
             _refocus(memory, query.subject, names)
+            if knowledge.entities[query.subject].is_behind_modem and len(names) == 1:
+                memory.focus[:2] = memory.focus[1::-1]  # after "what is its IP?", "it" is still the modem
     return memory
 
 

@@ -50,7 +50,7 @@ _PLANS = (
     ("how many modems on <id> had <kind>", "how many modem"),
     ("how many <kind> on <id> <time>", COUNT_EVENTS),
 )
-_STEPS = (
+_STEPS: tuple[tuple[str, str, list[str], str], ...] = (
     (SHOW_LINES, "No filter yet", ["time", "kind"], "time"),
     ("most pod", "412 rows, 37 modems", [], "most pod"),
     (COUNT_EVENTS, "96 rows, 8 modems", [], COUNT_EVENTS),

@@ -40,6 +40,8 @@ def compose(
         sentence, base, [s.entity_type for s in pointed or (base.scopes if base else ())], data.knowledge
     )
 
+    if shape.view is View.LIST and sentence.role(0) in ("is", "has") and not sentence.has("noun"):
+        named = [scope for scope in named if scope.entity_type != shape.subject]  # "is X on Y?" asks where X is
     earlier = Query(view=shape.view, scopes=(those,) if those else (), zone=str(now.tzinfo), dataset=data.name)
     if base and not asks_about_wiring(sentence, shape, base, pointed):
         earlier = _among(those, base, sentence, shape)

@@ -87,7 +87,7 @@ class ConditionReader:
         is_alike = dimension(item.span.value) == dimension(previous.span.value)
         if not item.is_wanted:
             return bool(between) and not (is_alike and item.is_listed)
-        if item.bounds and (_bounded(group) or "bounds" in between):
+        if (item.bounds and "bounds" in between) or (_bounded(group) and (item.bounds or between & {"any", "article"})):
             return True
         if between == {"comma"}:  # a list's last conjunction speaks for it
             between = {role for later in rest if later.is_listed for role in later.between}

@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from config.knowledge import MODEM, MODEM_IP
 from orchestration.language.compose.shape import INTENTS, Clues, Shape
-from orchestration.language.spans import having
+from orchestration.language.spans import Pattern, having
 from tools.analysis.outputs import DEFAULT_ROWS
 from tools.query import MAX_ROWS, View
 
 SAMPLE_LINES = 5
+_WHETHER_ANY = Pattern("^ and? (is? any event|has (it|row|identifier) (has|any|article)* event)")
 
 
 def listing(clues: Clues) -> Shape:
@@ -19,7 +20,7 @@ def listing(clues: Clues) -> Shape:
         return _in_time_order(clues)
     if asked is not None or logs is None or sentence.led_by(logs, "event") not in ("show", "which"):
         if subject := nouns.take(nouns.head() if asked is None else asked):
-            swaps_subject = sentence.has("switch", "and") and not sentence.has(*INTENTS)  # "and nodes?"
+            swaps_subject = sentence.has("switch", "and") and not sentence.has(*INTENTS, "it", "those")  # "and nodes?"
             return (
                 replace(Shape.of(base), subject=subject)
                 if base and base.subject and swaps_subject
@@ -79,6 +80,8 @@ def _inherited(clues: Clues, shape: Shape, is_shown: bool) -> Shape:
     sentence = clues.sentence
     if sentence.has("more") and shape.view in (View.LINES, View.RANK):
         return replace(shape, limit=min(MAX_ROWS, (shape.limit or DEFAULT_ROWS) + DEFAULT_ROWS))
+    if _WHETHER_ANY.search(sentence.spans) and shape.view is not View.LINES:
+        return Shape(View.COUNT, limit=SAMPLE_LINES)
     only_edits = sentence.has("only", "switch", "same", "narrow", "add", "except", "number", "undo", "all_time")
     if not is_shown or (only_edits and not (sentence.has("those") and shape.view is View.COUNT)):
         return shape

@@ -134,6 +134,7 @@ class ScopeReader:
     def _it(self, span: Span) -> tuple[str, str] | None:
         """None when it stands for the last answer, rather than for an entity."""
         focus = self._memory.focus if self._memory else []
+        asked_for = self._sentence.values("noun") | self._sentence.values("container")
         if span.words == "there":
             return next((entry for entry in focus if self._types[entry[0]].is_place), None)
         if span.value:
@@ -143,19 +144,11 @@ class ScopeReader:
                     return span.value, found.pop()
         elif self._is_about_the_answer(span):
             return None
-        elif entry := self._likeliest(focus):
-            return entry
+        elif candidates := [entry for entry in focus if entry[0] not in asked_for]:
+            return candidates[0]
         elif self._memory and not self._memory.query.entity_subject:
             return None
         raise unclear(f"I can't tell which one {quote(self._sentence.text, span)} is. Can you name it?")
-
-    def _likeliest(self, focus: list[tuple[str, str]]) -> tuple[str, str] | None:
-        """The latest entity that isn't of the type asked for. An address that was just looked up gives way to its modem."""
-        asked_for = self._sentence.values("noun") | self._sentence.values("container")
-        candidates = [entry for entry in focus if entry[0] not in asked_for]
-        if len(candidates) > 1 and self._types[candidates[0][0]].is_behind_modem and candidates[1][0] == MODEM:
-            return candidates[1]
-        return next(iter(candidates), None)
 
     def _is_about_the_answer(self, span: Span) -> bool:
         """ "what was it yesterday?" and "show it by day" don't point at an entity."""

@@ -124,7 +124,8 @@ class Sentence:
         item = Item(self.spans[index], index)
         if previous := next(reversed(self.items(item.span.role)), None):
             item.between = tuple(span.role for span in self.spans[previous.index + 1 : index])
-            if not item.between or (item.is_listed and self._list_goes_on(previous, item)):
+            continues = not item.between and self.spans[previous.index - 1].words != "non"  # "no critical T3s"
+            if continues or (item.is_listed and self._list_goes_on(previous, item)):
                 item.stance = previous.stance
         item.stance = cast(Stance, negated_by or item.stance)
         self._items.append(item)

@@ -124,6 +124,12 @@ class Calendar:
 
     def _range(self, first: Point, second: Point) -> Interval:
         if first.clock and second.clock:
+            is_a_working_day = (
+                first.clock.certainty == second.clock.certainty == "bare" and first.clock.hour > second.clock.hour
+            )
+            if is_a_working_day and not (first.part or second.part):  # "9 to 5"
+                first = replace(first, clock=replace(first.clock, certainty="certain"))
+        if first.clock and second.clock:
             opens, closes = _nearest(first.clock, second.clock, -1), _nearest(second.clock, first.clock, 1)
             first, second = replace(first, clock=opens), replace(second, clock=closes)
         if second.clock and first.clock and first.clock.certainty == "bare":

@@ -58,6 +58,7 @@ def _zero(match: Match, around: Surroundings) -> Spans | None:
     return match.become("not") if match[0].value == 0 else None
 
 
+rules.delete("(?<= event) count (of|is)? (?= bounds)")  # "a T3 count over 10"
 rules.rename("on", "under")
 rules.rename("bounds", "repeatedly times?", value=Bounds(at_least=2))
 rules.rename("bounds", "only (one|article single) (?= event)", value=Bounds(1, 1))

@@ -141,5 +141,5 @@ def _leave_out(match: Match, around: Surroundings) -> Spans:
 
 
 rules.delete("(for|in|on) (the|speaker|article|that) (unknown|time)* chatter+ (?= stop|comma|dash|$)")
-rules.rename("courtesy", "(?<= to) everything (?= time)")
+rules.rename("courtesy", "(?<= to|switch) everything (?= time)")
 rules.delete("(?<= filter) is (?= number)", "(?<= time) filter", "between (?= identifier)")

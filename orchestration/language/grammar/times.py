@@ -56,6 +56,16 @@ def _spoken_clock(match: Match, now: datetime) -> Spans | None:
     return [match.become("written_clock")[0].but(words=f"{hour}:{minute}")]
 
 
+@rules.on("last number (?= stop|comma|on|for|in|$)")
+def _last_twenty_four(match: Match, now: datetime) -> Spans | None:
+    return [*match, match[1].but(role="unit", value="hour")] if match[1].value in (24, 48, 72) else None
+
+
+@rules.on("all_time of")
+def _since_the_start_of(match: Match, now: datetime) -> Spans | None:
+    return [match[0].but(role="since"), match[1].but(role="start_of")] if match[0].words.startswith("since") else None
+
+
 @rules.on("number last unit")
 def _three_last_days(match: Match, now: datetime) -> Spans:
     return [match[1], match[0], match[2]]
@@ -127,6 +137,16 @@ def _so_far(match: Match, now: datetime) -> Spans | None:
     }
     start = starts.get(match[-1].value)
     return _point(match, stretch=(start, now)) if start and match[0].words != "that" else None
+
+
+@rules.on("(?<! last|of|per|by|article|which|rank) (the|all)* unit (?! of|before|after)")
+def _the_week(match: Match, now: datetime) -> Spans | None:
+    """ "the whole week", "week to date"."""
+    return (
+        _so_far(Match([match[0].but(words="this"), match[-1]]), now)
+        if match[-1].value == "week" and not match[-1].plural
+        else None
+    )
 
 
 @rules.on("(last|that)? weekend")
