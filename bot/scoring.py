@@ -120,6 +120,7 @@ class Score(BaseModel):
     wrong: int
     asked_back: int
     right_by_planner: dict[str, int]
+    wrong_by_planner: dict[str, int]
     threads: int  # of more than one question
     threads_right: int
     median_ms: float
@@ -138,6 +139,7 @@ def score(graded: Sequence[Graded]) -> Score:
         wrong=verdicts["wrong"],
         asked_back=verdicts["asked_back"],
         right_by_planner=Counter(one.answer.planner for one in graded if one.verdict == "right"),
+        wrong_by_planner=Counter(one.answer.planner for one in graded if one.verdict == "wrong"),
         threads=len(threads),
         threads_right=len(threads - {one.case.thread for one in graded if one.verdict != "right"}),
         median_ms=statistics.median(times),

@@ -78,7 +78,11 @@ vocabulary:
     show: ["sho, shw, sh"]
     sync: ["synch, sincronization, syncronization, synchronization, synchronisation"]
     t3: ["t-3"]
+    t3s: ["t-3s"]
     t4: ["t-4"]
+    t4s: ["t-4s"]
+    registration: ["rego, regn, regs"]
+    sorry: ["sry, soz"]
     that: ["tht, dat"]
     that is: ["that's, thats"]
     the: ["teh, da"]
@@ -105,6 +109,7 @@ vocabulary:
   phrases:
     # What is asked for
     count:
+      - how high|large is|was the? number|count of?
       - how many|much, how often, how frequently, count, counted, tally, tally up, totals, add up, total up, sum, sum up
       - total? number|amount|quantity|volume|total of, come|add|shake|amount up|out? to, grand total, headcount, head count, no of, how big, size of, number
     which: ["which, what, list, enumerate, identify, name, list out, list of, what are the names of"]
@@ -119,7 +124,7 @@ vocabulary:
       - extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
       - can|could|may|might i|we have|get, let us have
       - lookup, share, revert with?, intimate, furnish, forward, drop me, have|take a? quick? look|peek|gander at?, i|we am|are after, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on, report the
-    rank: ["top, highest, biggest, largest, greatest, max, maximum, leading, lead, peak, heaviest, topped"]
+    rank: ["top, highest, biggest, largest, greatest, max, maximum, leading, peak, heaviest, topped"]
     rank.most:
       - most big|high|large|great, most, most often|frequently, more than any other|others?, more than anyone|anybody|anything else?
       - more than all? the? others|rest, the? highest|largest|greatest|biggest number|count|amount|volume of?
@@ -132,11 +137,11 @@ vocabulary:
     rank.fewest: ["fewest, least, lowest, bottom, smallest, quietest, cleanest, healthiest"]
     rank.table: ["rank, ranked, ranking, leaderboard, league table, hit list"]
     offender: ["offender, culprit, troublemaker, trouble maker, bad apple|actor, headache, sinner, talker, problem child|children, performer, hitter"]
-    sorted: ["sort, sorted, order, ordered, descending, in order, highest|biggest|worst|most first"]
+    sorted: ["from? high|highest|most|large|largest|big to low|lowest|least|small|smallest, sort, sorted, order, ordered, descending, in order, highest|biggest|worst|most first"]
     split:
       - break|broken|broke it|that|this? down|out|up, breakdown, breakout, break, split, split up|out, group, grouped, distribution
-      - distributed, bucket, bifurcation, bifurcate, segregate, segregation, carve up?, categorise, categorize, separate out, bucketed, histogram, spread, slice, divide, divided, mix, tabulate, roll up, rolled up
-    per: ["per, for|on|in|from|under|by? each, for|by every"]
+      - distributed, distribute, bucket, bifurcation, bifurcate, segregate, segregation, carve up?, categorise, categorize, separate out, bucketed, histogram, spread, slice, divide, divided, mix, tabulate, roll up, rolled up
+    per: ["per, pro, for|on|in|from|under|by? each, for|by every"]
     by: ["by, according to, based on, in terms of, measured by"]
     periodic.hour: ["hourly, hour by hour, every hour"]
     periodic.day: ["daily, day by day, every day, day to day"]
@@ -255,7 +260,7 @@ vocabulary:
     # Time
     day.0: ["today"]
     day.1: ["yesterday"]
-    day.2: ["day before yesterday"]
+    day.2: ["the? day before yesterday"]
     weekday.0: ["monday, mon"]
     weekday.1: ["tuesday, tue, tues"]
     weekday.2: ["wednesday, wed, weds"]
@@ -308,11 +313,11 @@ vocabulary:
     between: ["between"]
     now: ["now, right now, currently, these days, nowadays, at the moment, at present, presently, atm, rn, as of now, current, still"]
     then: ["that|same day|night|morning|afternoon|evening|period|window|timeframe|time, back then, at the time"]
-    shift.-1: ["day|night before that?, previous|prior day|night"]
-    shift.1: ["day|night after that?, next|following day|night"]
+    shift.-1: ["the day|night before that?, day|night before that, day before, previous|prior day|night"]
+    shift.1: ["the day|night after that?, day|night after that, next|following day|night"]
     all_time:
       - all time, alltime, any time, anytime, ever, at any|some point|time, on record, since the beginning|start
-      - all|any dates|days, all of? the? stored|available? data|history, whole|entire|full history|period|dataset
+      - all|any dates|days, use? all of? the? stored|available? data|history, whole|entire|full history|period|dataset
       - no time limit|filter|window|restriction|range
 
     # Referring to the last answer, and editing the last question
@@ -351,7 +356,7 @@ vocabulary:
     at: ["at"]
     in: ["in, within, inside, during, during|in|over the course of"]
     under: ["under, underneath, beneath"]
-    "on": ["on, onto, across, upon, off, off of, into, throughout, with|in regard|respect|reference|relation to, in respect of, as for, against, regarding, re, concerning, involving"]
+    "on": ["on, onto, across, upon, off, off of, into, throughout, with|in regard|respect|reference|relation to, in respect of, as for, in connection with, against, regarding, re, concerning, involving"]
     behind: ["behind"]
     over: ["over"]
     for: ["for"]
@@ -391,7 +396,7 @@ vocabulary:
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
       - postmortem, rca, audit, maintenance, leadership, management, board, exec, vp, work order, ref, reference, records
       - colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
-      - contractor, lineman, closeout, close out, maintenance window, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, account, acct, lady, gentleman, shift, onsite, on site, sanity check, escalating
+      - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, maintenance window, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, account, acct, lady, gentleman, shift, onsite, on site, sanity check, escalating
     courtesy:
       - please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
       - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can
@@ -435,7 +440,7 @@ vocabulary:
       - classified, classed, labelled, labeled, tagged, marked, categorised, categorized, witnessed, noticed, spotted
       - cumulative, cumulatively, net, physical, respectively, accordingly
       - roughly speaking, literally, honestly, of note, as a whole, at large, going on
-      - rundown, run down, picture, idea, snapshot, overview, look, peek, copy, value, answer, whatsoever, ever so
+      - rundown, run down, looking like, copped, cop, copping, itself, totally, qualify, whereby, picture, idea, snapshot, overview, look, peek, copy, value, answer, whatsoever, ever so
 
     # What is not answered
     action:
@@ -478,5 +483,6 @@ vocabulary:
     Europe/London: ["bst, london, uk"]
     Europe/Berlin: ["cet, cest, berlin, central european, paris, amsterdam"]
     Asia/Kolkata: ["ist, india"]
+    Asia/Shanghai: ["beijing, china"]
     Asia/Tokyo: ["jst, tokyo"]
     Australia/Sydney: ["aest, aedt, sydney"]

@@ -69,6 +69,7 @@ def _describe(score: "Score") -> str:
             f"right         {share(score.right)}",
             *(f"  by {planner:9}{share(count)}" for planner, count in sorted(score.right_by_planner.items())),
             f"wrong         {share(score.wrong)}",
+            *(f"  by {planner:9}{share(count)}" for planner, count in sorted(score.wrong_by_planner.items())),
             f"asked back    {share(score.asked_back)}",
             f"whole threads {score.threads_right:5}  of {score.threads}",
             f"latency       median {score.median_ms:,.0f} ms, 95th percentile {score.p95_ms:,.0f} ms",

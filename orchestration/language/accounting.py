@@ -1,5 +1,7 @@
 """Every word of a question must be accounted for. One that isn't may be a condition, so it is asked about."""
 
+import re
+
 from orchestration.language.problems import (
     Choice,
     NotAQueryError,
@@ -104,6 +106,8 @@ def _settled(index: int, question: Spans) -> Span:
             is_between_names = len(having(question, "identifier")) > 1 or len(having(question, "event")) > 1
             role = "unsupported" if not is_between_names or len(having(question, "time")) > 1 else "per"
             return span.but(role=role)
+        case "later":
+            return span.but(role="courtesy")
         case "in_logs":
             return span.but(role="courtesy" if having(question, "noun", "event", "count") else "logs")
         case "down" if having(question, "split", "narrow", "switch") or role_at(question, index + 1) in ("per", "by"):
@@ -112,7 +116,7 @@ def _settled(index: int, question: Spans) -> Span:
             return span.but(role="ambiguous", value=("sync losses", "T4 timeouts", "reboots"))
         case "identifier" if not (span.value.seen_as or span.value.is_address or span.value.called):
             stands_as_name = role_at(question, index - 1) in _BEFORE_A_NAME or len(span.words) > 7
-            is_name = stands_as_name and not span.words.isdigit() and role_at(question, index + 1) != "noun"
+            is_name = stands_as_name and bool(re.search("[a-z]", span.words)) and role_at(question, index + 1) != "noun"
             return span if is_name else span.but(role="unknown")
     return span
 

@@ -8,9 +8,10 @@ from itertools import pairwise
 
 from orchestration.language.clauses import Clauses
 from orchestration.language.problems import Choice, quote, unclear
-from orchestration.language.spans import Spans, having
+from orchestration.language.spans import Pattern, Spans, having
 
 _SHORTEST_NAME = 7
+_POINTS_AT_A_TIME = Pattern("then|later|(in|over|for) (it|that) filter? (?= comma|$)")
 
 
 def borrow_from_asides(text: str, clauses: Clauses, *, in_thread: bool) -> tuple[Spans, list[str]]:
@@ -26,13 +27,18 @@ def borrow_from_asides(text: str, clauses: Clauses, *, in_thread: bool) -> tuple
     )
     names_events = bool(having(question, "event", "logs", "lines", "in_logs", "everything", "rank"))
     is_about_wiring = is_specific and not names_events and bool(having(question, "noun", "where"))
+    for span in having(clauses.asides, "bounds"):
+        if having(clauses.asides, "event") and not having(question, "event"):
+            raise unclear(f"Is {quote(text, span)} a condition? If so, put it in the question itself.")
     for span in having(clauses.asides, "time", "event"):
         is_time = span.role == "time"
         if having(question, span.role) or is_about_wiring or (is_time and having(question, "all_time")):
             continue
-        if having(question, "then") if is_time else not (names_events or in_thread):
+        if _POINTS_AT_A_TIME.search(question) if is_time else not (names_events or in_thread):
             borrowed.append(span)
-        elif is_specific or (not is_time and (in_thread or having(question, "logs", "lines"))):
+        elif (is_specific and not (is_time and span.value.second)) or (
+            not is_time and (in_thread or having(question, "logs", "lines"))
+        ):
             remarks.append(f"I took {quote(text, span)} as background, not as a filter.")
         else:
             words = text[span.start : span.end]
@@ -41,6 +47,8 @@ def borrow_from_asides(text: str, clauses: Clauses, *, in_thread: bool) -> tuple
                 Choice(label=f"yes, only {words}", question=f"{asked}, {words}"),
                 Choice(label="no, don't limit it", question=asked),
             )
+    if having(borrowed, "time") and (pointer := _POINTS_AT_A_TIME.search(question)):
+        question = question[: pointer[0]] + question[pointer[1] :]
     if in_thread and not having(question, "identifier", "row"):
         borrowed += having(clauses.asides, "row")[:1]
     if having(borrowed, "identifier"):  # it is what "their" stands for

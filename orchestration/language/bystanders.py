@@ -48,6 +48,13 @@ def _exclamation(match: Match, question: _Question) -> Spans:
     return question.skip(match)
 
 
+@_rules.on(f"(?<= identifier|time) as article? {_WORD} (?= comma|$)")
+def _purpose(match: Match, question: _Question) -> Spans:
+    """ "... as evidence"."""
+    question.skip(match)
+    return []
+
+
 @_rules.on(f"(?<= the|article|periodic) {_WORD}+ (?= of)")
 def _word_for_the_shape(match: Match, question: _Question) -> Spans | None:
     """ "a bifurcation of faults by type"."""
@@ -55,7 +62,7 @@ def _word_for_the_shape(match: Match, question: _Question) -> Spans | None:
 
 
 @_rules.on(
-    f"(noun|identifier|who|those|it) (that|which|who)? (is|has)* {_WORD} (out|with|by|from|on|in|at)? (article|the|any)? (event|bounds|rank)"
+    f"(noun|identifier|who|those|it) (that|which|who)? (is|has|possessive)* {_WORD} (out|with|by|from|on|in|at)? (article|the|any)? (event|bounds|rank)"
 )
 def _verb_of_having(match: Match, question: _Question) -> Spans | None:
     verb = match.one("unknown", "chatter")

@@ -24,6 +24,7 @@ _COMMAND = Pattern(
     "^ (you|speaker|and|only|also|switch|show|to|help)* "
     "(action|event (?= identifier|it|that|those|the|all|whichever|speaker|row))"
 )
+_RANKED_NOUN = Pattern("rank number? noun|(per|by) noun")
 _YES_OR_NO = Pattern("^ (and|but|also|you|not)* (is|has|any)")
 _STATEMENT = Pattern(
     "^ (and|but|also)? (the|article|it|that)? (noun|it|that|identifier|those|unknown|time)+ (is|has|possessive)"
@@ -43,9 +44,23 @@ def separate(text: str, spans: Spans) -> Clauses:
     asking = [clause for clause in clauses if _asks(clause)]
     if any(_is_plain(clause) and having(clause, *_ASKING) for clause in asking):
         # Beside a clear question, "need it for the ticket" is no second request.
-        asking = [clause for clause in asking if _is_plain(clause) or having(clause, *_ASKING, *_FILTERS, "only")]
+        asking = [
+            clause
+            for clause in asking
+            if _is_plain(clause) or having(clause, *_ASKING, *_FILTERS) or _is_restricted_wish(clause)
+        ]
+    outright = next(
+        (c for c in asking if _opening(c) in ("count", "which") and having(c, "noun", "event", "logs", "lines")), None
+    )
+    # Before an outright question, "covering for the lead today" is talk, though each word is known.
+    talk = [
+        c
+        for c in asking
+        if outright and c[0].start < outright[0].start and _opening(c) not in (*_ASKING, "show") and _is_wordy(c)
+    ]
+    asking = [clause for clause in asking if clause not in talk]
     start = asking[0][0].start if asking else len(text)
-    kept = [clause for clause in clauses if clause in asking or not _is_aside(clause, clause[0].start > start)]
+    kept = [c for c in clauses if c in asking or not (c in talk or _is_aside(c, c[0].start > start))]
     if not asking and not any(having(without(clause, "identifier"), *_SUBSTANCE, *_EDITING) for clause in kept):
         # Nothing else says what is wanted, so no clause that might can be passed over.
         names_one = any(having(clause, "identifier") for clause in kept)
@@ -126,6 +141,14 @@ def _opening(clause: Spans) -> str:
     return role_at(without(clause, *_LEAD_IN), 0)
 
 
+def _is_wordy(clause: Spans) -> bool:
+    return (
+        not _YES_OR_NO.search(clause)
+        and not having(clause, "event", "identifier", "bounds")
+        and not _RANKED_NOUN.search(clause)
+    )
+
+
 def _is_plain(clause: Spans) -> bool:
     return not having(clause, *_STRANGE)
 
@@ -142,6 +165,13 @@ def _is_wish(clause: Spans) -> bool:
     return any(verb.words.startswith(_WISHES) for verb in having(clause, "show"))
 
 
+def _is_restricted_wish(clause: Spans) -> bool:
+    """ "I only care about ..."."""
+    return _is_wish(clause) and any(
+        span.words != "just" or having(clause, "noun", "those") for span in having(clause, "only")
+    )
+
+
 def _asks(clause: Spans) -> bool:
     if clause[0].role in ("because", "if", "restrictor") or _is_report(clause):
         return False
@@ -154,8 +184,10 @@ def _asks(clause: Spans) -> bool:
     if having(clause, *_ASKING, "show"):
         is_statement = _STATEMENT.search(clause) and not having(clause, "count", "which", "rank")
         return not is_statement and (_is_plain(clause) or (has_substance and not having(clause, *_TALK)))
-    is_question = _is_plain(clause) or clause[0].words not in ("got", "had", "been")
-    return has_substance and is_question and bool(_YES_OR_NO.search(clause))
+    is_question = clause[0].words not in ("got", "had", "been") or (
+        _is_plain(clause) and having(clause, *_FILTERS, "any")
+    )
+    return has_substance and bool(is_question and _YES_OR_NO.search(clause))
 
 
 def _is_aside(clause: Spans, follows_question: bool) -> bool:
@@ -181,7 +213,7 @@ def _is_aside(clause: Spans, follows_question: bool) -> bool:
         return False  # "business accounts"
     if having(clause, "unsupported") and not having(clause, *_TALK):
         return False
-    if having(clause, *_TALK) or first in ("help", "diagnose", "show", "you", "which", "is"):
+    if having(clause, *_TALK) or first in ("help", "diagnose", "show", "you", "which", "is", "has"):
         return True
     if (
         first == "time"
@@ -210,7 +242,7 @@ def _restricts(clause: Spans, first: str, follows_question: bool) -> bool:
         return not is_about_people and (has_substance or (follows_question and not having(clause, "speaker", "those")))
     if first in _RESTRICTING or clause[-1].role in ("only", "excluded"):
         return follows_question or has_substance or not (clause[0].words == "just" or is_about_people)
-    if having(clause, "only") and _is_wish(clause):
+    if _is_restricted_wish(clause):
         return True
     if first not in _PLACING or _is_plain(clause) or is_about_people or _STATEMENT.search(clause):
         return False

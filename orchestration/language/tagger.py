@@ -98,10 +98,10 @@ class Tagger:
         text = token.text.lower()
         if words := self._lexicon.spell_out(text.replace(" ", "")):
             return [_span(token, "word", word) for word in words]
-        if text.isascii() and text.isdigit() and len(text) < _FEWEST_ID_DIGITS:
+        if text.isascii() and text.isdecimal() and len(text) < _FEWEST_ID_DIGITS:
             return [_span(token, "number", int(text))]
         identifier = self.identify(token.text)
-        if identifier.seen_as or identifier.is_address or text.isdigit() or re.fullmatch("0x[0-9a-f]+", text):
+        if identifier.seen_as or identifier.is_address or text.isdecimal() or re.fullmatch("0x[0-9a-f]+", text):
             return [_span(token, "identifier", identifier)]
         if " " in text:  # letters that only looked like a spelled-out word
             return [span for letter in pieces(token) for span in self._spans(letter)]

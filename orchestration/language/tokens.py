@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     | (?P<ip> (?:{_HEX}{{0,4}}:){{2,7}}{_HEX}{{0,4}} (?![\w:]|/\d) | \d{{1,3}}(?:\.\d{{1,3}}){{3}} (?!\w|[./]\d) )
     | (?P<instant> \d{{4}}-\d\d-\d\dt\d\d:\d\d(?::\d\d(?:\.\d+)?)?[+-]\d\d:?\d\d (?![\w:]) )
     | (?P<date> \d{{4}}[-/.]\d{{1,2}}[-/.]\d{{1,2}} (?:t(?=\d)|(?!\w|[:.]\d))
-              | \d{{1,2}}/\d{{1,2}}(?:/\d{{2,4}})? (?![\w/]) )
+              | \d{{1,2}}/\d{{1,2}}(?:/\d{{2,4}})? (?![\w/]) | \d{{1,2}}[.-]\d{{1,2}}[.-]20\d\d (?![\w]|[.-]\d) )
     | (?P<offset> (?:utc|gmt)[ ]?[+-]\d{{1,2}}(?::?\d\d)? (?!\w) )
     | (?P<meridiem> (?<![a-z])[ap]\.m\b\.? )
     | (?P<clock> \d{{1,2}}(?::\d\d){{1,2}} (?![:\d]|[b-f]) | \d{{1,2}}\.\d\d(?=[ ]?[ap]m) )
@@ -52,7 +52,7 @@ class Token(NamedTuple):
 
 
 def tidy(question: str) -> str:
-    text = unicodedata.normalize("NFC", question.translate(_TYPOGRAPHY)).replace("```", " ")
+    text = unicodedata.normalize("NFKC", question.translate(_TYPOGRAPHY)).replace("```", " ")
     return "".join(
         char for char in text if char in "\n\t" or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
     ).strip()

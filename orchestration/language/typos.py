@@ -30,6 +30,10 @@ class Typos:
         most_edits = 2 if len(word) >= 7 else 1
         near = process.extract(word, self._targets, scorer=OSA.distance, score_cutoff=most_edits, limit=None)
         slips = [(edits, target) for target, edits, _ in near if target[0] == word[0] or sorted(target) == sorted(word)]
+        if len(word) < 5:  # changing one letter of four too often makes another word
+            slips = [
+                (edits, target) for edits, target in slips if len(target) != len(word) or sorted(target) == sorted(word)
+            ]
         if not slips or is_english(word):
             return None
         return min(slips, key=lambda slip: (slip[0], self._is_minor(slip[1]), slip[1][-1] != word[-1], slip[1]))[1]

@@ -185,8 +185,8 @@ def merge_scopes(earlier: Sequence[Scope], named: Sequence[Scope], sentence: Sen
     widens = sentence.has("add", "also") and not sentence.items("event")
     narrows = sentence.has("only", "narrow", "those", "row", "it") and not sentence.has("container")
     new_types = {scope.entity_type for scope in named if not scope.excluded}
-    if sentence.has("it") and not sentence.has("only"):  # "that node" holds the modem that was asked about
-        narrows = new_types == {MODEM}
+    if sentence.has("it") and not sentence.has("only"):  # "that node" or "that modem" takes over from what led to it
+        narrows = False
     scopes = list(earlier)
     if new_types and not widens:
         scopes = [s for s in scopes if s.excluded or (narrows and s.entity_type not in new_types)]

@@ -40,7 +40,9 @@ def _counted(clues: Clues, asking: int) -> int | None:
         return asking - 1  # "modem count", "T3 count"
     head = nouns.head(asking)
     if head is None or (nouns and clues.is_predicate(asking, head)):
-        return nouns.head()  # "of the modems on X, how many had T3s?"
+        head = nouns.head()  # "of the modems on X, how many had T3s?"
+        if head is not None and head in nouns and not sentence.spans[head].plural and sentence.role(head - 1) == "the":
+            return nouns.head(head)  # "did the modem have T3s? how many?"
     return head
 
 

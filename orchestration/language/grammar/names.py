@@ -67,6 +67,11 @@ def _only_labels(noun: Span, identifier: Identifier, around: Surroundings) -> bo
 _LABELLED = "(?<! which|count) noun (is|at|with|stop|dash|hash|who|called)? identifier"
 
 
+@rules.on("(?<= count) noun identifier")
+def _labelled_after_count(match: Match, around: Surroundings) -> Spans | None:
+    return match[1:] if match[0].value in match[1].value.seen_as and not match[0].plural else None
+
+
 @rules.on(_LABELLED, _LABELLED)  # twice, for "the modem with IP X"
 def _labelled(match: Match, around: Surroundings) -> Spans | None:
     noun, identifier = match[0], match[-1].value
@@ -127,7 +132,7 @@ def _same_place(match: Match, around: Surroundings) -> Spans | None:
 
 
 @rules.on(
-    "(?<= on|for|in|by|from|behind) (the|which) all? noun (on|to|in)? (that|which|where|of|for|with)? (wired|has)? "
+    "(?<= on|for|in|by|from|behind|has) the all? noun (on|to|in)? (that|which|where|of|for|with)? (wired|has)? "
     "identifier (is? wired? (on|in|to|behind) (?! identifier|time|the|noun)|is? wired)?",
     "(?<= on|for|in|by|from|behind) identifier possessive all? noun",
 )
@@ -136,7 +141,7 @@ def _place_of(match: Match, around: Surroundings) -> Spans | None:
     types, noun, identifier = around.knowledge.entities, match.one("noun"), match.one("identifier")
     level = types[noun.value].level if noun.value in types else None
     is_above = level is not None and all((types[name].level or 0) < level for name in identifier.value.seen_as)
-    if not is_above or match[0].words in ("which", "what"):
+    if not is_above:
         return None
     return [noun.but(role="container"), identifier]
 

@@ -27,7 +27,7 @@ def _self_correction(match: Match, around: Surroundings) -> Spans:
     return match[-1:]
 
 
-rules.delete("apology")
+rules.delete("apology", "^ and? if (?= bounds|only|time|on|for)")
 rules.rename("switch", "correction")
 
 
@@ -102,13 +102,14 @@ def _it_the_answer(match: Match, around: Surroundings) -> Spans | None:
 
 rules.delete("(?<= per) one", "(?<= those) number")
 rules.rename("which_one", "(?<= which) (of the)? one")
+rules.delete("(?<= switch) the? noun to (?= identifier|event)")  # "change the node to X"
 rules.rename(
-    "switch", "(except|not) (by|the)? count? (noun|logs|lines) (?= stop|comma|$)"
+    "switch", "(except|not) (by|per|the)? count? (noun|logs|lines) (?= stop|comma|$)"
 )  # "modems rather than nodes"
 
 
 @rules.on(
-    "(drop|not|except) (the|that|any|all)? (time|times|noun|event|identifier|search|rank|containing)? filter+",
+    "(drop|not show?|except) (the|that|any|all)? (time|times|noun|event|identifier|search|rank|containing)? filter+",
     "drop (the|that|any|all)? (times|noun|search)",
 )
 def _drop_filter(match: Match, around: Surroundings) -> Spans:

@@ -59,8 +59,12 @@ def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
 rules.rename("then", "(around|at|from|since|by) later")
 _SMALL = "(and|the|speaker|which|is|has|show|you|in|that|only|everywhere|courtesy|filler|interjection|agree|thanks|stop|comma)"
 rules.rename("count", f"^ {_SMALL}* total {_SMALL}* $")  # "and the overall total?"
-rules.delete("later|total")
-rules.rename("correction", "not comma? apology")
+rules.delete("total", "later (?! stop|$)")
+
+
+@rules.on("not comma? apology")
+def _no_sorry(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("correction") if match[0].words == "no" and match[-1].words != "actually" else None
 
 
 @rules.on("in? unknown+ times")
@@ -121,9 +125,9 @@ def _labelled_ticket(match: Match, around: Surroundings) -> Spans | None:
 @rules.on("hash (identifier|number)", "(?<! noun) identifier")
 def _bare_ticket(match: Match, around: Surroundings) -> Spans | None:
     words = match[-1].words
-    is_event_id = words.isdigit() and int(words[:12]) in around.knowledge.events
+    is_event_id = words.isdecimal() and int(words[:12]) in around.knowledge.events
     looks_like_one = (
-        _TICKET.fullmatch(words) and not is_event_id and (match.has("hash") or not words.isdigit() or len(words) < 8)
+        _TICKET.fullmatch(words) and not is_event_id and (match.has("hash") or not words.isdecimal() or len(words) < 8)
     )
     return match.become("ticket") if looks_like_one and not _is_name(match[-1]) else None
 

@@ -160,7 +160,7 @@ def _weekend(match: Match, now: datetime) -> Spans:
 @rules.on("(written_clock|number) oclock? meridiem", "number oclock", "written_clock")
 def _clock(match: Match, now: datetime) -> Spans | None:
     written = match[0].words if match[0].role == "written_clock" else str(match[0].value)
-    if written.isdigit() and len(written) > 2:
+    if written.isdecimal() and len(written) > 2:
         written = f"{written[:-2]}:{written[-2:]}"
     hour, minute, second = [*map(int, re.split("[:.]", written)), 0, 0][:3]
     if hour > 24 or minute > 59 or second > 59:
@@ -214,7 +214,7 @@ def _written_date(match: Match, now: datetime) -> Spans:
     numbers = [int(number) for number in re.findall(r"\d+", match[0].words)]
     if numbers[0] > 999:
         return _calendar_day(match, now, numbers[1], numbers[2], numbers[0])
-    month, day = numbers[:2] if numbers[0] <= 12 else numbers[1::-1]
+    month, day = numbers[:2] if numbers[0] <= 12 and "." not in match[0].words else numbers[1::-1]
     year = numbers[2] + 2000 * (numbers[2] < 100) if len(numbers) > 2 else None
     return _calendar_day(match, now, month, day, year)
 
@@ -247,7 +247,7 @@ def _same_month(match: Match, now: datetime) -> Spans | None:
 
 @rules.on("(?<= on|since|before|after|from|between|and|to|until|weekday) the? ordinal (?! one|noun|lines|rank)")
 def _day_of_this_month(match: Match, now: datetime) -> Spans | None:
-    if not match[-1].words[0].isdigit():
+    if not match[-1].words[0].isdecimal():
         return None
     month = now.month if match[-1].value <= now.day else (now.month - 2) % 12 + 1
     return _calendar_day(match, now, month, match[-1].value, None)
@@ -299,7 +299,7 @@ def _yesterday_am(match: Match, now: datetime) -> Spans:
 
 
 def _bare_clock(span: Span, now: datetime) -> Span:
-    is_military = span.role == "number" and span.words.isdigit() and len(span.words) > 2
+    is_military = span.role == "number" and span.words.isdecimal() and len(span.words) > 2
     is_clock = is_military or (span.role == "number" and span.value in range(25))
     if is_military:
         span = span.but(role="written_clock", words=f"{span.words[:-2]}:{span.words[-2:]}")
@@ -340,7 +340,7 @@ rules.delete(
 )
 
 
-@rules.on("(?<! per|by|which|rank) the? unit (of|is|stop)? (?= point)")
+@rules.on("(?<! per|by|which|rank) the? unit (of|is|stop|to)? (?= point)")
 def _labelled_day(match: Match, now: datetime) -> Spans | None:
     return [] if match.value("unit") == "day" and not match.one("unit").plural else None  # "the date 3 Nov"
 

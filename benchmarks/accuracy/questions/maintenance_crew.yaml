@@ -1,0 +1,208 @@
+# Model-written. Voices: a headend technician who types in fragments, a change manager checking before and after maintenance, a chatty Australian field supervisor, a network engineer whose first language is Mandarin.
+# look-ups
+- {q: "logs 0e:71:f4:96:3d:28", want: logs, cm_mac: "0e:71:f4:96:3d:28"}
+- {q: "0e71.f41b.077b errors only", want: logs, cm_mac: "0e:71:f4:1b:07:7b", severity: [error, critical, alert, emergency]}
+- {q: "MILL01A01 T4 lines", want: logs, rpd: "MILL01A01", kind: t4_timeout}
+- {q: "Please pull the registration rejects on pg-21-2 so I can attach them to the change record.", want: logs, pod: "pg-21-2", kind: registration_failure}
+- {q: "Can you chuck me the logs for 06-C3-7E-79-8D-AC?", want: logs, cm_mac: "06:c3:7e:79:8d:ac"}
+- {q: "Please help to check the log of modem 10.8.1.142", want: logs, cm_ip: "10.8.1.142"}
+- {q: 'lines containing "RCS Partial Service" on MILL02A01', want: logs, rpd: "MILL02A01", text: "RCS Partial Service"}
+- {q: "I want to see warning level log under MAC domain 0x51030000", want: logs, md_id: "0x51030000", severity: warning}
+- {q: "Show all critical entries for WEST02A01, please.", want: logs, rpd: "WEST02A01", severity: [critical, alert, emergency]}
+- {q: "cpe 12:b0:c4:e9:50:07 logs", want: logs, cpe_mac: "12:b0:c4:e9:50:07"}
+- {q: "Give us a look at the on-battery messages from LAKE02A01, would ya", want: logs, rpd: "LAKE02A01", kind: battery}
+- {q: 'Is there any log which contains "docsDevResetNow"? Please show me', want: logs, text: "docsDevResetNow"}
+- {q: "0a5d9239cc0d warning and above", want: logs, cm_mac: "0a:5d:92:39:cc:0d", severity: [warning, error, critical, alert, emergency]}
+- {q: "I need the raw TFTP failure lines from PARK03A01 as evidence.", want: logs, rpd: "PARK03A01", kind: tftp_failure}
+- {q: "Let's see everything you've got on 02:a4:1b:61:2d:8d", want: logs, cm_mac: "02:a4:1b:61:2d:8d"}
+# counts and breakdowns
+- {q: "T3 count NRTH03A01", want: count, rpd: "NRTH03A01", kind: t3_timeout}
+- {q: "reboots per pod", want: breakdown, of: pod, kind: reboot}
+- {q: "How many distinct modems recorded a TFTP failure on pg-21-2?", want: count, of: cm_mac, pod: "pg-21-2", kind: tftp_failure}
+- {q: "For the baseline, give me fault counts by type on VALE03A01.", want: breakdown, of: kind, rpd: "VALE03A01", kind: faults}
+- {q: "How many of the modems out on LAKE02A01 have lost mains power?", want: count, of: cm_mac, rpd: "LAKE02A01", kind: battery}
+- {q: "Totally how many DHCP failure on CMTS 02:c0:de:10:a0:00?", want: count, cmts: "02:c0:de:10:a0:00", kind: dhcp_failure}
+- {q: "Please count the MDD timeout for each MAC domain", want: breakdown, of: md_id, kind: mdd_timeout}
+- {q: "MILL01A01 events by severity", want: breakdown, of: severity, rpd: "MILL01A01"}
+- {q: "What's the day-by-day tally of sync losses looking like?", want: breakdown, of: day, kind: sync_loss}
+- {q: "How many RPDs have logged a T4 timeout?", want: count, of: rpd, kind: t4_timeout}
+- {q: "# of errors pg-22-2", want: count, pod: "pg-22-2", severity: [error, critical, alert, emergency]}
+- {q: "Modem 0e:71:f4:1b:07:7b has how many times T3 timeout?", want: count, cm_mac: "0e:71:f4:1b:07:7b", kind: t3_timeout}
+- {q: "Number of modems with partial service, per RPD, please.", want: breakdown, of: rpd, distinct: cm_mac, kind: partial_service}
+- {q: "ofdm profile changes PORT01A01, how many", want: count, rpd: "PORT01A01", kind: profile_change}
+- {q: "Split the lock failures up by node for me, ta", want: breakdown, of: rpd, kind: lock_loss}
+- {q: "In MdId 1359151104, how many partial service?", want: count, md_id: "0x51030000", kind: partial_service}
+# rankings
+- {q: "top 5 nodes T3", want: top, of: rpd, size: 5, kind: t3_timeout}
+- {q: "worst modems NRTH03A01", want: top, of: cm_mac, rpd: "NRTH03A01", kind: faults}
+- {q: "Which node's copped the most reboots?", want: top, of: rpd, size: 1, kind: reboot}
+- {q: "Rank the top three MAC domains by error count.", want: top, of: md_id, size: 3, severity: [error, critical, alert, emergency]}
+- {q: "Which one pod has the most DHCP failure?", want: top, of: pod, size: 1, kind: dhcp_failure}
+- {q: "Give us the five worst modems on MILL01A01 and I'll send a truck round", want: top, of: cm_mac, size: 5, rpd: "MILL01A01", kind: faults}
+- {q: "Which 4 RPDs have the most modems with MDD timeouts?", want: top, of: rpd, size: 4, distinct: cm_mac, kind: mdd_timeout}
+- {q: "most common fault type pg-22-1", want: top, of: kind, size: 1, pod: "pg-22-1", kind: faults}
+- {q: "Please list top 15 CM by sync loss, from high to low", want: top, of: cm_mac, size: 15, kind: sync_loss}
+- {q: "Which day had the highest number of registration failures?", want: top, of: day, size: 1, kind: registration_failure}
+- {q: "Under CMTS 02:c0:de:10:a0:01, which 3 RPD have most problems?", want: top, of: rpd, size: 3, cmts: "02:c0:de:10:a0:01", kind: faults}
+- {q: "cm w/ most T3s, WEST02A01", want: top, of: cm_mac, size: 1, rpd: "WEST02A01", kind: t3_timeout}
+- {q: "Who are our ten worst subs for partial service?", want: top, of: cm_mac, size: 10, kind: partial_service}
+# topology
+- {q: "0a:5d:92:07:c1:ad which node", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:07:c1:ad"}
+- {q: "rpds on pg-22-1", want: list, of: rpd, topology: true, pod: "pg-22-1"}
+- {q: "We are taking PARK02A01 down tonight. How many modems are on it?", want: count, of: cm_mac, topology: true, rpd: "PARK02A01"}
+- {q: "List the modems on WEST02A01 for the customer notification.", want: list, of: cm_mac, topology: true, rpd: "WEST02A01"}
+- {q: "What node's 06:c3:7e:94:f1:39 hanging off these days?", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:94:f1:39"}
+- {q: "CPE 100.64.1.214 is behind which modem?", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.1.214"}
+- {q: "The customer IP 2001:db8:0:29c::1 belongs to which RPD?", want: list, of: rpd, topology: true, cpe_ip: "2001:db8:0:29c::1"}
+- {q: "cpe macs behind 0a:5d:92:8f:1c:b0", want: list, of: cpe_mac, topology: true, cm_mac: "0a:5d:92:8f:1c:b0"}
+- {q: "Which MAC domains does CMTS 02:c0:de:10:a0:01 serve?", want: list, of: md_id, topology: true, cmts: "02:c0:de:10:a0:01"}
+- {q: "Got a router here, 12:b0:c4:71:f3:8c, which pod does that end up on?", want: list, of: pod, topology: true, cpe_mac: "12:b0:c4:71:f3:8c"}
+- {q: "May I know the IP address of modem 02:a4:1b:2b:08:19 itself?", want: list, of: cm_ip, topology: true, cm_mac: "02:a4:1b:2b:08:19"}
+- {q: "modem count per node, md 0x51020000", want: breakdown, of: rpd, distinct: cm_mac, topology: true, md_id: "0x51020000"}
+- {q: "Which modems are on the same RPD as 0a:5d:92:33:a4:57?", want: list, of: cm_mac, topology: true, among: {of: rpd, topology: true, cm_mac: "0a:5d:92:33:a4:57"}}
+- {q: "VALE02A01 -> which ccap", want: list, of: cmts, topology: true, rpd: "VALE02A01"}
+- {q: "For the impact assessment: how many subscribers sit on pod pg-21-2?", want: count, of: cm_mac, topology: true, pod: "pg-21-2"}
+- {q: "10.8.2.236 is in which MAC domain", want: list, of: md_id, topology: true, cm_ip: "10.8.2.236"}
+- {q: "How many T3s has the node that 0e:71:f4:2e:23:d6 is on had?", want: count, kind: t3_timeout, among: {of: rpd, topology: true, cm_mac: "0e:71:f4:2e:23:d6"}}
+# time
+- {q: "T3s NRTH03A01 03:00-04:30 today, count", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04T03:00", to: "2026-11-04T04:30"}
+- {q: "errors last 45 min", want: logs, severity: [error, critical, alert, emergency], from: "2026-11-04T12:15"}
+- {q: "How many faults were logged on MILL01A01 before November 3?", want: count, kind: faults, rpd: "MILL01A01", to: "2026-11-03"}
+- {q: "How many faults has MILL01A01 had since 2:30am on November 3?", want: count, kind: faults, rpd: "MILL01A01", from: "2026-11-03T02:30"}
+- {q: "Which nodes had reboots overnight?", want: list, of: rpd, kind: reboot, from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "How many modems went on battery over the weekend, mate?", want: count, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-02"}
+- {q: "From 2026-10-30 07:00 UTC to 08:30 UTC, how many TFTP failure?", want: count, kind: tftp_failure, from: "2026-10-30T07:00+00:00", to: "2026-10-30T08:30+00:00"}
+- {q: "How many T3 between 16:00 and 18:00 Beijing time on Nov 4?", want: count, kind: t3_timeout, from: "2026-11-04T16:00+08:00", to: "2026-11-04T18:00+08:00"}
+- {q: "How many T4s were there on 3 November between 5pm and 7pm Sydney time?", want: count, kind: t4_timeout, from: "2026-11-03T17:00+11:00", to: "2026-11-03T19:00+11:00"}
+- {q: "Count all events between 00:30 and 03:00 on Sunday November 1.", want: count, from: "2026-11-01T00:30-04:00", to: "2026-11-01T03:00-05:00"}
+- {q: "How many events on Nov 1 from 1:00 EDT to 1:00 EST?", want: count, from: "2026-11-01T01:00-04:00", to: "2026-11-01T01:00-05:00"}
+- {q: "sync loss count past 4 days", want: count, kind: sync_loss, from: "2026-10-31T14:00-04:00"}
+- {q: "MILL01A01 logs around 1:45am tuesday", want: logs, rpd: "MILL01A01", from: "2026-11-03T01:15", to: "2026-11-03T02:15"}
+- {q: "Faults per hour on 0x51030000 on Sunday morning, please.", want: breakdown, of: hour, kind: faults, md_id: "0x51030000", from: "2026-11-01T00:00", to: "2026-11-01T12:00"}
+- {q: "How many reboots did we get yesterday arvo?", want: count, kind: reboot, from: "2026-11-03T12:00", to: "2026-11-03T18:00"}
+- {q: "Recently which modems have T4 timeout?", want: list, of: cm_mac, kind: t4_timeout, from: "2026-11-03T13:00"}
+- {q: "Daily error totals between October 29 and November 2, please.", want: breakdown, of: day, severity: [error, critical, alert, emergency], from: "2026-10-29", to: "2026-11-03"}
+- {q: "Worst three nodes on Friday night?", want: top, of: rpd, size: 3, kind: faults, from: "2026-10-30T18:00", to: "2026-10-31T06:00"}
+- {q: "dhcp fails by pod 10/30", want: breakdown, of: pod, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+- {q: "This week until now, how many partial service on pg-21-1?", want: count, kind: partial_service, pod: "pg-21-1", from: "2026-11-02"}
+- {q: "The vendor's window was 10pm to 11:30pm Pacific on October 28. How many T3s did WEST02A01 log during it?", want: count, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-28T22:00-07:00", to: "2026-10-28T23:30-07:00"}
+# compound
+- {q: "modems w/ both T3 and T4, MILL01A01", want: list, of: cm_mac, rpd: "MILL01A01", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, min: 1}]}
+- {q: "cms >5 T3s today", want: list, of: cm_mac, from: "2026-11-04", having: [{kind: t3_timeout, min: 6}]}
+- {q: "Which RPDs logged at least 20 faults yesterday?", want: list, of: rpd, from: "2026-11-03", to: "2026-11-04", having: [{kind: faults, min: 20}]}
+- {q: "Excluding NRTH03A01, which was under maintenance, how many T3s were there today?", want: count, kind: t3_timeout, from: "2026-11-04", not: {rpd: "NRTH03A01"}}
+- {q: "Which modems on NRTH03A01 have had T3s but never actually rebooted?", want: list, of: cm_mac, rpd: "NRTH03A01", having: [{kind: t3_timeout, min: 1}, {kind: reboot, max: 0}]}
+- {q: "How many modem have DHCP failure and also TFTP failure, both of them, on Oct 30?", want: count, of: cm_mac, from: "2026-10-30", to: "2026-10-31", having: [{kind: dhcp_failure, min: 1}, {kind: tftp_failure, min: 1}]}
+- {q: "errors 0e:71:f4:96:3d:28 06:c3:7e:e2:11:c0 0e:71:f4:2e:23:d6", want: logs, cm_mac: ["0e:71:f4:96:3d:28", "06:c3:7e:e2:11:c0", "0e:71:f4:2e:23:d6"], severity: [error, critical, alert, emergency]}
+- {q: "Total lock failures across MILL01A01, MILL02A01 and MILL03A01 on Sunday?", want: count, kind: lock_loss, rpd: ["MILL01A01", "MILL02A01", "MILL03A01"], from: "2026-11-01", to: "2026-11-02"}
+- {q: "Top 5 nodes for faults, but leave out anything on pg-21-2, we already know about that lot", want: top, of: rpd, size: 5, kind: faults, not: {pod: "pg-21-2"}}
+- {q: "Except profile change and DHCP renew, please show all log of LAKE02A01 on Saturday", want: logs, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01", not: {kind: [profile_change, dhcp_renew]}}
+- {q: "faults by type today, no T3s", want: breakdown, of: kind, kind: faults, from: "2026-11-04", not: {kind: t3_timeout}}
+- {q: "List any modems that rebooted two or more times.", want: list, of: cm_mac, having: [{kind: reboot, min: 2}]}
+- {q: "Which RPD has more than 100 T3 and at least 5 T4?", want: list, of: rpd, having: [{kind: t3_timeout, min: 101}, {kind: t4_timeout, min: 5}]}
+- {q: "How many modems had either a T4 or a sync loss on Tuesday?", want: count, of: cm_mac, kind: [t4_timeout, sync_loss], from: "2026-11-03", to: "2026-11-04"}
+- {q: "Any modems on WEST02A01 or WEST03A01 with 3 or more T3s? Give us the list", want: list, of: cm_mac, rpd: ["WEST02A01", "WEST03A01"], having: [{kind: t3_timeout, min: 3}]}
+- {q: "nodes with sync loss but no reboots, last 24h", want: list, of: rpd, from: "2026-11-03T13:00", having: [{kind: sync_loss, min: 1}, {kind: reboot, max: 0}]}
+- {q: "For the post-check, count errors on pg-21-1 since Monday, not including LAKE02A01 or LAKE03A01.", want: count, pod: "pg-21-1", severity: [error, critical, alert, emergency], from: "2026-11-02", not: {rpd: ["LAKE02A01", "LAKE03A01"]}}
+- {q: 'How many T3 events do not contain "Unicast"?', want: count, kind: t3_timeout, not: {text: "Unicast"}}
+- {q: "Among the modems which had T4 on MILL01A01, how many also had reboot?", want: count, of: cm_mac, rpd: "MILL01A01", having: [{kind: t4_timeout, min: 1}, {kind: reboot, min: 1}]}
+# messy
+- {q: "hw many t3 timouts nrth03a01 tdy", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "CHG0048213 post-implementation check: number of reboots on MILL01A01 yesterday", want: count, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "G'day! Flat out like a lizard drinking here. Could you flick me the top 5 nodes for T3s today? Cheers", want: top, of: rpd, size: 5, kind: t3_timeout, from: "2026-11-04"}
+- {q: "Hi, sorry to disturb. Could you kindly help check how many registeration failure in pg-21-2? Thanks a lot", want: count, kind: registration_failure, pod: "pg-21-2"}
+- {q: "tkt 771204 // 0E71F41B077B // logs mon", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+- {q: "partial svc mill03a01 sun - cnt", want: count, kind: partial_service, rpd: "MILL03A01", from: "2026-11-01", to: "2026-11-02"}
+- {q: "Righto, one of the crew is up a pole and wants to know what node 02:a4:1b:15:3d:f7 is on", want: list, of: rpd, topology: true, cm_mac: "02:a4:1b:15:3d:f7"}
+- {q: "WEST02A01，how many T3 on Oct 29？", want: count, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+- {q: "Re: CRQ-5592 (CAB is in 10 minutes) - erors by RPD for today please", want: breakdown, of: rpd, severity: [error, critical, alert, emergency], from: "2026-11-04"}
+- {q: "wrost 3 rpds yday", want: top, of: rpd, size: 3, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+- {q: "sorry fat fingers, on me phone in the ute. wich modems rebotted on MILL01A01", want: list, of: cm_mac, kind: reboot, rpd: "MILL01A01"}
+- {q: "pls help show the MDD time out log of 0x51030000 , last 48 hrs , thx", want: logs, kind: mdd_timeout, md_id: "0x51030000", from: "2026-11-02T13:00"}
+- {q: "T-4s... pg-21-2... how many", want: count, kind: t4_timeout, pod: "pg-21-2"}
+- {q: "Good afternoon. Closing out INC0093310 and just need one figure: how many modems had DHCP failures on Friday? Thank you.", want: count, of: cm_mac, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+- {q: "Quick one before smoko :coffee: how many subs have we got on vale03a01?", want: count, of: cm_mac, topology: true, rpd: "VALE03A01"}
+- {q: "SYNC LOSS BY NODE LAST 12HRS", want: breakdown, of: rpd, kind: sync_loss, from: "2026-11-04T01:00"}
+# declined or unknown
+- {q: "bounce 0e:71:f4:96:3d:28", want: decline}
+- {q: "Please roll back last night's config change on pg-21-2.", want: decline}
+- {q: "What is the current upstream SNR and TX power of 0a:5d:92:e9:50:07?", want: decline}
+- {q: "What's the street address for 06:c3:7e:79:8d:ac? Need to send a van", want: decline}
+- {q: "Who approved the change on MILL01A01?", want: decline}
+- {q: "How many T3s on NRTH03A01 while it was raining?", want: decline}
+- {q: "List the modems with reboots, but only customers whose bill is overdue.", want: decline}
+- {q: "Please help to move 02:a4:1b:15:3d:f7 to another upstream channel", want: decline}
+- {q: "Know anywhere decent for a pie near the depot?", want: decline}
+- {q: "logs 0e:71:f4:00:ab:99", want: unknown}
+- {q: "How many faults did RPD NRTH09A01 have today?", want: unknown}
+- {q: "CPE 100.64.77.12 is behind which modem?", want: unknown}
+- {q: "T3s pod pg-23-1", want: unknown}
+# threads
+- - {q: "how many T3s NRTH03A01 today", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "yesterday?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "same for NRTH02A01", want: count, kind: t3_timeout, rpd: "NRTH02A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "lines", want: logs, kind: t3_timeout, rpd: "NRTH02A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Pre-check: how many faults did MILL01A01 have on Monday?", want: count, kind: faults, rpd: "MILL01A01", from: "2026-11-02", to: "2026-11-03"}
+  - {q: "And the same figure for Tuesday?", want: count, kind: faults, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Please break that down by event type.", want: breakdown, of: kind, kind: faults, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "By hour instead.", want: breakdown, of: hour, kind: faults, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "What are our three worst nodes today?", want: top, of: rpd, size: 3, kind: faults, from: "2026-11-04"}
+  - {q: "Just the T3s, ta", want: top, of: rpd, size: 3, kind: t3_timeout, from: "2026-11-04"}
+  - {q: "Beauty. Show us the lines for the first one", want: logs, rpd: "NRTH03A01", kind: t3_timeout, from: "2026-11-04"}
+- - {q: "100.64.0.106 is behind which CM?", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.0.106"}
+  - {q: "And this modem is on which RPD?", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:e2:11:c0"}
+  - {q: "That RPD has how many modems?", want: count, of: cm_mac, topology: true, rpd: "NRTH03A01"}
+- - {q: "logs 0e:71:f4:1b:07:7b monday", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+  - {q: "crit only", want: logs, cm_mac: "0e:71:f4:1b:07:7b", severity: [critical, alert, emergency], from: "2026-11-02", to: "2026-11-03"}
+  - {q: "reset it", want: decline}
+  - {q: "ok, count them", want: count, cm_mac: "0e:71:f4:1b:07:7b", severity: [critical, alert, emergency], from: "2026-11-02", to: "2026-11-03"}
+- - {q: "How many DHCP failures were there on October 30 between 03:00 and 05:00?", want: count, kind: dhcp_failure, from: "2026-10-30T03:00", to: "2026-10-30T05:00"}
+  - {q: "How many modems does that represent?", want: count, of: cm_mac, kind: dhcp_failure, from: "2026-10-30T03:00", to: "2026-10-30T05:00"}
+  - {q: "Restrict that to PARK01A01.", want: count, of: cm_mac, kind: dhcp_failure, rpd: "PARK01A01", from: "2026-10-30T03:00", to: "2026-10-30T05:00"}
+  - {q: "Please list them.", want: list, of: cm_mac, kind: dhcp_failure, rpd: "PARK01A01", from: "2026-10-30T03:00", to: "2026-10-30T05:00"}
+- - {q: "Which modems went on battery on Saturday?", want: list, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}
+  - {q: "Strewth. What nodes are they on?", want: list, of: rpd, topology: true, among: {of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}}
+- - {q: "Please give partial service count of each RPD on Nov 1", want: breakdown, of: rpd, kind: partial_service, from: "2026-11-01", to: "2026-11-02"}
+  - {q: "How about lock failure?", want: breakdown, of: rpd, kind: lock_loss, from: "2026-11-01", to: "2026-11-02"}
+  - {q: "Only need md 0x51030000", want: breakdown, of: rpd, kind: lock_loss, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "Please change the date to Nov 2", want: breakdown, of: rpd, kind: lock_loss, md_id: "0x51030000", from: "2026-11-02", to: "2026-11-03"}
+- - {q: "top 5 cms by T3", want: top, of: cm_mac, size: 5, kind: t3_timeout}
+  - {q: "make it 8", want: top, of: cm_mac, size: 8, kind: t3_timeout}
+  - {q: "pg-22-1 only", want: top, of: cm_mac, size: 8, kind: t3_timeout, pod: "pg-22-1"}
+  - {q: "thursday", want: top, of: cm_mac, size: 8, kind: t3_timeout, pod: "pg-22-1", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "nodes on md 0x51060000", want: list, of: rpd, topology: true, md_id: "0x51060000"}
+- - {q: "Which RPDs are in MAC domain 0x51040000?", want: list, of: rpd, topology: true, md_id: "0x51040000"}
+  - {q: "How many errors did those log on Friday?", want: count, rpd: ["PARK01A01", "PARK02A01", "PARK03A01"], severity: [error, critical, alert, emergency], from: "2026-10-30", to: "2026-10-31"}
+  - {q: "And the day before the change, Thursday?", want: count, rpd: ["PARK01A01", "PARK02A01", "PARK03A01"], severity: [error, critical, alert, emergency], from: "2026-10-29", to: "2026-10-30"}
+- - {q: "How many reboots have we had this week?", want: count, kind: reboot, from: "2026-11-02"}
+  - {q: "Yeah nah, leave MILL01A01 out of it", want: count, kind: reboot, from: "2026-11-02", not: {rpd: "MILL01A01"}}
+  - {q: "Can you split that by node for us?", want: breakdown, of: rpd, kind: reboot, from: "2026-11-02", not: {rpd: "MILL01A01"}}
+- - {q: "Which modems have at least 4 T3 today?", want: list, of: cm_mac, from: "2026-11-04", having: [{kind: t3_timeout, min: 4}]}
+  - {q: "If at least 8?", want: list, of: cm_mac, from: "2026-11-04", having: [{kind: t3_timeout, min: 8}]}
+  - {q: "So totally how many of them?", want: count, of: cm_mac, from: "2026-11-04", having: [{kind: t3_timeout, min: 8}]}
+- - {q: "node for 0a:5d:92:f1:55:02", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:f1:55:02"}
+  - {q: "and 0e:71:f4:e7:fb:83", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:e7:fb:83"}
+  - {q: "cpe ips behind that modem", want: list, of: cpe_ip, topology: true, cm_mac: "0e:71:f4:e7:fb:83"}
+- - {q: "Show the errors on pg-21-1 for last night.", want: logs, pod: "pg-21-1", severity: [error, critical, alert, emergency], from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+  - {q: "Which RPDs did those come from?", want: list, of: rpd, pod: "pg-21-1", severity: [error, critical, alert, emergency], from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+  - {q: "Now since 6am today, after the window closed.", want: list, of: rpd, pod: "pg-21-1", severity: [error, critical, alert, emergency], from: "2026-11-04T06:00"}
+- - {q: "Which node had the most T4s yesterday?", want: top, of: rpd, size: 1, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Thought so. Which pod's it on?", want: list, of: pod, topology: true, rpd: "MILL01A01"}
+- - {q: "How many sync loss on CMTS 02:c0:de:10:a0:00 in past 48 hours?", want: count, kind: sync_loss, cmts: "02:c0:de:10:a0:00", from: "2026-11-02T13:00"}
+  - {q: "Then 02:c0:de:10:a0:01?", want: count, kind: sync_loss, cmts: "02:c0:de:10:a0:01", from: "2026-11-02T13:00"}
+  - {q: "Please also include MDD timeout", want: count, kind: [sync_loss, mdd_timeout], cmts: "02:c0:de:10:a0:01", from: "2026-11-02T13:00"}
+  - {q: "No need time limit, use all the data", want: count, kind: [sync_loss, mdd_timeout], cmts: "02:c0:de:10:a0:01"}
+- - {q: "modems with T4s on MILL01A01 tuesday", want: list, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "which of those rebooted", want: list, of: cm_mac, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04", having: [{kind: t4_timeout, min: 1}, {kind: reboot, min: 1}]}
+- - {q: "Faults per day on WEST02A01, please.", want: breakdown, of: day, kind: faults, rpd: "WEST02A01"}
+  - {q: "Could I have the same for WEST01A01 as a control?", want: breakdown, of: day, kind: faults, rpd: "WEST01A01"}
+  - {q: "What did the truck rolls there cost us?", want: decline}
+  - {q: "Understood. T3 timeouts only, then.", want: breakdown, of: day, kind: t3_timeout, rpd: "WEST01A01"}
+- - {q: "Give us the top 3 pods for config download failures", want: top, of: pod, size: 3, kind: tftp_failure}
+  - {q: "Actually make that nodes, not pods", want: top, of: rpd, size: 3, kind: tftp_failure}
+  - {q: "And what about rego failures?", want: top, of: rpd, size: 3, kind: registration_failure}
+  - {q: "Only Friday's, cheers", want: top, of: rpd, size: 3, kind: registration_failure, from: "2026-10-30", to: "2026-10-31"}
+- - {q: "Please show the warning log of MILL02A01 on Sunday", want: logs, rpd: "MILL02A01", severity: warning, from: "2026-11-01", to: "2026-11-02"}
+  - {q: 'Only keep the ones containing "RCS"', want: logs, rpd: "MILL02A01", severity: warning, text: "RCS", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "These come from how many modems?", want: count, of: cm_mac, rpd: "MILL02A01", severity: warning, text: "RCS", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "Change to MILL03A01, check in same way", want: count, of: cm_mac, rpd: "MILL03A01", severity: warning, text: "RCS", from: "2026-11-01", to: "2026-11-02"}

@@ -1,0 +1,227 @@
+# Model-written. Voices: an on-call engineer on a phone at night, a provisioning specialist, a call-centre team lead, a data analyst whose first language is German.
+# Look-ups
+- {q: "logs 0e71.f41b.077b", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "Please show me the TFTP failures for pod pg-21-2.", want: logs, kind: tftp_failure, pod: "pg-21-2"}
+- {q: "Customer's modem is 0E:71:F4:96:3D:28, can you pull up whatever we have logged for it?", want: logs, cm_mac: "0e:71:f4:96:3d:28"}
+- {q: "Please show me all log entries with the severity warning from the node MILL02A01.", want: logs, severity: warning, rpd: "MILL02A01"}
+- {q: "t4 lines mill01a01", want: logs, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: "I would like to see the lines containing \"unknown service class\".", want: logs, text: "unknown service class"}
+- {q: "Agent only got the router MAC off the caller, 12:b0:c4:5e:b6:9e. Any logs for that?", want: logs, cpe_mac: "12:b0:c4:5e:b6:9e"}
+- {q: "Can you give me the raw events to the modem 06-c3-7e-79-8d-ac?", want: logs, cm_mac: "06:c3:7e:79:8d:ac"}
+- {q: "any criticals on nrth03a01 today", want: logs, severity: [critical, alert, emergency], rpd: "NRTH03A01", from: "2026-11-04", to: "2026-11-05"}
+- {q: "Show the registration rejects in MAC domain 0x51040000.", want: logs, kind: registration_failure, md_id: "0x51040000"}
+- {q: "I've got a subscriber on modem IP 10.8.1.142 complaining about drops, show me their errors please", want: logs, cm_ip: "10.8.1.142", severity: [error, critical, alert, emergency]}
+- {q: "I search the entries in which the text \"RCS Partial Service\" occurs, for MILL03A01.", want: logs, text: "RCS Partial Service", rpd: "MILL03A01"}
+- {q: "gimme the on battery msgs for lake02a01", want: logs, kind: battery, rpd: "LAKE02A01"}
+- {q: "Could you pull the DHCP renewals that were logged on PORT01A01 yesterday?", want: logs, kind: dhcp_renew, rpd: "PORT01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "For an escalation I need everything warning or worse on 0e:71:f4:91:73:11", want: logs, severity: [warning, error, critical, alert, emergency], cm_mac: "0e:71:f4:91:73:11"}
+- {q: "grep \"docsDevResetNow\" pg-22-1", want: logs, text: "docsDevResetNow", pod: "pg-22-1"}
+- {q: "Please retrieve the log lines for CPE address 100.64.2.80.", want: logs, cpe_ip: "100.64.2.80"}
+- {q: "Which messages on level info exist for the modem 0a5d9239cc0d?", want: logs, severity: info, cm_mac: "0a:5d:92:39:cc:0d"}
+# Counts and breakdowns
+- {q: "t3 count nrth03a01", want: count, kind: t3_timeout, rpd: "NRTH03A01"}
+- {q: "How many modems have failed to download their config file?", want: count, of: cm_mac, kind: tftp_failure}
+- {q: "How many of our subscribers on LAKE02A01 went on battery?", want: count, of: cm_mac, kind: battery, rpd: "LAKE02A01"}
+- {q: "How are the faults distributed over the pods?", want: breakdown, of: pod, kind: faults}
+- {q: "reboots per node yesterday", want: breakdown, of: rpd, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "Please give me a daily count of registration failures.", want: breakdown, of: day, kind: registration_failure}
+- {q: "How many times has the customer on 0e:71:f4:1b:07:7b had a T3?", want: count, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "How high is the number of MDD timeouts in the MAC domain 0x51030000?", want: count, kind: mdd_timeout, md_id: "0x51030000"}
+- {q: "how many cms hit partial service today", want: count, of: cm_mac, kind: partial_service, from: "2026-11-04", to: "2026-11-05"}
+- {q: "What is the total number of DHCP failures on CMTS 02:c0:de:10:a0:00?", want: count, kind: dhcp_failure, cmts: "02:c0:de:10:a0:00"}
+- {q: "For the team huddle, can I get yesterday's problems on MILL01A01 split by type?", want: breakdown, of: kind, kind: faults, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "I need the events of pod pg-22-2 grouped after severity.", want: breakdown, of: severity, pod: "pg-22-2"}
+- {q: "hourly t3s nrth03a01 today", want: breakdown, of: hour, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04", to: "2026-11-05"}
+- {q: "For each RPD, how many modems had a DHCP failure?", want: breakdown, of: rpd, distinct: cm_mac, kind: dhcp_failure}
+- {q: "Trying to size the callback list. How many subs lost sync yesterday?", want: count, of: cm_mac, kind: sync_loss, from: "2026-11-03", to: "2026-11-04"}
+- {q: "How many different nodes have reported a T4 timeout?", want: count, of: rpd, kind: t4_timeout}
+- {q: "errors per cmts", want: breakdown, of: cmts, severity: [error, critical, alert, emergency]}
+- {q: "How many OFDM profile changes were recorded on VALE03A01?", want: count, kind: profile_change, rpd: "VALE03A01"}
+- {q: "How much lock failures do we have per MAC domain?", want: breakdown, of: md_id, kind: lock_loss}
+- {q: "Callers keep saying their box restarts itself. How many restarts have we seen this week?", want: count, kind: reboot, from: "2026-11-02"}
+# Rankings
+- {q: "worst node today", want: top, of: rpd, size: 1, kind: faults, from: "2026-11-04", to: "2026-11-05"}
+- {q: "Which five RPDs have had the most TFTP failures?", want: top, of: rpd, size: 5, kind: tftp_failure}
+- {q: "Give me the 15 subscribers with the most problems this week so we can ring them first", want: top, of: cm_mac, size: 15, kind: faults, from: "2026-11-02"}
+- {q: "Which MAC domain has the highest number of sync losses?", want: top, of: md_id, size: 1, kind: sync_loss}
+- {q: "top t3 modems on nrth03a01", want: top, of: cm_mac, kind: t3_timeout, rpd: "NRTH03A01"}
+- {q: "Please list the top three nodes by the number of modems with a registration failure.", want: top, of: rpd, size: 3, distinct: cm_mac, kind: registration_failure}
+- {q: "Which customer modem on MILL01A01 had the most trouble yesterday?", want: top, of: cm_mac, size: 1, kind: faults, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "On which day were there the most DHCP failures?", want: top, of: day, size: 1, kind: dhcp_failure}
+- {q: "5 worst cms last 12h", want: top, of: cm_mac, size: 5, kind: faults, from: "2026-11-04T01:00"}
+- {q: "Which pod logged the most errors on Friday?", want: top, of: pod, size: 1, severity: [error, critical, alert, emergency], from: "2026-10-30", to: "2026-10-31"}
+- {q: "What are the 3 most common kinds of fault on pg-21-1? Want to brief the agents", want: top, of: kind, size: 3, kind: faults, pod: "pg-21-1"}
+- {q: "Please make a Top-8 of the nodes regarding MDD timeouts.", want: top, of: rpd, size: 8, kind: mdd_timeout}
+- {q: "who's rebooting the most, top 5 modems", want: top, of: cm_mac, size: 5, kind: reboot}
+- {q: "Which are the worst nodes on CMTS 02:c0:de:10:a0:01?", want: top, of: rpd, kind: faults, cmts: "02:c0:de:10:a0:01"}
+- {q: "In which hour of today occurred the most T3 timeouts?", want: top, of: hour, size: 1, kind: t3_timeout, from: "2026-11-04", to: "2026-11-05"}
+- {q: "Which 4 nodes had the most subscribers in partial service over the weekend?", want: top, of: rpd, size: 4, distinct: cm_mac, kind: partial_service, from: "2026-10-31", to: "2026-11-02"}
+# Topology
+- {q: "what node is 0a5d92e95007 on", want: list, of: rpd, cm_mac: "0a:5d:92:e9:50:07", topology: true}
+- {q: "Which CPE devices are behind modem 06:c3:7e:b5:8a:39?", want: list, of: cpe_mac, cm_mac: "06:c3:7e:b5:8a:39", topology: true}
+- {q: "The caller read out their IP as 100.64.1.15. Which modem is that?", want: list, of: cm_mac, cpe_ip: "100.64.1.15", topology: true}
+- {q: "Which RPDs belong to the MAC domain 0x51060000?", want: list, of: rpd, md_id: "0x51060000", topology: true}
+- {q: "how many subs hang off mill01a01", want: count, of: cm_mac, rpd: "MILL01A01", topology: true}
+- {q: "Which CMTS serves the CPE with address 2001:db8:0:29c::1?", want: list, of: cmts, cpe_ip: "2001:db8:0:29c::1", topology: true}
+- {q: "Customer gave us router MAC 12-B0-C4-F1-9E-82, what fiber node are they on?", want: list, of: rpd, cpe_mac: "12:b0:c4:f1:9e:82", topology: true}
+- {q: "How many modems are connected per pod?", want: breakdown, of: pod, distinct: cm_mac, topology: true}
+- {q: "which pod is west02a01 in", want: list, of: pod, rpd: "WEST02A01", topology: true}
+- {q: "Please list every modem that is currently on PARK02A01.", want: list, of: cm_mac, rpd: "PARK02A01", topology: true}
+- {q: "Which other nodes are in the same MAC domain as LAKE02A01?", want: list, of: rpd, md_id: "0x51020000", not: {rpd: "LAKE02A01"}, topology: true}
+- {q: "At which node hangs the modem 06:c3:7e:94:f1:39 at the moment?", want: list, of: rpd, cm_mac: "06:c3:7e:94:f1:39", topology: true}
+- {q: "mac for modem 10.8.2.120?", want: list, of: cm_mac, cm_ip: "10.8.2.120", topology: true}
+- {q: "What IP address does cable modem 02:a4:1b:2b:08:19 have?", want: list, of: cm_ip, cm_mac: "02:a4:1b:2b:08:19", topology: true}
+- {q: "How many subscribers are on the same node as 0e:71:f4:91:2a:a4, that one included?", want: count, of: cm_mac, rpd: "WEST02A01", topology: true}
+- {q: "How many nodes has the CMTS 02:c0:de:10:a0:01?", want: count, of: rpd, cmts: "02:c0:de:10:a0:01", topology: true}
+- {q: "mds under pg-21-2", want: list, of: md_id, pod: "pg-21-2", topology: true}
+- {q: "I need to know the MAC domain of the modem that CPE 16:e2:d8:33:a4:57 sits behind.", want: list, of: md_id, cpe_mac: "16:e2:d8:33:a4:57", topology: true}
+- {q: "Has the modem for customer IP 100.64.0.147 had any T3s? How many?", want: count, kind: t3_timeout, cm_mac: "0e:71:f4:96:3d:28"}
+- {q: "How many CPEs exist in total behind the modems of VALE02A01?", want: count, of: cpe_mac, rpd: "VALE02A01", topology: true}
+# Time
+- {q: "how many t3s overnight", want: count, kind: t3_timeout, from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "How many TFTP failures were there on Friday between 3:00 and 4:30 AM?", want: count, kind: tftp_failure, from: "2026-10-30T03:00", to: "2026-10-30T04:30"}
+- {q: "Customer on 0e:71:f4:1b:07:7b says it cut out around 8:15 Monday morning, show me the logs from then", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02T07:45", to: "2026-11-02T08:45"}
+- {q: "How many T3 timeouts were there today between 09:00 and 10:00 CET?", want: count, kind: t3_timeout, from: "2026-11-04T09:00+01:00", to: "2026-11-04T10:00+01:00"}
+- {q: "faults last 45 min", want: logs, kind: faults, from: "2026-11-04T12:15"}
+- {q: "Please count the DHCP renewals on Sunday, November 1.", want: count, kind: dhcp_renew, from: "2026-11-01", to: "2026-11-02"}
+- {q: "Which subscribers on LAKE02A01 lost mains power Friday night?", want: list, of: cm_mac, kind: battery, rpd: "LAKE02A01", from: "2026-10-30T18:00", to: "2026-10-31T06:00"}
+- {q: "How many faults were counted on 30.10.2026?", want: count, kind: faults, from: "2026-10-30", to: "2026-10-31"}
+- {q: "mill01a01 logs 06:25-07:30 utc nov 3", want: logs, rpd: "MILL01A01", from: "2026-11-03T06:25+00:00", to: "2026-11-03T07:30+00:00"}
+- {q: "How many registration failures were logged before October 31?", want: count, kind: registration_failure, to: "2026-10-31"}
+- {q: "We had a call spike yesterday evening, how many modems had issues then?", want: count, of: cm_mac, kind: faults, from: "2026-11-03T18:00", to: "2026-11-04"}
+- {q: "How many profile changes were there in the last 96 hours?", want: count, kind: profile_change, from: "2026-10-31T18:00+00:00"}
+- {q: "nodes w t4s since 3am", want: list, of: rpd, kind: t4_timeout, from: "2026-11-04T03:00"}
+- {q: "How many events were logged on November 1 between 1:00 AM EDT and 1:00 AM EST?", want: count, from: "2026-11-01T01:00-04:00", to: "2026-11-01T01:00-05:00"}
+- {q: "Our west coast centre took complaints Sunday from 6:30 to 8am Pacific. How many modems lost lock in that window?", want: count, of: cm_mac, kind: lock_loss, from: "2026-11-01T06:30-08:00", to: "2026-11-01T08:00-08:00"}
+- {q: "Please the number of events per hour on 2026-11-01 from 00:00 until 04:00.", want: breakdown, of: hour, from: "2026-11-01T00:00", to: "2026-11-01T04:00"}
+- {q: "any reboots lately? count is fine", want: count, kind: reboot, from: "2026-11-03T13:00"}
+- {q: "Please count the DHCP failures between October 29 and October 31.", want: count, kind: dhcp_failure, from: "2026-10-29", to: "2026-11-01"}
+- {q: "How many subs had a sync loss over the weekend?", want: count, of: cm_mac, kind: sync_loss, from: "2026-10-31", to: "2026-11-02"}
+- {q: "How many DHCP failures occurred on 30 October from 8 to 10 o'clock Berlin time?", want: count, kind: dhcp_failure, from: "2026-10-30T08:00+01:00", to: "2026-10-30T10:00+01:00"}
+- {q: "t3s west02a01 thursday around 1:30am, how many", want: count, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29T01:00", to: "2026-10-29T02:00"}
+- {q: "Show me the errors on pg-22-1 from Monday afternoon.", want: logs, severity: [error, critical, alert, emergency], pod: "pg-22-1", from: "2026-11-02T12:00", to: "2026-11-02T18:00"}
+- {q: "How many faults came in from 10pm Saturday to 6am Sunday? That's the shift where the clocks went back", want: count, kind: faults, from: "2026-10-31T22:00", to: "2026-11-01T06:00"}
+- {q: "How many MDD timeouts do we have since Saturday 18:00 UTC?", want: count, kind: mdd_timeout, from: "2026-10-31T18:00+00:00"}
+# Compound
+- {q: "cms w more than 5 t3s today", want: list, of: cm_mac, from: "2026-11-04", to: "2026-11-05", having: [{kind: t3_timeout, min: 6}]}
+- {q: "Which modems had both a DHCP failure and a TFTP failure on Friday?", want: list, of: cm_mac, from: "2026-10-30", to: "2026-10-31", having: [{kind: dhcp_failure, min: 1}, {kind: tftp_failure, min: 1}]}
+- {q: "Three tickets here: 0e:71:f4:96:3d:28, 06:c3:7e:e2:11:c0 and 0e:71:f4:2e:23:d6. How many faults does each one have?", want: breakdown, of: cm_mac, kind: faults, cm_mac: ["0e:71:f4:96:3d:28", "06:c3:7e:e2:11:c0", "0e:71:f4:2e:23:d6"]}
+- {q: "How many modems had T3 timeouts but never a T4 timeout?", want: count, of: cm_mac, having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, max: 0}]}
+- {q: "t3 count today minus nrth03a01", want: count, kind: t3_timeout, from: "2026-11-04", to: "2026-11-05", not: {rpd: "NRTH03A01"}}
+- {q: "Please count the registration failures outside pod pg-21-2.", want: count, kind: registration_failure, not: {pod: "pg-21-2"}}
+- {q: "We credit anyone with 2 or more reboots. Which modems qualify?", want: list, of: cm_mac, having: [{kind: reboot, min: 2}]}
+- {q: "Which nodes have at least 50 sync losses?", want: list, of: rpd, having: [{kind: sync_loss, min: 50}]}
+- {q: "t3s + t4s on mill01a01 and mill02a01 yesterday, total", want: count, kind: [t3_timeout, t4_timeout], rpd: ["MILL01A01", "MILL02A01"], from: "2026-11-03", to: "2026-11-04"}
+- {q: "Show me the logs for 0e:71:f4:1b:07:7b, but leave out profile changes and DHCP renewals.", want: logs, cm_mac: "0e:71:f4:1b:07:7b", not: {kind: [profile_change, dhcp_renew]}}
+- {q: "Which subscribers on MILL01A01 lost sync yesterday but didn't reboot?", want: list, of: cm_mac, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04", having: [{kind: sync_loss, min: 1}, {kind: reboot, max: 0}]}
+- {q: "The top 5 nodes by faults please, whereby MILL01A01 and NRTH03A01 should be excluded.", want: top, of: rpd, size: 5, kind: faults, not: {rpd: ["MILL01A01", "NRTH03A01"]}}
+- {q: "nrth03a01 faults today other than t3s", want: logs, rpd: "NRTH03A01", kind: faults, from: "2026-11-04", to: "2026-11-05", not: {kind: t3_timeout}}
+- {q: "How many modems on pg-21-2 had at least two DHCP failures and no registration failure?", want: count, of: cm_mac, pod: "pg-21-2", having: [{kind: dhcp_failure, min: 2}, {kind: registration_failure, max: 0}]}
+- {q: "How many customers' modems have had over 10 faults this week?", want: count, of: cm_mac, from: "2026-11-02", having: [{kind: faults, min: 11}]}
+- {q: "Which modems show as well partial service as also T4 timeouts?", want: list, of: cm_mac, having: [{kind: partial_service, min: 1}, {kind: t4_timeout, min: 1}]}
+- {q: "errors for 10.8.1.26 10.8.1.79 10.8.1.153", want: logs, severity: [error, critical, alert, emergency], cm_ip: ["10.8.1.26", "10.8.1.79", "10.8.1.153"]}
+- {q: "Which RPDs had more than 20 TFTP failures or registration failures combined on October 30?", want: list, of: rpd, from: "2026-10-30", to: "2026-10-31", having: [{kind: [tftp_failure, registration_failure], min: 21}]}
+- {q: "Of the subs that went on battery Saturday, how many have had a T3 since Monday?", want: count, of: cm_mac, kind: t3_timeout, from: "2026-11-02", among: {of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}}
+- {q: "How many modems have between 3 and 6 T3 timeouts (both inclusive)?", want: count, of: cm_mac, having: [{kind: t3_timeout, min: 3, max: 6}]}
+- {q: "which nodes had t3s but no reboots today", want: list, of: rpd, from: "2026-11-04", to: "2026-11-05", having: [{kind: t3_timeout, min: 1}, {kind: reboot, max: 0}]}
+- {q: "Please count the T3 timeouts on WEST02A01 that do not contain \"Unicast\".", want: count, kind: t3_timeout, rpd: "WEST02A01", not: {text: "Unicast"}}
+# Messy
+- {q: "ugh just got paged. hw many t3 on nrth03a01 snce midnight", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04", to: "2026-11-05"}
+- {q: "Good afternoon. In connection with change CHG0048213, I need the number of TFTP failures on PARK01A01. Thank you in advance.", want: count, kind: tftp_failure, rpd: "PARK01A01"}
+- {q: "Case #7731904 - very unhappy customer, third call!! modem 0E71F41B077B. can I see their faults pls", want: logs, kind: faults, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "Hello together, short question: how many reboots were there yesterday? Thanks and greetings", want: count, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "reboits mill01a01 yday how many", want: count, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "INC-20931 wich node is 02a4.1b15.3df7 on thx", want: list, of: rpd, cm_mac: "02:a4:1b:15:3d:f7", topology: true}
+- {q: "hiya, queue's at 40 and climbing :sweat_smile: which 3 nodes are the worst today?", want: top, of: rpd, size: 3, kind: faults, from: "2026-11-04", to: "2026-11-05"}
+- {q: "Number of T3-Timeouts pro Node for yesterday, please", want: breakdown, of: rpd, kind: t3_timeout, from: "2026-11-03", to: "2026-11-04"}
+- {q: "sry on phone. partial svc cnt md 0x51030000 sunday", want: count, kind: partial_service, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+- {q: "Sorry to bother you again. How many registartion failures did PARK03A01 have on Friday?", want: count, kind: registration_failure, rpd: "PARK03A01", from: "2026-10-30", to: "2026-10-31"}
+- {q: "From agent notes: cx states no internet, acct 55120987, CM MAC 06:c3:7e:79:8d:ac. Need yesterday's logs", want: logs, cm_mac: "06:c3:7e:79:8d:ac", from: "2026-11-03", to: "2026-11-04"}
+- {q: "For my report (Jira DATA-412) I would need the ammount of sync losses per day.", want: breakdown, of: day, kind: sync_loss}
+- {q: "Top 5 modems t3 last 24 hes", want: top, of: cm_mac, size: 5, kind: t3_timeout, from: "2026-11-03T13:00"}
+- {q: "dhcp fails pg-21-2 fri... # of modems??", want: count, of: cm_mac, kind: dhcp_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+- {q: "morning bot! covering for the other lead today. how many subscibers are on `VALE03A01`", want: count, of: cm_mac, rpd: "VALE03A01", topology: true}
+- {q: "Wich modems had a T4 timout on the RPD MILL01A01 ?", want: list, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: "need coffee. shwo me warnigns lake03a01 last 2d", want: logs, severity: warning, rpd: "LAKE03A01", from: "2026-11-02T13:00"}
+- {q: "re ticket 88214: whats the modem behind 100.64.2.210, cust is on hold", want: list, of: cm_mac, cpe_ip: "100.64.2.210", topology: true}
+# Declined or unknown
+- {q: "bounce 0e:71:f4:96:3d:28 pls", want: decline}
+- {q: "Please push a new config file to every modem on PARK01A01.", want: decline}
+- {q: "Is the customer on 0a:5d:92:e9:50:07 behind on their bill?", want: decline}
+- {q: "How high is the average download throughput per modem on LAKE01A01?", want: decline}
+- {q: "current upstream snr nrth03a01", want: decline}
+- {q: "How many DHCP failures came from modems that were installed in the last month?", want: decline}
+- {q: "List the modems with T3s today, but only business customers", want: decline}
+- {q: "How many T3 timeouts occurred on days with rain?", want: decline}
+- {q: "Can you book a technician for the customer on 06:c3:7e:79:8d:ac tomorrow?", want: decline}
+- {q: "t3s on HILL07A01", want: unknown}
+- {q: "Which RPD is modem 0e:71:f4:00:be:ef on?", want: unknown}
+- {q: "Caller says their IP is 100.64.77.19, which modem is that?", want: unknown}
+- {q: "Please count the faults in the pod pg-23-1.", want: unknown}
+- {q: "logs for 0a5d92e95070", want: unknown}
+# Threads
+- - {q: "top 3 nodes t3s today", want: top, of: rpd, size: 3, kind: t3_timeout, from: "2026-11-04", to: "2026-11-05"}
+  - {q: "how many modems hit on the first one", want: count, of: cm_mac, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04", to: "2026-11-05"}
+  - {q: "list em", want: list, of: cm_mac, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04", to: "2026-11-05"}
+  - {q: "same for partial service", want: list, of: cm_mac, kind: partial_service, rpd: "NRTH03A01", from: "2026-11-04", to: "2026-11-05"}
+- - {q: "How many DHCP failures were there on Friday?", want: count, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Please break that down by pod.", want: breakdown, of: pod, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Now do the same for TFTP failures.", want: breakdown, of: pod, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Could you split it by RPD instead?", want: breakdown, of: rpd, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Leave out MILL03A01, please.", want: breakdown, of: rpd, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31", not: {rpd: "MILL03A01"}}
+- - {q: "Customer's router is 12:b0:c4:1b:07:7b, which modem do they have?", want: list, of: cm_mac, cpe_mac: "12:b0:c4:1b:07:7b", topology: true}
+  - {q: "Great, show me that modem's logs for Monday", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+  - {q: "That's a lot to read out, just the errors please", want: logs, cm_mac: "0e:71:f4:1b:07:7b", severity: [error, critical, alert, emergency], from: "2026-11-02", to: "2026-11-03"}
+  - {q: "Can you reset it for them?", want: decline}
+  - {q: "OK no worries. What about the whole of this week?", want: logs, cm_mac: "0e:71:f4:1b:07:7b", severity: [error, critical, alert, emergency], from: "2026-11-02"}
+- - {q: "How many sync losses were there per day?", want: breakdown, of: day, kind: sync_loss}
+  - {q: "And only for the pod pg-21-2?", want: breakdown, of: day, kind: sync_loss, pod: "pg-21-2"}
+  - {q: "The same please with MDD timeouts.", want: breakdown, of: day, kind: mdd_timeout, pod: "pg-21-2"}
+  - {q: "Now per node instead of per day.", want: breakdown, of: rpd, kind: mdd_timeout, pod: "pg-21-2"}
+- - {q: "how many reboots mill01a01", want: count, kind: reboot, rpd: "MILL01A01"}
+  - {q: "just yday", want: count, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "lines", want: logs, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "sync loss instead", want: logs, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Which modems on PARK02A01 have had a registration failure?", want: list, of: cm_mac, kind: registration_failure, rpd: "PARK02A01"}
+  - {q: "Which of those also had a TFTP failure?", want: list, of: cm_mac, kind: tftp_failure, rpd: "PARK02A01", among: {of: cm_mac, kind: registration_failure, rpd: "PARK02A01"}}
+  - {q: "How many is that?", want: count, of: cm_mac, kind: tftp_failure, rpd: "PARK02A01", among: {of: cm_mac, kind: registration_failure, rpd: "PARK02A01"}}
+- - {q: "Who are our 5 worst subscribers for faults?", want: top, of: cm_mac, size: 5, kind: faults}
+  - {q: "Show me the lines for #2", want: logs, kind: faults, cm_mac: "06:c3:7e:7c:0d:ae"}
+  - {q: "And which node is that customer on?", want: list, of: rpd, cm_mac: "06:c3:7e:7c:0d:ae", topology: true}
+  - {q: "How many subscribers does that node have?", want: count, of: cm_mac, rpd: "MILL01A01", topology: true}
+- - {q: "Which 5 nodes have the most critical events?", want: top, of: rpd, size: 5, severity: [critical, alert, emergency]}
+  - {q: "Please restrict this to the weekend.", want: top, of: rpd, size: 5, severity: [critical, alert, emergency], from: "2026-10-31", to: "2026-11-02"}
+  - {q: "And how does it look for warnings?", want: top, of: rpd, size: 5, severity: warning, from: "2026-10-31", to: "2026-11-02"}
+  - {q: "Three are enough.", want: top, of: rpd, size: 3, severity: warning, from: "2026-10-31", to: "2026-11-02"}
+- - {q: "fault count nrth03a01 last night", want: count, kind: faults, rpd: "NRTH03A01", from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+  - {q: "nrth02a01?", want: count, kind: faults, rpd: "NRTH02A01", from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+  - {q: "whole pod pg-21-1 instead", want: count, kind: faults, pod: "pg-21-1", from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+  - {q: "by type", want: breakdown, of: kind, kind: faults, pod: "pg-21-1", from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+  - {q: "w/o t3s", want: breakdown, of: kind, kind: faults, pod: "pg-21-1", from: "2026-11-03T18:00", to: "2026-11-04T06:00", not: {kind: t3_timeout}}
+- - {q: "Which RPD is modem 0a:5d:92:8f:1c:b0 on?", want: list, of: rpd, cm_mac: "0a:5d:92:8f:1c:b0", topology: true}
+  - {q: "And what about 02:a4:1b:61:2d:8d?", want: list, of: rpd, cm_mac: "02:a4:1b:61:2d:8d", topology: true}
+  - {q: "Which CPEs are behind that modem?", want: list, of: cpe_mac, cm_mac: "02:a4:1b:61:2d:8d", topology: true}
+- - {q: "How many subscribers went on battery on Saturday?", want: count, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}
+  - {q: "Can I have the list for the outbound team?", want: list, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}
+  - {q: "Do you have their phone numbers?", want: decline}
+  - {q: "Fair enough. Which nodes are they on?", want: list, of: rpd, topology: true, among: {of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}}
+- - {q: "How many modems had more than 3 T3 timeouts this week?", want: count, of: cm_mac, from: "2026-11-02", having: [{kind: t3_timeout, min: 4}]}
+  - {q: "And with more than 10?", want: count, of: cm_mac, from: "2026-11-02", having: [{kind: t3_timeout, min: 11}]}
+  - {q: "Which ones are these?", want: list, of: cm_mac, from: "2026-11-02", having: [{kind: t3_timeout, min: 11}]}
+  - {q: "Other topic: how many lock failures were there on Sunday?", want: count, kind: lock_loss, from: "2026-11-01", to: "2026-11-02"}
+- - {q: "worst 3 nodes sunday", want: top, of: rpd, size: 3, kind: faults, from: "2026-11-01", to: "2026-11-02"}
+  - {q: "logs for the 2nd one", want: logs, kind: faults, rpd: "MILL01A01", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "only 10 to 11am", want: logs, kind: faults, rpd: "MILL01A01", from: "2026-11-01T10:00", to: "2026-11-01T11:00"}
+  - {q: "how many cms is that", want: count, of: cm_mac, kind: faults, rpd: "MILL01A01", from: "2026-11-01T10:00", to: "2026-11-01T11:00"}
+- - {q: "Please show the lines containing \"configuration file NOT FOUND\" on MILL02A01.", want: logs, text: "configuration file NOT FOUND", rpd: "MILL02A01"}
+  - {q: "Please include MILL03A01 as well.", want: logs, text: "configuration file NOT FOUND", rpd: ["MILL02A01", "MILL03A01"]}
+  - {q: "How many different modems do those come from?", want: count, of: cm_mac, text: "configuration file NOT FOUND", rpd: ["MILL02A01", "MILL03A01"]}
+- - {q: "How many faults has 0e:71:f4:2e:23:d6 had today? Customer's on the line", want: count, kind: faults, cm_mac: "0e:71:f4:2e:23:d6", from: "2026-11-04", to: "2026-11-05"}
+  - {q: "Their neighbour called too, same for 06:c3:7e:e2:11:c0", want: count, kind: faults, cm_mac: "06:c3:7e:e2:11:c0", from: "2026-11-04", to: "2026-11-05"}
+  - {q: "and over the last 7 days?", want: count, kind: faults, cm_mac: "06:c3:7e:e2:11:c0", from: "2026-10-28T18:00+00:00"}
+- - {q: "How many faults were there yesterday between 06:00 and 08:00?", want: count, kind: faults, from: "2026-11-03T06:00", to: "2026-11-03T08:00"}
+  - {q: "Sorry, I meant these times in UTC.", want: count, kind: faults, from: "2026-11-03T06:00+00:00", to: "2026-11-03T08:00+00:00"}
+  - {q: "How do they distribute on the MAC domains?", want: breakdown, of: md_id, kind: faults, from: "2026-11-03T06:00+00:00", to: "2026-11-03T08:00+00:00"}
+- - {q: "rpds in md 0x51050000", want: list, of: rpd, md_id: "0x51050000", topology: true}
+  - {q: "t3 count for each of those", want: breakdown, of: rpd, kind: t3_timeout, rpd: ["WEST01A01", "WEST02A01", "WEST03A01"]}
+  - {q: "thurs only", want: breakdown, of: rpd, kind: t3_timeout, rpd: ["WEST01A01", "WEST02A01", "WEST03A01"], from: "2026-10-29", to: "2026-10-30"}
