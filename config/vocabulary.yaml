@@ -390,13 +390,15 @@ vocabulary:
       - hi, hello, hey, hola, sup, hiya, yo, howdy, greetings, greetings of the day, have a good|nice|great day|night|weekend, dear, hi|hello|hey there|all|team|everyone|again|folks
       - good morning|afternoon|evening|day|night all|team|everyone?, morning|afternoon|evening all|team|bot|folks|everyone|guys
     chatter:
-      - ticket, case, incident, escalation, escalated, call, calling, caller, complaint, complaining, complain
+      - ticket, case, escalation, escalated, call, calling, caller, complaint, complaining, complain
       - morning|daily|weekly|monthly|shift|ops|night? report|meeting|standup|review|handover|handoff|summary|briefing|deck|slide
       - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field, ops, noc, dispatch, crew, team
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
-      - postmortem, rca, audit, maintenance, leadership, management, board, exec, vp, work order, ref, reference, records
+      - postmortem, rca, audit, leadership, management, board, exec, vp, work order, ref, reference, records
       - colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
-      - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, maintenance window, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, account, acct, lady, gentleman, shift, onsite, on site, sanity check, escalating
+      - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, account, acct, lady, gentleman, onsite, on site, sanity check, escalating
+    # Talk as well, but also the name of a period: "during the maintenance window" is a condition.
+    chatter.period: ["incident, maintenance|change window, maintenance, day|night|morning|evening|late|early? shift"]
     courtesy:
       - please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
       - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can

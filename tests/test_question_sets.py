@@ -1,15 +1,12 @@
 """The shipped question sets, which the grammar has been tuned on, as a guard against slipping back."""
 
-import pytest
-
 from benchmarks.accuracy.run import SETS
 from benchmarks.accuracy.truth import cases
 from bot.scoring import Case, Graded, score
 
 
-@pytest.mark.parametrize("path", SETS, ids=lambda path: path.stem)
-def test_the_rules_get_nearly_all_right_and_none_wrong(simulated, path):
-    asked = [Case.model_validate(case) for case in cases(path)]
+def test_the_rules_get_nearly_all_right_and_none_wrong(simulated):
+    asked = [Case.model_validate(case) for path in SETS for case in cases(path)]
     graded = [Graded(case, simulated.say(case.question, thread=case.thread)) for case in asked]
     assert [one.case.question for one in graded if one.verdict == "wrong"] == []
-    assert score(graded).right >= 0.9 * len(graded)
+    assert score(graded).right >= 0.96 * len(graded)

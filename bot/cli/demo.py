@@ -38,7 +38,8 @@ def demo(
         with open_service(settings) as service:
             if interruptibly(service.has_logs):
                 raise UserError(
-                    f"{data_dir} has logs already, and simulated ones must not mix with them. Use a new folder, or `modembot chat` for this one."
+                    f"{data_dir} has logs already, and simulated ones must not mix with them. "
+                    "Use a new folder, or `modembot chat` for this one."
                 )
             simulation = Simulation(
                 end=(fixed_now or datetime.now(zone)).astimezone(zone), modems=modems, days=days, seed=seed

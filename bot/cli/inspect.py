@@ -45,10 +45,9 @@ def runs(
 
 def _describe(run: "Run", zone: ZoneInfo, missed: bool) -> list[str]:
     outcome = "waiting" if run.status == "waiting" else run.outcome
-    lines = [
-        f"{run.id:>5}  {run.started_at.astimezone(zone):%Y-%m-%d %H:%M:%S}  {outcome or run.status:9}  {run.planner or '-':6}  "
-        f"{run.elapsed_ms or 0:>6.0f} ms  {run.asker or '-'}  {run.input[:200]}"
-    ]
+    started = f"{run.started_at.astimezone(zone):%Y-%m-%d %H:%M:%S}"
+    cost = f"{run.planner or '-':6}  {run.elapsed_ms or 0:>6.0f} ms"
+    lines = [f"{run.id:>5}  {started}  {outcome or run.status:9}  {cost}  {run.asker or '-'}  {run.input[:200]}"]
     if run.summary and (missed or run.steps):
         lines.append(f"       {run.summary}")
     for step in run.steps:

@@ -1,14 +1,14 @@
 """Unknown words that can't be conditions, by where they stand.
 
 No vocabulary has every verb. "Trot out the T3s" and "which modems coughed up T3s?" lose nothing without theirs. An
-unknown word before a noun, after a preposition or in place of the event may be a condition, and is left to be asked about.
+unknown word before a noun, after a preposition or in place of the event may be a condition, and is left to be
+asked about.
 """
 
 from orchestration.language.problems import quote
 from orchestration.language.spans import Match, Rules, Spans, having, without
 
 _WORD = "(unknown|chatter)"
-_INTENTS = ("count", "which", "who", "rank", "split", "per", "by", "periodic", "show", "logs", "lines")
 
 
 class _Question:
@@ -62,7 +62,8 @@ def _word_for_the_shape(match: Match, question: _Question) -> Spans | None:
 
 
 @_rules.on(
-    f"(noun|identifier|who|those|it) (that|which|who)? (is|has|possessive)* {_WORD} (out|with|by|from|on|in|at)? (article|the|any)? (event|bounds|rank)"
+    f"(noun|identifier|who|those|it) (that|which|who)? (is|has|possessive)* {_WORD} "
+    "(out|with|by|from|on|in|at)? (article|the|any)? (event|bounds|rank)"
 )
 def _verb_of_having(match: Match, question: _Question) -> Spans | None:
     verb = match.one("unknown", "chatter")

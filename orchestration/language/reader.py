@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from config.knowledge import Knowledge
 from orchestration.language.accounting import accounted_for
-from orchestration.language.asides import borrow_from_asides
 from orchestration.language.bystanders import without_bystanders
-from orchestration.language.clauses import separate
+from orchestration.language.clauses.borrowing import borrow_from_asides
+from orchestration.language.clauses.separating import separate
 from orchestration.language.compose.composer import compose
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.grammar import amounts, events, names, references, tidying, times
@@ -67,32 +67,34 @@ class Reader:
         spans = times.rules.apply(spans, now)
         for rules in (names.rules, events.rules, amounts.rules, references.rules):
             spans = rules.apply(spans, around)
-        question, remarks = borrow_from_asides(text, separate(text, spans), in_thread=in_thread)
+
+        question, background = borrow_from_asides(text, separate(text, spans), in_thread=in_thread)
         question, passed_over = without_bystanders(text, question, in_thread=in_thread)
-        reading.outline = _outline(question, self._knowledge)
-        reading.specifics = [
-            span.words for span in having(question, "identifier", "event", "time", "bounds", "row", "rank")
-        ]
-        reading.nouns = [
-            s.value for s in having(question, "noun") if s.value in (*self._knowledge.entities, *ATTRIBUTES)
-        ]
-        reading.remarks = (
-            remarks
-            + passed_over
-            + [
-                f"I read “{typed}” as “{meant}”."
-                for typed, meant in tagger.corrections.items()
-                if any(typed in text[span.start : span.end] for span in question)
-            ]
-        )
+        reading.remarks = background + passed_over + _typo_remarks(text, question, tagger.corrections)
+        self._describe(reading, question, zone)
+
         sentence = Sentence(text, accounted_for(text, question, tagged, in_thread=in_thread))
         query, follows_up = compose(sentence, memory, now, data, names_zone=zone is not None)
         if follows_up and memory and memory.unresolved and set(memory.unresolved).isdisjoint(reading.specifics):
-            message = (
-                "I didn't understand your previous message. Should this build on the last question that I answered?"
-            )
+            message = "I didn't understand your previous message. Should this build on the last one that I answered?"
             raise unclear(message, Choice(label="yes", question=text))
         reading.query, reading.follows_up = query, follows_up
+
+    def _describe(self, reading: Reading, question: Spans, zone: ZoneInfo | None) -> None:
+        subjects = (*self._knowledge.entities, *ATTRIBUTES)
+        reading.outline = _outline(question, self._knowledge)
+        reading.nouns = [span.value for span in having(question, "noun") if span.value in subjects]
+        specifics = having(question, "identifier", "event", "time", "bounds", "row", "rank")
+        reading.specifics = [span.words for span in specifics] + ([zone.key] if zone else [])
+
+
+def _typo_remarks(text: str, question: Spans, corrections: dict[str, str]) -> list[str]:
+    asked = [text[span.start : span.end] for span in question]
+    return [
+        f"I read “{typed}” as “{meant}”."
+        for typed, meant in corrections.items()
+        if any(typed in words for words in asked)
+    ]
 
 
 def _zone(text: str, spans: Spans) -> ZoneInfo | None:

@@ -41,7 +41,8 @@ class Headline:
         assert matched
         counts_lines = query.view is View.LINES or query.measure == LINES
         number = matched.lines if counts_lines else matched.events
-        text = f"{number:,} {words.events(query.lines, number, LINES if counts_lines else EVENTS)}{self._where}{self._among()}"
+        what = words.events(query.lines, number, LINES if counts_lines else EVENTS)
+        text = f"{number:,} {what}{self._where}{self._among()}"
         if matched.lines != matched.events:
             other = words.number_of(matched.events, EVENTS) if counts_lines else words.number_of(matched.lines, LINES)
             text += f" ({other}, as some lines carry a repeat count)"
@@ -77,7 +78,8 @@ class Headline:
         if not query.scopes:
             return f"{found} in the logs{self._names()}"
         if not total:
-            return f"the logs link no {words.noun(self._subject, 1)} to {listed(words.scope(s) for s in query.scopes if not s.excluded) or 'that'}"
+            named = listed(words.scope(scope) for scope in query.scopes if not scope.excluded) or "the rest"
+            return f"the logs link no {words.noun(self._subject, 1)} to {named}"
         start, subject = query.scopes[0], self._types[self._subject]
         if len(query.scopes) > 1 or start.excluded or subject.level is None:
             return f"{found}{self._where}{self._names()}"
@@ -101,24 +103,34 @@ class Headline:
 
     def _table(self) -> str:
         query, result, words = self._query, self._result, self._words
-        if query.measure in (EVENTS, LINES):
-            tallied = words.events(query.lines, unit=query.measure)
-        else:
-            tallied = words.noun(query.measure) + (f" with {words.events(query.lines)}" if query.lines else "")
-        tallied += self._where + self._among()
+        tallied = self._tallied()
         if not result.rows:
             unplaced = f" that the logs tie to any {words.noun(self._subject, 1)}" if result.unattributed else ""
             return f"there are no {tallied}{unplaced}"
-        fewest = query.order == "ascending"
-        first = (min if fewest else max)(result.rows, key=lambda row: int(row["count"] or 0))
-        ties = sum(row["count"] == first["count"] for row in result.rows) - 1
-        ties += result.tied_but_cut if result.rows[-1]["count"] == first["count"] else 0
-        leader = f"{self._row_name(first)}, with {first['count']:,}" + (f" (tied with {ties:,} more)" if ties else "")
-        most = "fewest" if fewest else "most"
+        most, top = ("fewest", "bottom") if query.order == "ascending" else ("most", "top")
+        if query.view is View.RANK and len(result.rows) == 1:
+            return f"{most} {tallied}: {self._leader()}"
         if query.view is View.RANK:
-            if len(result.rows) == 1:
-                return f"{most} {tallied}: {leader}"
-            return f"{'bottom' if fewest else 'top'} {words.number_of(len(result.rows), self._subject)} by {tallied}. First is {leader}"
-        total = sum(int(row["count"] or 0) for row in result.rows) + result.unattributed
-        is_additive = result.total == len(result.rows) and (query.measure in (EVENTS, LINES) or query.is_topology)
-        return f"{f'{total:,} ' * is_additive}{tallied}, across {words.number_of(result.total, self._subject)}. {most.title()}: {leader}"
+            return f"{top} {words.number_of(len(result.rows), self._subject)} by {tallied}. First is {self._leader()}"
+        if result.total == len(result.rows) and (query.measure in (EVENTS, LINES) or query.is_topology):
+            tallied = f"{sum(map(_count, result.rows)) + result.unattributed:,} {tallied}"
+        return f"{tallied}, across {words.number_of(result.total, self._subject)}. {most.title()}: {self._leader()}"
+
+    def _tallied(self) -> str:
+        query, words = self._query, self._words
+        if query.measure in (EVENTS, LINES):
+            what = words.events(query.lines, unit=query.measure)
+        else:
+            what = words.noun(query.measure) + (f" with {words.events(query.lines)}" if query.lines else "")
+        return what + self._where + self._among()
+
+    def _leader(self) -> str:
+        rows = self._result.rows
+        first = (min if self._query.order == "ascending" else max)(rows, key=_count)
+        ties = sum(_count(row) == _count(first) for row in rows) - 1
+        ties += self._result.tied_but_cut if _count(rows[-1]) == _count(first) else 0
+        return f"{self._row_name(first)}, with {_count(first):,}" + (f" (tied with {ties:,} more)" if ties else "")
+
+
+def _count(row: ResultRow) -> int:
+    return int(row["count"] or 0)

@@ -8,7 +8,7 @@ from orchestration.report.wording import Wording, code, counted, listed, moment,
 from tools.analysis.needs import Need
 from tools.analysis.outputs import DEFAULT_ROWS
 from tools.analysis.result import Result
-from tools.query import EVENTS, LINES, Query, View, Window
+from tools.query import EVENTS, LINES, TIME_BUCKETS, Query, View, Window
 from tools.store.dataset import Coverage, Dataset
 
 _FILTER_NAMES = {
@@ -22,12 +22,12 @@ _FILTER_NAMES = {
 def reading(query: Query, words: Wording) -> str:
     subject = words.noun(query.subject) if query.subject else ""
     tallied = "" if query.measure == EVENTS else f" by number of {words.noun(query.measure)}"
-    limit = query.limit or DEFAULT_ROWS
+    ranked = words.number_of(query.limit or DEFAULT_ROWS, query.subject or MODEM)
     view = {
         View.LINES: "show lines",
         View.COUNT: f"count {subject or query.measure}",
         View.LIST: f"list {subject}",
-        View.RANK: f"{'bottom' if query.order == 'ascending' else 'top'} {words.number_of(limit, query.subject or MODEM)}{tallied}",
+        View.RANK: f"{'bottom' if query.order == 'ascending' else 'top'} {ranked}{tallied}",
         View.BREAKDOWN: f"count {words.noun(query.measure)} by {words.noun(query.subject or MODEM, 1)}",
     }[query.view]
     parts = [view]
@@ -80,14 +80,15 @@ def notes(query: Query, result: Result, data: Dataset) -> Iterator[str]:
     words = Wording(data.knowledge)
     subject = query.subject or MODEM
     if result.tied_but_cut and query.view is View.RANK:
-        yield f"The cut falls inside a tie: {result.tied_but_cut:,} more at {result.rows[-1]['count']:,}. Ties go by name."
+        tie = f"{result.tied_but_cut:,} more at {result.rows[-1]['count']:,}"
+        yield f"The cut falls inside a tie: {tie}. Ties go by name."
     if result.unattributed and (query.asks_about_events or query.view is not View.COUNT):
-        unit = words.number_of(result.unattributed, query.measure)
-        yield f"Not in any row: {unit} with no known {'time' if subject in ('hour', 'day') else words.noun(subject, 1)}."
+        missing = "time" if subject in TIME_BUCKETS else words.noun(subject, 1)
+        yield f"Not in any row: {words.number_of(result.unattributed, query.measure)} with no known {missing}."
     if result.undated_left_out:
         yield f"Left out of the window: {counted(result.undated_left_out, 'matching line')} with no usable time."
-    if result.modems_followed:
-        yield f"That is {words.noun(MODEM, len(result.modems_followed))} {some_names(result.modems_followed)}, whose lines I used."
+    if modems := result.modems_followed:
+        yield f"That is {words.noun(MODEM, len(modems))} {some_names(modems)}, whose lines I used."
     for move in result.moves:
         yield (
             f"{code(move.name)} was linked to {words.noun(subject, 1)} {code(move.earlier_parent)} before, "

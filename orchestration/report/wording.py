@@ -53,7 +53,8 @@ def window(period: Window, zone: str) -> str:
         return f"{day(start)}, {start.year} 00:00 to 24:00"
     if start and end:
         offsets = [f" {edge:%Z}" if start.utcoffset() != end.utcoffset() else "" for edge in (start, end)]
-        return f"{moment(start, zone, year=True)}{offsets[0]} to {moment(end, zone, year=start.year != end.year)}{offsets[1]}"
+        first, last = moment(start, zone, year=True), moment(end, zone, year=start.year != end.year)
+        return f"{first}{offsets[0]} to {last}{offsets[1]}"
     return (
         f"from {moment(start, zone, year=True)}" if start else f"before {moment(end, zone, year=True)}" if end else ""
     )

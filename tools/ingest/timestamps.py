@@ -13,7 +13,8 @@ _MONTHS = {
 }
 _CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,9})?)?"
 _NUMERIC = rf"\d{{4}}-\d{{1,2}}-\d{{1,2}}[T ,] ?{_CLOCK}(?:Z| ?UTC| ?[+-]\d\d:?\d\d)?"
-_WORDED = rf"(?:[A-Z][a-z]{{2}},? )?(?i:{'|'.join(_MONTHS)}) +\d{{1,2}},? (?:\d{{4}},? (?:@ )?)?{_CLOCK}(?: (?:19|20)\d\d(?= |:|$))?"
+_MONTH_AND_DAY = rf"(?:[A-Z][a-z]{{2}},? )?(?i:{'|'.join(_MONTHS)}) +\d{{1,2}},?"
+_WORDED = rf"{_MONTH_AND_DAY} (?:\d{{4}},? (?:@ )?)?{_CLOCK}(?: (?:19|20)\d\d(?= |:|$))?"
 TIMESTAMP = f"(?:{_NUMERIC}|{_WORDED})"
 
 _NUMERIC_PARTS = re.compile(r"(\d{4})-(\d+)-(\d+)[T ,] ?(\d+):(.*)")

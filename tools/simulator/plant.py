@@ -58,8 +58,9 @@ def _place(index: int) -> Place:
     domain = index // _RPDS_PER_DOMAIN
     pod = domain // _DOMAINS_PER_POD
     cmts = pod // _PODS_PER_CMTS
+    lap, hub = divmod(domain, len(_HUBS))
     return Place(
-        rpd=f"{_HUBS[domain % len(_HUBS)]}{domain // len(_HUBS) * _RPDS_PER_DOMAIN + index % _RPDS_PER_DOMAIN + 1:02}A01",
+        rpd=f"{_HUBS[hub]}{lap * _RPDS_PER_DOMAIN + index % _RPDS_PER_DOMAIN + 1:02}A01",
         md_id=f"0x{0x51010000 + (domain << 16):08x}",
         pod=f"pg-{21 + cmts}-{1 + pod % _PODS_PER_CMTS}",
         cmts=_mac(0x02C0DE, 0x10A000 + cmts),

@@ -34,8 +34,10 @@ class LogStore:
     def stored_occurrences(self, dataset: str, rows: Sequence[Row]) -> set[tuple[int, int]]:
         """The (fingerprint, occurrence) pairs that are stored already for these rows' fingerprints."""
         times = [row.time for row in rows if row.time]
-        where = """dataset = {dataset:String} AND (ts BETWEEN fromUnixTimestamp64Milli({start:Int64})
-                   AND fromUnixTimestamp64Milli({end:Int64}) OR ({undated:Bool} AND ts = toDateTime64(0, 3)))"""
+        sql = """SELECT fingerprint, occurrence FROM events WHERE dataset = {dataset:String}
+                 AND (ts BETWEEN fromUnixTimestamp64Milli({start:Int64}) AND fromUnixTimestamp64Milli({end:Int64})
+                      OR ({undated:Bool} AND ts = toDateTime64(0, 3)))
+                 AND fingerprint IN {fingerprints:Array(UInt64)}"""
         values = {
             "dataset": dataset,
             "start": milliseconds(min(times) - _ZONE_SPREAD) if times else 0,
@@ -43,7 +45,6 @@ class LogStore:
             "undated": len(times) < len(rows),
             "fingerprints": [row.fingerprint for row in rows],
         }
-        sql = f"SELECT fingerprint, occurrence FROM events WHERE {where} AND fingerprint IN {{fingerprints:Array(UInt64)}}"
         return {(fingerprint, occurrence) for fingerprint, occurrence in self._engine.read(sql, values)}
 
     def append(self, batch: Batch, rows: Sequence[Row], links: dict[Link, tuple[int, int]]) -> None:

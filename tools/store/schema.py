@@ -32,7 +32,10 @@ _FIRST_LAYOUT = (
     ) ENGINE = MergeTree PARTITION BY toYYYYMM(ts) ORDER BY (dataset, cm_mac, ts)
     SETTINGS index_granularity = 2048, {_DURABLE}""",
     f"""CREATE TABLE IF NOT EXISTS names (
-        dataset LowCardinality(String), entity_type LowCardinality(String), name String, catalogue LowCardinality(String)
+        dataset LowCardinality(String),
+        entity_type LowCardinality(String),
+        name String,
+        catalogue LowCardinality(String)
     ) ENGINE = ReplacingMergeTree ORDER BY (dataset, entity_type, name, catalogue)
     SETTINGS index_granularity = 1024, {_DURABLE}""",
     f"""CREATE TABLE IF NOT EXISTS links (

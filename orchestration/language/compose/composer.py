@@ -8,7 +8,7 @@ from orchestration.language.compose.conditions import ConditionReader, Condition
 from orchestration.language.compose.continuity import asks_about_wiring, check_stands_alone, is_follow_up
 from orchestration.language.compose.period import bucket_window, needs_a_period_each, read_windows, with_a_period_each
 from orchestration.language.compose.scopes import ScopeReader, merge_scopes
-from orchestration.language.compose.sentence import Sentence
+from orchestration.language.compose.sentence import Item, Sentence
 from orchestration.language.compose.shape import INTENTS, OVER_TIME, Shape
 from orchestration.language.compose.shaping import read_shape
 from orchestration.language.compose.undoing import without_dropped
@@ -46,9 +46,7 @@ def compose(
     if base and not asks_about_wiring(sentence, shape, base, pointed):
         earlier = _among(those, base, sentence, shape)
         if names_zone and not sentence.items("time") and base.windows:
-            raise unclear(
-                "Should the times be shown in that zone, or the window move to it? Ask again with the time and the zone."
-            )
+            raise unclear("Should the window move to that zone? If so, ask again with the time and the zone.")
         earlier = earlier.but(zone=str(now.tzinfo)) if names_zone or sentence.items("time") else earlier
     if scopes.picked_row:
         earlier = _within_row(earlier, *scopes.picked_row, now)
@@ -149,10 +147,23 @@ def _check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) ->
         raise unclear(
             "I can apply a threshold to a whole period, but not to each hour or day of it. Which period do you mean?"
         )
+    if any(item.bounds for item in sentence.items("event")) and any(
+        _is_any_such_stretch(item, sentence) for item in sentence.items("time")
+    ):
+        raise unclear(
+            "I can't look for bursts within any such stretch. If you mean the latest one, say “in the last …”."
+        )
     for name in (query.subject if query.view in (View.RANK, View.BREAKDOWN) else None, query.measure):
         entity = knowledge.entities.get(name or "")
         if entity and entity.is_behind_modem and query.lines.kinds:
             raise unclear(f"Events are logged for modems, not for {entity.plural}. Ask about modems first.")
+
+
+def _is_any_such_stretch(time: Item, sentence: Sentence) -> bool:
+    """ "5 T3s in 10 minutes", as against "in the last 10 minutes" or "in 24h"."""
+    stretch = time.span.value.first.stretch
+    is_bare = sentence.role(time.index - 1) == "in" and not time.span.words.startswith(("last", "past", "prev", "this"))
+    return bool(is_bare and stretch and stretch[1] - stretch[0] < timedelta(hours=12))
 
 
 def _settled(query: Query) -> Query:

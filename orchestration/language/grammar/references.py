@@ -103,9 +103,8 @@ def _it_the_answer(match: Match, around: Surroundings) -> Spans | None:
 rules.delete("(?<= per) one", "(?<= those) number")
 rules.rename("which_one", "(?<= which) (of the)? one")
 rules.delete("(?<= switch) the? noun to (?= identifier|event)")  # "change the node to X"
-rules.rename(
-    "switch", "(except|not) (by|per|the)? count? (noun|logs|lines) (?= stop|comma|$)"
-)  # "modems rather than nodes"
+# "modems rather than nodes"
+rules.rename("switch", "(except|not) (by|per|the)? count? (noun|logs|lines) (?= stop|comma|$)")
 
 
 @rules.on(
@@ -141,6 +140,12 @@ def _leave_out(match: Match, around: Surroundings) -> Spans:
     return [match[0].but(role="except"), *without(match[1:], "out", "excluded", "of", "it")]
 
 
-rules.delete("(for|in|on) (the|speaker|article|that) (unknown|time)* chatter+ (?= stop|comma|dash|$)")
+@rules.on("(for|on) (the|speaker|article|that) (unknown|time)* chatter+ (?= stop|comma|dash|$)")
+def _purpose(match: Match, around: Surroundings) -> Spans | None:
+    """ "... for the weekly report", "... on the account"."""
+    is_purpose = match.has("for") or match[-1].words in ("account", "acct")
+    return [] if is_purpose and match[-1].value != "period" else None
+
+
 rules.rename("courtesy", "(?<= to|switch) everything (?= time)")
 rules.delete("(?<= filter) is (?= number)", "(?<= time) filter", "between (?= identifier)")

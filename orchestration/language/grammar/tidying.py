@@ -57,8 +57,8 @@ def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
 
 
 rules.rename("then", "(around|at|from|since|by) later")
-_SMALL = "(and|the|speaker|which|is|has|show|you|in|that|only|everywhere|courtesy|filler|interjection|agree|thanks|stop|comma)"
-rules.rename("count", f"^ {_SMALL}* total {_SMALL}* $")  # "and the overall total?"
+_SMALL = "(and|the|speaker|which|is|has|show|you|in|that|only|everywhere|courtesy|filler|interjection|agree|thanks)"
+rules.rename("count", f"^ ({_SMALL}|stop|comma)* total ({_SMALL}|stop|comma)* $")  # "and the overall total?"
 rules.delete("total", "later (?! stop|$)")
 
 
@@ -132,6 +132,7 @@ def _bare_ticket(match: Match, around: Surroundings) -> Spans | None:
     return match.become("ticket") if looks_like_one and not _is_name(match[-1]) else None
 
 
+rules.rename("unavailable", "(?<= noun) (on|in|from|with) (the|that)? ticket")  # "the modems in INC0048213"
 rules.delete("(not (?= ticket)|on|for|in|with)? (the|that)? ticket")
 
 

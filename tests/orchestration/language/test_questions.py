@@ -46,6 +46,10 @@ def reading(answer):
             f"list RPDs · CPE IP {CPE_IP}",
         ),
         (f"it has been down since Monday, show the logs for {A} pls :pray:", f"show lines · modem {A}"),
+        ("modems with T3s that never actually rebooted", "list modems · modems with T3 timeouts and no reboots"),
+        ("how many non-critical faults?", "count events · faults other than critical-or-worse lines"),
+        ("compare T3s on NORTH1 and SOUTH1", "count events by RPD · T3 timeouts · RPDs NORTH1 and SOUTH1"),
+        (f"is {A} on SOUTH1?", f"list RPDs · modem {A}"),
         ("trot out the T4s on NORTH1", "show lines · T4 timeouts · RPD NORTH1"),
     ],
 )
@@ -76,6 +80,14 @@ def test_how_a_question_is_read(plant, question, expected):
         "top modem on each node",
         "we had a storm last night. how many modems rebooted?",
         "only yesterday",
+        "how many T3s during the maintenance window?",
+        "during the night shift, how many T3s?",
+        "which modems on the ticket had T3s?",
+        "which modems in INC0048213 had T3s?",
+        "which modems had 2 or more T3s within 10 minutes?",
+        "which modems had more than 2 T3s or any T4?",
+        "how many T3s between 7:00 and 9:00, hub time?",
+        "how many rado failures?",
     ],
 )
 def test_a_possible_condition_is_never_dropped(plant, question):

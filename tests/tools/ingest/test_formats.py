@@ -47,7 +47,7 @@ def test_docsis_syslog_under_each_header(header, time):
 
 
 def test_a_cmts_line_names_its_sender_and_may_repeat():
-    line = f"<132>2026-01-05,09:00:00.1 Edge-7 CMTS[DOCSIS]: <73055400> CM partial service;CM-MAC={MAC};(event count 12, last"
+    line = f"<132>2026-01-05,09:00:00.1 Edge-7 CMTS[DOCSIS]: <73055400> partial;CM-MAC={MAC};(event count 12, last"
     assert read_line(line, TIMES).repeats == 12
     assert entities(line) == {"cm_mac": [MAC], "cmts": ["edge-7"]}
 

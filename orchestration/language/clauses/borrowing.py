@@ -6,7 +6,7 @@ does not need the day. Where it could go either way, the asker decides.
 
 from itertools import pairwise
 
-from orchestration.language.clauses import Clauses
+from orchestration.language.clauses.separating import Separated
 from orchestration.language.problems import Choice, quote, unclear
 from orchestration.language.spans import Pattern, Spans, having
 
@@ -14,14 +14,14 @@ _SHORTEST_NAME = 7
 _POINTS_AT_A_TIME = Pattern("then|later|(in|over|for) (it|that) filter? (?= comma|$)")
 
 
-def borrow_from_asides(text: str, clauses: Clauses, *, in_thread: bool) -> tuple[Spans, list[str]]:
+def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tuple[Spans, list[str]]:
     """The question with what it needs from the chatter, and remarks on what was passed over."""
     question = clauses.question
     if not question:
         return question, []
     asked = text[question[0].start : question[-1].end]
     question = _with_pronoun_named(question, clauses.asides)
-    borrowed, remarks = _identifiers(text, asked, Clauses(question, clauses.asides)), []
+    borrowed, remarks = _identifiers(text, asked, Separated(question, clauses.asides)), []
     is_specific = bool(
         borrowed or having(question, "identifier", "row") or (in_thread and not having(question, "noun"))
     )
@@ -64,7 +64,7 @@ def _with_pronoun_named(question: Spans, asides: Spans) -> Spans:
     return [names[0] if len(names) == 1 and span in excluded else span for span in question]
 
 
-def _identifiers(text: str, asked: str, clauses: Clauses) -> Spans:
+def _identifiers(text: str, asked: str, clauses: Separated) -> Spans:
     question, named = clauses.question, having(clauses.question, "identifier")
     if (named and not having(question, "except", "not")) or having(question, "everywhere"):
         return []

@@ -1,0 +1,1 @@
+"""Tells the question from the chatter around it, and spots what must be declined."""

@@ -1,0 +1,77 @@
+"""A run of spans between two pauses, and what can be said of it on its own."""
+
+from orchestration.language.spans import Pattern, Spans, having, role_at, without
+
+ASKING = ("count", "which", "who", "where", "when", "rank", "split", "periodic", "versus", "diagnose")
+EDITING = ("switch", "drop", "undo", "narrow", "except", "add")
+FILTERS = ("identifier", "event", "time", "row", "bounds", "ambiguous")
+SUBSTANCE = (*FILTERS, "noun", "logs", "lines", "in_logs", "everything", "unavailable")
+TALK = ("speaker", "chatter", "because")
+STRANGE = ("unknown", "unavailable", "unsupported", "action", "down", "chatter")
+
+_LEAD_IN = ("and", "but", "also", "you", "speaker", "the", "article", "only", "to", "is", "switch", "help")
+_WISHES = ("want", "need", "care", "interested", "would like", "like", "looking", "require")
+_YES_OR_NO = Pattern("^ (and|but|also|you|not)* (is|has|any)")
+_STATEMENT = Pattern(
+    "^ (and|but|also)? (the|article|it|that)? (noun|it|that|identifier|those|unknown|time)+ (is|has|possessive)"
+)
+
+
+class Clause(Spans):
+    def has(self, *roles: str) -> bool:
+        return bool(having(self, *roles))
+
+    def first(self, *skipping: str) -> str:
+        return role_at(without(self, *skipping), 0)
+
+    @property
+    def opening(self) -> str:
+        """Its first role after "and can you ..."."""
+        return self.first(*_LEAD_IN)
+
+    @property
+    def is_plain(self) -> bool:
+        return not self.has(*STRANGE)
+
+    @property
+    def is_statement(self) -> bool:
+        return bool(_STATEMENT.search(self))
+
+    @property
+    def is_yes_or_no(self) -> bool:
+        return bool(_YES_OR_NO.search(self))
+
+    @property
+    def names_a_group(self) -> bool:
+        return any(noun.plural for noun in having(self, "noun"))
+
+    @property
+    def is_wish(self) -> bool:
+        return any(verb.words.startswith(_WISHES) for verb in having(self, "show"))
+
+    @property
+    def is_restricted_wish(self) -> bool:
+        """ "I only care about ...", but not "I just need a figure"."""
+        return self.is_wish and any(word.words != "just" or self.has("noun", "those") for word in having(self, "only"))
+
+    @property
+    def is_report(self) -> bool:
+        """ "we split a node last week", "the customer read me the sticker"."""
+        if self.first("and", "but", "the") != "speaker" or self.has("you", *EDITING):
+            return False
+        return not self.has("show") or not (self.is_plain or self.is_wish)
+
+    @property
+    def asks(self) -> bool:
+        if self.first() in ("because", "if", "restrictor") or self.is_report:
+            return False
+        if self.opening in (*ASKING, "show"):
+            is_apposition = [span.role for span in self] == ["which", "is", "identifier"]
+            stands_alone = having(without(self, "diagnose"), *ASKING, "those", "number", "more")
+            return not is_apposition and (self.has(*SUBSTANCE) or (self.is_plain and bool(stands_alone)))
+        if self.has(*ASKING, "show"):
+            only_states = self.is_statement and not self.has("count", "which", "rank")
+            return not only_states and (self.is_plain or (self.has(*SUBSTANCE) and not self.has(*TALK)))
+        if self[0].words in ("got", "had", "been"):  # "got any T3s?", but "got a router here"
+            return self.is_plain and self.has(*FILTERS, "any") and self.has(*SUBSTANCE)
+        return self.is_yes_or_no and self.has(*SUBSTANCE)

@@ -1,0 +1,76 @@
+"""Sorts a message's clauses into the question and its asides."""
+
+from dataclasses import dataclass
+
+from orchestration.language.clauses.asides import is_aside
+from orchestration.language.clauses.clause import ASKING, EDITING, FILTERS, SUBSTANCE, TALK, Clause
+from orchestration.language.clauses.declining import decline_command, decline_topics
+from orchestration.language.clauses.splitting import split
+from orchestration.language.spans import Pattern, Span, Spans, having, without
+
+_RANKED_NOUN = Pattern("rank number? noun|(per|by) noun")
+
+
+@dataclass
+class Separated:
+    question: Spans
+    asides: Spans
+
+
+def separate(text: str, spans: Spans) -> Separated:
+    clauses = split(spans)
+    for clause in clauses:
+        decline_command(clause)
+    asking = _asking(clauses)
+    talk = _talk_among(asking)
+    asking = [clause for clause in asking if clause not in talk]
+    start = asking[0][0].start if asking else len(text)
+    kept = [
+        clause
+        for clause in clauses
+        if clause in asking or not (clause in talk or is_aside(clause, follows_question=clause[0].start > start))
+    ]
+    if not asking:
+        kept = _with_all_that_might_ask(kept, clauses)
+    question = _joined(kept)
+    # With no real question beside it, "the customer asks about their bill" is the question.
+    is_real = any(clause.has(*SUBSTANCE) for clause in asking)
+    decline_topics(text, question if is_real else [*question, *having(spans, "unavailable")] if question else spans)
+    return Separated(question, [span for clause in clauses if clause not in kept for span in clause])
+
+
+def _asking(clauses: list[Clause]) -> list[Clause]:
+    asking = [clause for clause in clauses if clause.asks]
+    if not any(clause.is_plain and clause.has(*ASKING) for clause in asking):
+        return asking
+    # Beside a clear question, "need it for the ticket" is no second request.
+    return [
+        clause for clause in asking if clause.is_plain or clause.has(*ASKING, *FILTERS) or clause.is_restricted_wish
+    ]
+
+
+def _talk_among(asking: list[Clause]) -> list[Clause]:
+    """Before an outright question, "topped up on coffee today" is talk, though it has a word for ranking."""
+    for position, clause in enumerate(asking):
+        if clause.opening in ("count", "which") and clause.has("noun", "event", "logs", "lines"):
+            return [earlier for earlier in asking[:position] if _only_seems_to_ask(earlier)]
+    return []
+
+
+def _only_seems_to_ask(clause: Clause) -> bool:
+    opens_as_one = clause.opening in (*ASKING, "show") or clause.is_yes_or_no
+    return not (opens_as_one or clause.has("event", "identifier", "bounds") or _RANKED_NOUN.search(clause))
+
+
+def _with_all_that_might_ask(kept: list[Clause], clauses: list[Clause]) -> list[Clause]:
+    """When nothing says what is wanted, no clause that might can be passed over."""
+    if any(having(without(clause, "identifier"), *SUBSTANCE, *EDITING) for clause in kept):
+        return kept
+    names_one = any(clause.has("identifier") for clause in kept)
+    return [c for c in clauses if c in kept or (c.has(*SUBSTANCE) and not (names_one and c.has(*TALK)))]
+
+
+def _joined(clauses: list[Clause]) -> Spans:
+    return [
+        span for clause in clauses for span in (Span("comma", None, clause[0].start, clause[0].start, ","), *clause)
+    ][1:]
