@@ -110,7 +110,7 @@ vocabulary:
     # What is asked for
     count:
       - how high|large is|was the? number|count of?
-      - how many|much, how often, how frequently, count, counted, tally, tally up, totals, add up, total up, sum, sum up
+      - how many|much, how often, how frequently, count, counted, tally, tally up, totals, volume, add up, total up, sum, sum up
       - total? number|amount|quantity|volume|total of, come|add|shake|amount up|out? to, grand total, headcount, head count, no of, how big, size of, number
     which: ["which, what, list, enumerate, identify, name, list out, list of, what are the names of"]
     who: ["who, whom, whose, anyone, anybody"]
@@ -123,7 +123,7 @@ vocabulary:
       - state, indicate, specify, confirm, advise, inform, know, determine, work|figure|find out, calculate, compute
       - extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
       - can|could|may|might i|we have|get, let us have
-      - lookup, share, revert with?, intimate, furnish, forward, drop me, have|take a? quick? look|peek|gander at?, i|we am|are after, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on, report the
+      - lookup, share, consult, i search, revert with?, intimate, furnish, forward, drop me, have|take a? quick? look|peek|gander at?, i|we am|are after, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on, report the
     rank: ["top, highest, biggest, largest, greatest, max, maximum, leading, peak, heaviest, topped"]
     rank.most:
       - most big|high|large|great, most, most often|frequently, more than any other|others?, more than anyone|anybody|anything else?
@@ -152,7 +152,7 @@ vocabulary:
     help: ["help, what can you do|answer, what can i ask, how do i use you|this, how does this work, usage, examples"]
 
     # Nouns
-    logs: ["log, event, message, msg, entry, record, occurrence, instance, activity, history, syslog, output, detail"]
+    logs: ["log, event, message, msg, entry, record, occurrence, instance, activity, history, syslog, output, register"]
     lines: ["log|syslog? line|row"]
     in_logs: ["in|from the|our logs"]
     everything: ["everything, anything, all kinds|types of? events?, any kind|type of? event?, all event kinds|types"]
@@ -185,7 +185,7 @@ vocabulary:
     combined: ["combined, together, altogether, put together, either, between them"]
     also: ["also, as well as, along|together with, additionally, on top of that"]
     add: ["add, add in|back, include, including, plus, too, as well, throw in, put, bring back, back in"]
-    only: ["only, just, solely, exclusively, alone, strictly, specifically"]
+    only: ["only, just, uniquely, solely, exclusively, alone, strictly, specifically"]
     narrow:
       - narrow|narrowed|confine|whittle|pare|slim|drill|restrict|restricted|scope|cut|trim it|that|this? down? to|on|by|for?
       - limit|limited|filter|filtered it|that|this? down? to|on|by|for
@@ -198,7 +198,7 @@ vocabulary:
       - not count|counting|include|including, that|which are|is|were|was not, but not for, disregard, disregarding
       - with the exception of, bar, sans, save for, less the, toss|kick|chuck|pull|knock|weed out, leave|leaving|put|putting aside, all but, get rid of, discounting, setting|set aside, barring, without counting
       - if you|we|i do? not count|include, if you|we|i ignore|exclude|remove|drop|skip, if you|we|i leave|take out
-      - not show|want|need, not care about, not interested in, rather than, instead of
+      - not show|want|need, not care about, not interested in, rather than, instead of, in place of
     excluded: ["excluded, ignored, aside, left|filtered|taken out, removed, omitted, hidden"]
     leave: ["leave, leaving"]
     out: ["out"]
@@ -367,13 +367,15 @@ vocabulary:
     is: ["is, are, was, were, be, been, being"]
     equals: ["=, ==, equals, equal to"]
     wise: ["wise"]
+    detail: ["detail"]
+    distinct: ["distinct, unique"]
     later: ["then"]
     total: ["total, in total, all told, in sum, aggregate, in aggregate"]
     called: ["called"]
     quarter: ["a? quarter"]
     has: ["has, have, had, did, do, does, got, gotten"]
     possessive: ["'s"]
-    affected: ["affected, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
+    affected: ["affected, concerned, touched, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
     wired:
       - connected, attached, homed, hang, hanging, hung, sit, sitting, live, living, belong, belonging, serve, served
       - serving, feed, come|coming|fall|falling under, sit|sitting|hang|hanging off, dangling, provisioned, registered, wired, cabled, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
@@ -409,17 +411,17 @@ vocabulary:
       - for me|us, remind me, do you know, any idea, i wonder, excuse me, never mind, nvm, finally
       - in advance, hang|hold on, namely, might, shall, bye, goodbye, question mark, full stop, over and out, no doubt
       - i|we think|guess|suppose|believe|reckon|hope, on reflection, on second thought, request you to, do the needful, lovely
-      - brilliant, gotcha, gracias, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
+      - brilliant, gotcha, gracias, obrigado, obrigada, svp, arigato, dzieki, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
       - for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
       - itself included, including|counting itself, counting that one too?, next door, the needful, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
     # It starts a pleasantry that runs to the end of the clause.
     closing:
-      - would|will do|suffice|help, is|are enough|plenty|sufficient, into|in|to this thread|channel
+      - would|will do|suffice|help, is|are enough|plenty|sufficient, will|would be enough, into|in|to this thread|channel
       - would|will be really|very|most|terribly|super? great|good|useful|helpful|nice|handy|lovely|appreciated|fine|ideal
     interjection: ["well, best, fine, great, cool, nice, perfect, good, wait, interesting, next, lastly, excellent, awesome"]
     filler:
       - me, can, could, would, will, should, if any, whether, up, back, some, such, here, so far, thus far, to date
-      - distinct, unique, different, individual, separate, actual, raw, exact, at all
+      - different, individual, separate, actual, raw, exact, at all
       - even, really, already, simply, basically, very, specific, particular, respective, relevant, related, corresponding
       - seen, saw, seeing, showing, showed, shown, logging, recorded, reporting, observed
       - throw, throwing, threw, thrown, take, taking, took, taken, getting, experience, experienced, experiencing

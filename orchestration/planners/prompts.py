@@ -123,4 +123,5 @@ def step_prompt(
 
 
 def meaning_prompt(outline: str, words: str, options: Sequence[str]) -> tuple[list[Message], Schema]:
-    return _asking(_meaning_request(outline, words)), _object(means=_one_of(options))
+    request = f"Options: {', '.join(options)}.\n{_meaning_request(outline, words)}"  # the model never sees the schema
+    return _asking(request), _object(means=_one_of(options))

@@ -166,7 +166,10 @@ class ConditionReader:
         name = dimension(unwanted)
         if item.stance == "drop" and set(getattr(base.lines, name)) == set(getattr(unwanted, name)):
             return replace(base, lines=base.lines.but(**{name: ()}))
-        if item.stance == "not" and self._sentence.has("switch") and self._sentence.wanted("event"):
+        is_replaced = self._sentence.says("except", "instead of", "rather than", "in place of") or (
+            item.stance == "not" and self._sentence.has("switch")
+        )
+        if is_replaced and self._sentence.wanted("event"):
             return base  # "I meant T4s, not T3s"
         if self._rules_out_entities(item, base.lines, unwanted):
             self._note_owner(item)

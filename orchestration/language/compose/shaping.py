@@ -12,7 +12,7 @@ from orchestration.language.problems import instead_of, quote, unclear
 from orchestration.language.spans import Pattern
 from tools.query import ATTRIBUTES, MAX_ROWS, Query, View
 
-_NOUN_BY_EVENT = Pattern("noun [^ affected sorted]* by (count|of|the)* event")
+_NOUN_BY_EVENT = Pattern("(?<! count) noun (on|in|for|identifier|time)* by (count|of|the)* event")
 _BEFORE_A_LENGTH = ("rank", "latest", "earliest", "show", "which", "switch", "only", "narrow", "filter", "")
 
 

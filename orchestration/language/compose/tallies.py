@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from config.knowledge import MODEM
+from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.shape import OVER_TIME, Clues, Shape
 from orchestration.language.problems import unclear
 from orchestration.language.spans import Pattern, Span, having
@@ -58,6 +59,9 @@ def ranking(clues: Clues) -> Shape:
             nouns.take(index),
             not sentence.spans[index].plural and sentence.role(index - 1) not in ("by", "per"),
         )
+        is_one = is_one or (
+            sentence.role(sentence.before(index, "the", "speaker", "all")) == "of" and _is_singular_verb(sentence)
+        )
     elif kinds := _ranked_kinds(clues):
         subject, is_one = "kind", not kinds.plural
     else:
@@ -78,6 +82,11 @@ def ranking(clues: Clues) -> Shape:
         1 if is_one and "table" not in sentence.values("rank") else limit,
         "ascending" if "fewest" in sentence.values("rank") else "descending",
     )
+
+
+def _is_singular_verb(sentence: Sentence) -> bool:
+    """ "which of the nodes has ..." asks for one."""
+    return sentence.has("which") and not sentence.says("has", "have") and not sentence.says("is", "are", "were")
 
 
 def _ranked_by(clues: Clues) -> int | None:

@@ -111,9 +111,10 @@ def _unseen_place(match: Match, around: Surroundings) -> Spans | None:
     return [match[1].but(role="identifier", value=Identifier(text, {}, match[0].value))]
 
 
-@rules.on("(?<= on|for|from) (the|that|speaker|those)? noun comma identifier")
+@rules.on("(?<= on|for|from) (the|that|speaker|those)? noun comma identifier", "(those|speaker) noun comma identifier")
 def _labelled_across_a_comma(match: Match, around: Surroundings) -> Spans | None:
-    return match[-1:] if match.value("noun") in match[-1].value.seen_as else None
+    noun = match.one("noun")
+    return match[-1:] if not noun.plural and _only_labels(noun, match[-1].value, around) else None
 
 
 rules.rename("chatter", "called")
@@ -132,8 +133,8 @@ def _same_place(match: Match, around: Surroundings) -> Spans | None:
 
 
 @rules.on(
-    "(?<= on|for|in|by|from|behind|has) the all? noun (on|to|in)? (that|which|where|of|for|with)? (wired|has)? "
-    "identifier (is? wired? (on|in|to|behind) (?! identifier|time|the|noun)|is? wired)?",
+    "(?<= on|for|in|by|from|behind|has) the all? noun (on|to|in)? (that|which|where|of|for|with)? "
+    "is? (wired|has)? the? identifier (is? wired? (on|in|to|behind) (?! identifier|time|the|noun)|is? wired)?",
     "(?<= on|for|in|by|from|behind) identifier possessive all? noun",
 )
 def _place_of(match: Match, around: Surroundings) -> Spans | None:

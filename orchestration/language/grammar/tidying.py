@@ -59,7 +59,8 @@ def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
 rules.rename("then", "(around|at|from|since|by) later")
 _SMALL = "(and|the|speaker|which|is|has|show|you|in|that|only|everywhere|courtesy|filler|interjection|agree|thanks)"
 rules.rename("count", f"^ ({_SMALL}|stop|comma)* total ({_SMALL}|stop|comma)* $")  # "and the overall total?"
-rules.delete("total", "later (?! stop|$)")
+rules.rename("count", "^ (and|only)? distinct (?= noun)")
+rules.delete("distinct", "total", "later (?! stop|$)")
 
 
 @rules.on("not comma? apology")
@@ -84,6 +85,10 @@ def _equals_number(match: Match, around: Surroundings) -> Spans:
 
 
 rules.rename("is", "equals")
+rules.delete("with? the? detail (?= by|per)")
+rules.rename("logs", "detail")
+rules.rename("rank", "(?<= with|has) more (?= kind|faults|severity|noun)", value="most")
+rules.rename("chatter", "number unit out")  # "10 min out"
 
 
 @rules.on("which")

@@ -162,14 +162,14 @@ def _clock(match: Match, now: datetime) -> Spans | None:
     written = match[0].words if match[0].role == "written_clock" else str(match[0].value)
     if written.isdecimal() and len(written) > 2:
         written = f"{written[:-2]}:{written[-2:]}"
-    hour, minute, second = [*map(int, re.split("[:.]", written)), 0, 0][:3]
+    hour, minute, second = [*map(int, re.split("[:.h]", written)), 0, 0][:3]
     if hour > 24 or minute > 59 or second > 59:
         return match.become("unknown")
     clock = Clock(hour, minute, second, ends_at=match[-1].end)
     if match.has("meridiem") and hour <= 12:
         clock = replace(clock, hour=hour % 12 + 12 * (match.value("meridiem") == "pm"))
     elif 1 <= hour <= 12 and not match[0].words.startswith("0"):
-        clock = replace(clock, certainty="likely" if ":" in written else "bare")
+        clock = replace(clock, certainty="bare" if written.isdecimal() else "likely")
     else:
         clock = replace(clock, is_24_hour=True)
     return _point(match, clock=clock)

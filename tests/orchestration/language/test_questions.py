@@ -50,6 +50,9 @@ def reading(answer):
         ("how many non-critical faults?", "count events · faults other than critical-or-worse lines"),
         ("compare T3s on NORTH1 and SOUTH1", "count events by RPD · T3 timeouts · RPDs NORTH1 and SOUTH1"),
         (f"is {A} on SOUTH1?", f"list RPDs · modem {A}"),
+        ("how many nodes are concerned by T3s?", "count RPDs · T3 timeouts"),
+        ("which of our nodes has the most modems?", "top 1 RPD by number of modems"),
+        ("omw to north1, 10 min out. the 2 worst modems there", "top 2 modems · faults · RPD NORTH1"),
         ("trot out the T4s on NORTH1", "show lines · T4 timeouts · RPD NORTH1"),
     ],
 )

@@ -1,0 +1,206 @@
+# Model-written. Voices: a small cable co-op's friendly general manager, its overworked network admin, an installer texting from a van, and a consultant whose first language is Portuguese.
+# Log look-ups
+- {q: "Good afternoon! Could you pull up today's logs for modem 0e:71:f4:96:3d:28?", want: logs, cm_mac: "0e:71:f4:96:3d:28", from: "2026-11-04"}
+- {q: "logs 0E71F41B077B", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "Please send me the registers of error of the node MILL01A01 from yesterday.", want: logs, rpd: "MILL01A01", severity: [error, critical, alert, emergency], from: "2026-11-03", to: "2026-11-04"}
+- {q: 'grep "docsDevResetNow"', want: logs, text: "docsDevResetNow"}
+- {q: "anything in the log for 10.8.1.26", want: logs, cm_ip: "10.8.1.26"}
+- {q: "I'd like to see the on-battery messages from LAKE02A01, please.", want: logs, kind: battery, rpd: "LAKE02A01"}
+- {q: "warnings and above for md 0x51030000", want: logs, md_id: "0x51030000", severity: [warning, error, critical, alert, emergency]}
+- {q: "Can you show the lines containing unknown service class in the pod pg-21-2?", want: logs, text: "unknown service class", pod: "pg-21-2"}
+- {q: "send me the t4 lines off mill01a01", want: logs, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: "logs for cpe 12:b0:c4:e9:50:07", want: logs, cpe_mac: "12:b0:c4:e9:50:07"}
+- {q: "I need to see the critical logs of the cable modem 06c3.7e79.8dac", want: logs, cm_mac: "06:c3:7e:79:8d:ac", severity: [critical, alert, emergency]}
+- {q: "Let's have a look at the config download failures on PARK02A01.", want: logs, kind: tftp_failure, rpd: "PARK02A01"}
+- {q: "dump the debug lines on PORT01A01", want: logs, severity: debug, rpd: "PORT01A01"}
+- {q: "what's 0a-5d-92-b8-ff-60 logged today", want: logs, cm_mac: "0a:5d:92:b8:ff:60", from: "2026-11-04"}
+- {q: 'Exists some line with the text "RCS Partial Service" in MILL02A01? Show them please.', want: logs, text: "RCS Partial Service", rpd: "MILL02A01"}
+# Counts and breakdowns
+- {q: "How many of our subscribers had a problem today?", want: count, of: cm_mac, kind: faults, from: "2026-11-04"}
+- {q: "t3 count by node", want: breakdown, of: rpd, kind: t3_timeout}
+- {q: "What is the quantity of DHCP failures in the pod pg-21-2?", want: count, kind: dhcp_failure, pod: "pg-21-2"}
+- {q: "how many modems went on battery", want: count, of: cm_mac, kind: battery}
+- {q: "Could I get a day-by-day tally of the reboots?", want: breakdown, of: day, kind: reboot}
+- {q: "NRTH03A01 events per hour today", want: breakdown, of: hour, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "Please separate the faults of MILL03A01 by type.", want: breakdown, of: kind, kind: faults, rpd: "MILL03A01"}
+- {q: "how many times has 0e:71:f4:1b:07:7b had a t3", want: count, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "severity split for pg-22-1", want: breakdown, of: severity, pod: "pg-22-1"}
+- {q: "In how many nodes occurred T4 timeout?", want: count, of: rpd, kind: t4_timeout}
+- {q: "All told, how many times did a modem lose sync yesterday?", want: count, kind: sync_loss, from: "2026-11-03", to: "2026-11-04"}
+- {q: "# of lock failures per mac domain", want: breakdown, of: md_id, kind: lock_loss}
+- {q: "For each node, how many different modems had partial service?", want: breakdown, of: rpd, distinct: cm_mac, kind: partial_service}
+- {q: "total errors on cmts 02:c0:de:10:a0:01", want: count, cmts: "02:c0:de:10:a0:01", severity: [error, critical, alert, emergency]}
+- {q: "how many dhcp errors on park01a01", want: count, kind: dhcp_failure, rpd: "PARK01A01"}
+- {q: "I want the distribution of the registration rejects per pod", want: breakdown, of: pod, kind: registration_failure}
+# Rankings
+- {q: "Which node is giving us the most trouble this week?", want: top, of: rpd, size: 1, kind: faults, from: "2026-11-02"}
+- {q: "worst 5 modems on west02a01", want: top, of: cm_mac, size: 5, kind: faults, rpd: "WEST02A01"}
+- {q: "Which are the 3 MAC domains with more MDD timeouts?", want: top, of: md_id, size: 3, kind: mdd_timeout}
+- {q: "top rebooters", want: top, of: cm_mac, kind: reboot}
+- {q: "What day did we have the most problems?", want: top, of: day, size: 1, kind: faults}
+- {q: "top 4 nodes by number of modems with T3s", want: top, of: rpd, size: 4, distinct: cm_mac, kind: t3_timeout}
+- {q: "Make a ranking of the 15 modems with the most errors in pg-21-2, please.", want: top, of: cm_mac, size: 15, pod: "pg-21-2", severity: [error, critical, alert, emergency]}
+- {q: "who's got the most t3s on nrth03a01, just the one modem", want: top, of: cm_mac, size: 1, kind: t3_timeout, rpd: "NRTH03A01"}
+- {q: "What are our three most common kinds of fault?", want: top, of: kind, size: 3, kind: faults}
+- {q: "which pod has most tftp fails", want: top, of: pod, size: 1, kind: tftp_failure}
+- {q: "Which was the hour with the biggest number of sync losses yesterday?", want: top, of: hour, size: 1, kind: sync_loss, from: "2026-11-03", to: "2026-11-04"}
+- {q: "Give me the ten subscribers with the most issues over the last 3 days.", want: top, of: cm_mac, kind: faults, from: "2026-11-01T13:00"}
+# Topology
+- {q: "what node is 02A41B153DF7 on", want: list, of: rpd, topology: true, cm_mac: "02:a4:1b:15:3d:f7"}
+- {q: "How many subscribers do we serve off VALE03A01?", want: count, of: cm_mac, topology: true, rpd: "VALE03A01"}
+- {q: "Which RPDs make part of the MAC domain 0x51040000?", want: list, of: rpd, topology: true, md_id: "0x51040000"}
+- {q: "who has 100.64.2.120, need the modem mac", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.2.120"}
+- {q: "router says 12:b0:c4:39:cc:0d on the sticker. which node is that fed from", want: list, of: rpd, topology: true, cpe_mac: "12:b0:c4:39:cc:0d"}
+- {q: "The client with IPv6 2001:db8:0:1cd::1 is in which pod?", want: list, of: pod, topology: true, cpe_ip: "2001:db8:0:1cd::1"}
+- {q: "whats behind 0a:5d:92:07:c1:ad, cpe macs", want: list, of: cpe_mac, topology: true, cm_mac: "0a:5d:92:07:c1:ad"}
+- {q: "Which node is 06:c3:7e:94:f1:39 hooked up to these days?", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:94:f1:39"}
+- {q: "modem count per rpd in pg-22-1", want: breakdown, of: rpd, distinct: cm_mac, topology: true, pod: "pg-22-1"}
+- {q: "To which CMTS belongs the node PORT01A01?", want: list, of: cmts, topology: true, rpd: "PORT01A01"}
+- {q: "list all the modems on the same node as 0e:71:f4:91:2a:a4", want: list, of: cm_mac, topology: true, among: {of: rpd, topology: true, cm_mac: "0e:71:f4:91:2a:a4"}}
+- {q: "ip of modem 02:a4:1b:b2:c5:cc?", want: list, of: cm_ip, topology: true, cm_mac: "02:a4:1b:b2:c5:cc"}
+- {q: "Which of our nodes has the most modems on it?", want: top, of: rpd, size: 1, distinct: cm_mac, topology: true}
+- {q: "How many T3 had today the node where is connected the modem 06:c3:7e:e2:11:c0?", want: count, kind: t3_timeout, from: "2026-11-04", among: {of: rpd, topology: true, cm_mac: "06:c3:7e:e2:11:c0"}}
+- {q: "mdid for cpe ip 100.64.1.79", want: list, of: md_id, topology: true, cpe_ip: "100.64.1.79"}
+- {q: "customer IPs on PARK02A01", want: list, of: cpe_ip, topology: true, rpd: "PARK02A01"}
+- {q: "how many faults on the modem that cpe 100.64.1.142 sits behind", want: count, kind: faults, cm_mac: "0e:71:f4:91:73:11"}
+# Time
+- {q: "Morning! How many problems did we have overnight?", want: count, kind: faults, from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "t3s on NRTH03A01 between 3am and 4:30am today, how many", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04T03:00", to: "2026-11-04T04:30"}
+- {q: "How many T4 timeouts on November 3 between 06:00 and 08:00 UTC?", want: count, kind: t4_timeout, from: "2026-11-03T06:00+00:00", to: "2026-11-03T08:00+00:00"}
+- {q: "Which modems lost mains power over the weekend?", want: list, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-02"}
+- {q: "logs for 0e:71:f4:1b:07:7b around 8:15 monday morning", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02T07:45", to: "2026-11-02T08:45"}
+- {q: "Please count the T3 of today from 05:00 until 07:00, Sao Paulo time.", want: count, kind: t3_timeout, from: "2026-11-04T05:00-03:00", to: "2026-11-04T07:00-03:00"}
+- {q: "how many events sunday between midnight and 3am", want: count, from: "2026-11-01T00:00-04:00", to: "2026-11-01T03:00-05:00"}
+- {q: "faults in the last 45 min, show me", want: logs, kind: faults, from: "2026-11-04T12:15"}
+- {q: "How many reboots have we had since Friday?", want: count, kind: reboot, from: "2026-10-30"}
+- {q: "count mdd timeouts past 96h", want: count, kind: mdd_timeout, from: "2026-10-31T14:00-04:00"}
+- {q: "How many modems had TFTP failure in the day 2026-10-30?", want: count, of: cm_mac, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31"}
+- {q: "Which nodes had modems on battery Friday night?", want: list, of: rpd, kind: battery, from: "2026-10-30T18:00", to: "2026-10-31T06:00"}
+- {q: "which modems on west02a01 had t3s before 10/30", want: list, of: cm_mac, kind: t3_timeout, rpd: "WEST02A01", to: "2026-10-30"}
+- {q: "hourly event counts for nov 1", want: breakdown, of: hour, from: "2026-11-01", to: "2026-11-02"}
+- {q: "Between October 29 and October 31, how many registration failures we had?", want: count, kind: registration_failure, from: "2026-10-29", to: "2026-11-01"}
+- {q: "Who's been rebooting lately? Just a list of the modems is fine.", want: list, of: cm_mac, kind: reboot, from: "2026-11-03T13:00"}
+- {q: "show faults on lake03a01 yesterday afternoon", want: logs, kind: faults, rpd: "LAKE03A01", from: "2026-11-03T12:00", to: "2026-11-03T18:00"}
+- {q: "number of profile changes from 1:30am EDT to 1:30am EST on Nov 1", want: count, kind: profile_change, from: "2026-11-01T01:30-04:00", to: "2026-11-01T01:30-05:00"}
+- {q: "Our vendor is asking how many lock failures we saw on Sunday from 9 to 10 a.m. Central.", want: count, kind: lock_loss, from: "2026-11-01T09:00-06:00", to: "2026-11-01T10:00-06:00"}
+- {q: "how many t3s since 6 this morning", want: count, kind: t3_timeout, from: "2026-11-04T06:00"}
+- {q: "Show the errors of Monday in the evening for the pod pg-22-1.", want: logs, pod: "pg-22-1", severity: [error, critical, alert, emergency], from: "2026-11-02T18:00", to: "2026-11-03"}
+- {q: "How many faults were there from 10pm Saturday to 6am Sunday, the night the clocks went back?", want: count, kind: faults, from: "2026-10-31T22:00-04:00", to: "2026-11-01T06:00-05:00"}
+# Compound
+- {q: "modems with more than 5 t3s today", want: list, of: cm_mac, from: "2026-11-04", having: [{kind: t3_timeout, min: 6}]}
+- {q: "Which modems had both T3 and T4 timeouts yesterday?", want: list, of: cm_mac, from: "2026-11-03", to: "2026-11-04", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, min: 1}]}
+- {q: "I need the modems of MILL01A01 that lost sync but never rebooted.", want: list, of: cm_mac, rpd: "MILL01A01", having: [{kind: sync_loss, min: 1}, {kind: reboot, max: 0}]}
+- {q: "Leaving NRTH03A01 out of it, how many T3s did we get today?", want: count, kind: t3_timeout, from: "2026-11-04", not: {rpd: "NRTH03A01"}}
+- {q: "faults for 0e:71:f4:96:3d:28 and 0e:71:f4:2e:23:d6 today", want: logs, kind: faults, cm_mac: ["0e:71:f4:96:3d:28", "0e:71:f4:2e:23:d6"], from: "2026-11-04"}
+- {q: "How many members' modems have restarted at least twice?", want: count, of: cm_mac, having: [{kind: reboot, min: 2}]}
+- {q: "nodes w/ 50 or more dhcp failures", want: list, of: rpd, having: [{kind: dhcp_failure, min: 50}]}
+- {q: "Show all the logs of LAKE02A01 on Saturday, except the profile changes and the DHCP renewals.", want: logs, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01", not: {kind: [profile_change, dhcp_renew]}}
+- {q: "count t3 + t4 on WEST01A01, WEST02A01 and WEST03A01", want: count, kind: [t3_timeout, t4_timeout], rpd: ["WEST01A01", "WEST02A01", "WEST03A01"]}
+- {q: "top 5 nodes by faults, not counting anything in pg-21-2", want: top, of: rpd, size: 5, kind: faults, not: {pod: "pg-21-2"}}
+- {q: "How many modems presented DHCP failure and also TFTP failure on Friday?", want: count, of: cm_mac, from: "2026-10-30", to: "2026-10-31", having: [{kind: dhcp_failure, min: 1}, {kind: tftp_failure, min: 1}]}
+- {q: "which modems on nrth03a01 had t3s today but no partial service", want: list, of: cm_mac, rpd: "NRTH03A01", from: "2026-11-04", having: [{kind: t3_timeout, min: 1}, {kind: partial_service, max: 0}]}
+- {q: "Apart from T3s, how many faults has VALE01A01 had?", want: count, kind: faults, rpd: "VALE01A01", not: {kind: t3_timeout}}
+- {q: "cms with >=3 T3s and at least one reboot", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 3}, {kind: reboot, min: 1}]}
+- {q: "Compare the number of lock failures of MILL01A01, MILL02A01 and MILL03A01 on Sunday, node by node.", want: breakdown, of: rpd, kind: lock_loss, rpd: ["MILL01A01", "MILL02A01", "MILL03A01"], from: "2026-11-01", to: "2026-11-02"}
+- {q: "Are there any nodes that have had T3s but not a single T4 this week? Which ones?", want: list, of: rpd, from: "2026-11-02", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, max: 0}]}
+- {q: "errors on NRTH03A01 today minus modem 0e:71:f4:96:3d:28", want: logs, rpd: "NRTH03A01", severity: [error, critical, alert, emergency], from: "2026-11-04", not: {cm_mac: "0e:71:f4:96:3d:28"}}
+- {q: "Of the modems that went on battery, how many also had a T3 at some point?", want: count, of: cm_mac, having: [{kind: battery, min: 1}, {kind: t3_timeout, min: 1}]}
+- {q: "any modems on park01a01 or park03a01 with over 8 faults", want: list, of: cm_mac, rpd: ["PARK01A01", "PARK03A01"], having: [{kind: faults, min: 9}]}
+- {q: "Which modems had between 2 and 4 MDD timeouts, inclusive, in the domain 0x51030000?", want: list, of: cm_mac, md_id: "0x51030000", having: [{kind: mdd_timeout, min: 2, max: 4}]}
+# Messy
+- {q: "how mnay t3 timouts on NRTH03A01 todya", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "at the house now, WO 55812, mac 0e71f41b077b can u send its logs from monday thx", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+- {q: "Hi there, hope your day is going well! The board meets tonight and I'd love to tell them how many modems rebooted yesterday. Thanks a bunch :)", want: count, of: cm_mac, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "tkt #20417 - shwo me partail service on MILL03A01", want: logs, kind: partial_service, rpd: "MILL03A01"}
+- {q: "Bom dia! Sorry for disturb, how many sync loss had the node MILL01A01 yesterday? Obrigado", want: count, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "wat node 4 06c37e6daa37", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:6d:aa:37"}
+- {q: "ugh phones wont stop. top 5 ndoes by fualts last 24hrs", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-03T13:00"}
+- {q: "mill01a01 t4s yday how many", want: count, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "whcih modmes rebooted on pg-22-1", want: list, of: cm_mac, kind: reboot, pod: "pg-22-1"}
+- {q: "omw to lake02a01, 10 min out. gimme the 3 worst modems there", want: top, of: cm_mac, size: 3, kind: faults, rpd: "LAKE02A01"}
+- {q: "For my report (ref. CH-2026-118): total of registration failures by node, pls", want: breakdown, of: rpd, kind: registration_failure}
+- {q: "dhcp failrues per day pg-21-2 plz", want: breakdown, of: day, kind: dhcp_failure, pod: "pg-21-2"}
+- {q: "A nice lady stopped by the front desk about her internet. Her modem is 06:C3:7E:0B:E7:6C. Would you show me any problems it's had?", want: logs, kind: faults, cm_mac: "06:c3:7e:0b:e7:6c"}
+- {q: "crit logs vale03a01 48h", want: logs, rpd: "VALE03A01", severity: [critical, alert, emergency], from: "2026-11-02T13:00"}
+- {q: "HOW MANY SUBS ON PORT02A01 sorry caps", want: count, of: cm_mac, topology: true, rpd: "PORT02A01"}
+- {q: "re INC0048213, need teh lost mdd count for md 0x51030000 on sun", want: count, kind: mdd_timeout, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+# Declined and unknown
+- {q: "can u bounce 0e:71:f4:96:3d:28 for me", want: decline}
+- {q: "Which members on LAKE02A01 are behind on their bill?", want: decline}
+- {q: "whats the snr and tx power on 02:a4:1b:15:3d:f7 right now", want: decline}
+- {q: "Please change the upstream modulation of NRTH03A01 to 16-QAM.", want: decline}
+- {q: "How many T3s did we have while it was raining?", want: decline}
+- {q: "street address for 0a:5d:92:e9:50:07?", want: decline}
+- {q: "count reboots but only for subs who called support", want: decline}
+- {q: "How many gigabytes consumed the node VALE02A01 yesterday?", want: decline}
+- {q: "t3s on modems more than 5 miles from the headend", want: decline}
+- {q: "logs for 0e:71:f4:00:de:ad", want: unknown}
+- {q: "How many problems has node HILL04A01 had this week?", want: unknown}
+- {q: "which modem has cpe ip 100.64.77.9", want: unknown}
+- {q: "Show me the errors of the pod pg-23-1, please.", want: unknown}
+# Threads
+- - {q: "How many T3s did we have today?", want: count, kind: t3_timeout, from: "2026-11-04"}
+  - {q: "Goodness. Can you split that up by node?", want: breakdown, of: rpd, kind: t3_timeout, from: "2026-11-04"}
+  - {q: "And how did yesterday look?", want: breakdown, of: rpd, kind: t3_timeout, from: "2026-11-03", to: "2026-11-04"}
+- - {q: "top 5 nodes for t3s", want: top, of: rpd, size: 5, kind: t3_timeout}
+  - {q: "show me the lines for #2", want: logs, kind: t3_timeout, rpd: "WEST02A01"}
+  - {q: "jsut this week", want: logs, kind: t3_timeout, rpd: "WEST02A01", from: "2026-11-02"}
+  - {q: "how many modems is that", want: count, of: cm_mac, kind: t3_timeout, rpd: "WEST02A01", from: "2026-11-02"}
+- - {q: "pull logs on 0e71f42e23d6", want: logs, cm_mac: "0e:71:f4:2e:23:d6"}
+  - {q: "errors only", want: logs, cm_mac: "0e:71:f4:2e:23:d6", severity: [error, critical, alert, emergency]}
+  - {q: "what node is it on", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:2e:23:d6"}
+- - {q: "Which modems had T4 timeout in MILL01A01 yesterday?", want: list, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "They are how many?", want: count, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "And with sync loss in place of T4?", want: count, of: cm_mac, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "dhcp failure count for friday", want: count, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "by pod", want: breakdown, of: pod, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "same for tftp", want: breakdown, of: pod, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "per node insted", want: breakdown, of: rpd, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "drop MILL03A01", want: breakdown, of: rpd, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31", not: {rpd: "MILL03A01"}}
+- - {q: "Which modem has had the most faults?", want: top, of: cm_mac, size: 1, kind: faults}
+  - {q: "Poor folks. Could I see those faults for that modem?", want: logs, kind: faults, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "Would you go ahead and restart it for them?", want: decline}
+  - {q: "No worries. Which node is it on?", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:1b:07:7b"}
+- - {q: "which modem is 100.64.1.153 behind", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.1.153"}
+  - {q: "show faults on that modem", want: logs, kind: faults, cm_mac: "06:c3:7e:0b:e7:6c"}
+  - {q: "just sunday", want: logs, kind: faults, cm_mac: "06:c3:7e:0b:e7:6c", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "k now same for 0e71f4917311", want: logs, kind: faults, cm_mac: "0e:71:f4:91:73:11", from: "2026-11-01", to: "2026-11-02"}
+- - {q: "How many partial service events occurred in MILL02A01 on Sunday morning?", want: count, kind: partial_service, rpd: "MILL02A01", from: "2026-11-01", to: "2026-11-01T12:00"}
+  - {q: "And in MILL03A01?", want: count, kind: partial_service, rpd: "MILL03A01", from: "2026-11-01", to: "2026-11-01T12:00"}
+  - {q: "Now the same thing for the lock failures.", want: count, kind: lock_loss, rpd: "MILL03A01", from: "2026-11-01", to: "2026-11-01T12:00"}
+  - {q: "Can I see the lines, please?", want: logs, kind: lock_loss, rpd: "MILL03A01", from: "2026-11-01", to: "2026-11-01T12:00"}
+- - {q: "modems with at least 10 t3s", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 10}]}
+  - {q: "make it 15", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 15}]}
+  - {q: "what nodes are thsoe on", want: list, of: rpd, topology: true, among: {of: cm_mac, having: [{kind: t3_timeout, min: 15}]}}
+- - {q: "Who are our five worst nodes for reboots?", want: top, of: rpd, size: 5, kind: reboot}
+  - {q: "Just the top three will do.", want: top, of: rpd, size: 3, kind: reboot}
+  - {q: "What if we only look at the weekend?", want: top, of: rpd, size: 3, kind: reboot, from: "2026-10-31", to: "2026-11-02"}
+  - {q: "On another note, how many modems are on WEST03A01?", want: count, of: cm_mac, topology: true, rpd: "WEST03A01"}
+- - {q: "list modems on west02a01", want: list, of: cm_mac, topology: true, rpd: "WEST02A01"}
+  - {q: "which of them had t3s thursday", want: list, of: cm_mac, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "only ones w more than 3", want: list, of: cm_mac, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30", having: [{kind: t3_timeout, min: 4}]}
+- - {q: "Show me the warnings of the pod pg-21-1 in the last 12 hours.", want: logs, severity: warning, pod: "pg-21-1", from: "2026-11-04T01:00"}
+  - {q: "Better, warnings or worse.", want: logs, severity: [warning, error, critical, alert, emergency], pod: "pg-21-1", from: "2026-11-04T01:00"}
+  - {q: "Without the T3, please.", want: logs, severity: [warning, error, critical, alert, emergency], pod: "pg-21-1", from: "2026-11-04T01:00", not: {kind: t3_timeout}}
+  - {q: "Group these by node.", want: breakdown, of: rpd, severity: [warning, error, critical, alert, emergency], pod: "pg-21-1", from: "2026-11-04T01:00", not: {kind: t3_timeout}}
+- - {q: "how many faults on lake01a01 tdy", want: count, kind: faults, rpd: "LAKE01A01", from: "2026-11-04"}
+  - {q: "n lake03a01?", want: count, kind: faults, rpd: "LAKE03A01", from: "2026-11-04"}
+- - {q: "which rpds are in pg-22-2", want: list, of: rpd, topology: true, pod: "pg-22-2"}
+  - {q: "and pg-22-1", want: list, of: rpd, topology: true, pod: "pg-22-1"}
+  - {q: "how many reboots on those this week", want: count, kind: reboot, pod: "pg-22-1", from: "2026-11-02"}
+- - {q: "How many subscribers were on battery on Saturday?", want: count, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}
+  - {q: "Which ones were they?", want: list, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}
+  - {q: "Do you have their phone numbers? I'd like to give them a call.", want: decline}
+  - {q: "That's all right. What node are they on?", want: list, of: rpd, topology: true, among: {of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}}
+- - {q: "Which are the 3 nodes with most faults on Friday?", want: top, of: rpd, size: 3, kind: faults, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "For the first one, divide by type of event.", want: breakdown, of: kind, kind: faults, rpd: "MILL03A01", from: "2026-10-30", to: "2026-10-31"}
+  - {q: "And by hour?", want: breakdown, of: hour, kind: faults, rpd: "MILL03A01", from: "2026-10-30", to: "2026-10-31"}
+- - {q: "sync loss logs last 2 days", want: logs, kind: sync_loss, from: "2026-11-02T13:00"}
+  - {q: "exlude MILL01A01", want: logs, kind: sync_loss, from: "2026-11-02T13:00", not: {rpd: "MILL01A01"}}
+  - {q: "count?", want: count, kind: sync_loss, from: "2026-11-02T13:00", not: {rpd: "MILL01A01"}}
+  - {q: "go back 5 days instead", want: count, kind: sync_loss, from: "2026-10-30T14:00-04:00", not: {rpd: "MILL01A01"}}
+- - {q: "t3 count nrth03a01 last nite", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+  - {q: "top 3 modems", want: top, of: cm_mac, size: 3, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- - {q: "How many errors did we log this week, day by day?", want: breakdown, of: day, severity: [error, critical, alert, emergency], from: "2026-11-02"}
+  - {q: "Lovely, thanks. How about just for PORT02A01?", want: breakdown, of: day, severity: [error, critical, alert, emergency], rpd: "PORT02A01", from: "2026-11-02"}
+  - {q: "Could you add in PORT01A01 as well?", want: breakdown, of: day, severity: [error, critical, alert, emergency], rpd: ["PORT01A01", "PORT02A01"], from: "2026-11-02"}

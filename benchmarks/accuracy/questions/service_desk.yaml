@@ -1,0 +1,219 @@
+# Model-written questions. Voices: a service-desk agent, a senior DOCSIS engineer, an SRE for the virtual CMTS pods, a planner whose first language is French.
+
+# Log look-ups
+- {q: "can you pull up the logs for 0e:71:f4:1b:07:7b", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "T4 lines, MILL01A01.", want: logs, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: "error logs from pod pg-22-2 please", want: logs, pod: "pg-22-2", severity: &err [error, critical, alert, emergency]}
+- {q: "Could you display me the logs of the modem 0A-5D-92-E9-50-07 ?", want: logs, cm_mac: "0a:5d:92:e9:50:07"}
+- {q: 'grep "unknown service class" on pg-21-2', want: logs, pod: "pg-21-2", text: "unknown service class"}
+- {q: "0e71.f496.3d28, warning and above", want: logs, cm_mac: "0e:71:f4:96:3d:28", severity: [warning, error, critical, alert, emergency]}
+- {q: "I only have the modem IP, 10.8.1.186. What's in the logs for it?", want: logs, cm_ip: "10.8.1.186"}
+- {q: "lines containing docsDevResetNow", want: logs, text: "docsDevResetNow"}
+- {q: "I would like to consult the partial service events of the MAC domain 0x51030000.", want: logs, kind: partial_service, md_id: "0x51030000"}
+- {q: "show me the on-battery messages for LAKE02A01", want: logs, kind: battery, rpd: "LAKE02A01"}
+- {q: "dump debug lines for pg-22-1", want: logs, severity: debug, pod: "pg-22-1"}
+- {q: "Need anything that mentions cpe 12:b0:c4:5e:b6:9e", want: logs, cpe_mac: "12:b0:c4:5e:b6:9e"}
+- {q: "FEC lock failures on MILL02A01, raw lines", want: logs, kind: lock_loss, rpd: "MILL02A01"}
+- {q: "Please give the critical messages concerning the node WEST02A01", want: logs, rpd: "WEST02A01", severity: [critical, alert, emergency]}
+- {q: "let me see the config download failures on PARK03A01", want: logs, kind: tftp_failure, rpd: "PARK03A01"}
+- {q: 'Show "RCS Partial Service" on CMTS 02c0.de10.a000', want: logs, text: "RCS Partial Service", cmts: "02:c0:de:10:a0:00"}
+- {q: "any reboots logged for 0a:5d:92:b8:ff:60? show me the entries", want: logs, kind: reboot, cm_mac: "0a:5d:92:b8:ff:60"}
+- {q: "logs pod=pg-21-1 severity=info", want: logs, pod: "pg-21-1", severity: info}
+
+# Counts and breakdowns
+- {q: "T3 count, NRTH03A01", want: count, kind: t3_timeout, rpd: "NRTH03A01"}
+- {q: "how many subscribers have had a DHCP failure?", want: count, of: cm_mac, kind: dhcp_failure}
+- {q: "registration rejects per pod", want: breakdown, of: pod, kind: registration_failure}
+- {q: "What is the repartition of the faults by node ?", want: breakdown, of: rpd, kind: faults}
+- {q: "log volume by severity for pg-21-2", want: breakdown, of: severity, pod: "pg-21-2"}
+- {q: "How many times has 0e:71:f4:1b:07:7b had a T3 timeout?", want: count, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "Distinct CMs with sync loss in MD 0x51030000?", want: count, of: cm_mac, kind: sync_loss, md_id: "0x51030000"}
+- {q: "Give me the number of reboots for each day, please.", want: breakdown, of: day, kind: reboot}
+- {q: "MDD timeouts split by MAC domain", want: breakdown, of: md_id, kind: mdd_timeout}
+- {q: "how many errors has pg-22-1 logged in total", want: count, pod: "pg-22-1", severity: *err}
+- {q: "How many nodes are concerned by T4 timeouts ?", want: count, of: rpd, kind: t4_timeout}
+- {q: "break down the problems on MILL01A01 by type for me", want: breakdown, of: kind, kind: faults, rpd: "MILL01A01"}
+- {q: "OFDMA profile changes on VALE03A01: how many?", want: count, kind: profile_change, rpd: "VALE03A01"}
+- {q: "number of modems with TFTP failures, per RPD", want: breakdown, of: rpd, distinct: cm_mac, kind: tftp_failure}
+- {q: "hourly fault counts on pg-21-1 today", want: breakdown, of: hour, kind: faults, pod: "pg-21-1", from: "2026-11-04"}
+- {q: "how many modems went on battery", want: count, of: cm_mac, kind: battery}
+- {q: "Partial service per CMTS.", want: breakdown, of: cmts, kind: partial_service}
+- {q: "What is the total of DHCP renewals on the node PORT01A01 ?", want: count, kind: dhcp_renew, rpd: "PORT01A01"}
+- {q: 'count lines matching "Registration complete" on pg-21-2', want: count, text: "Registration complete", pod: "pg-21-2"}
+- {q: "how many DHCP errors are there for PARK01A01?", want: count, kind: dhcp_failure, rpd: "PARK01A01"}
+
+# Rankings
+- {q: "Top 5 CMs by T3.", want: top, of: cm_mac, size: 5, kind: t3_timeout}
+- {q: "which pod throws the most errors?", want: top, of: pod, size: 1, severity: *err}
+- {q: "What are the 3 nodes which have the most of reboots ?", want: top, of: rpd, size: 3, kind: reboot}
+- {q: "who are the worst modems on NRTH03A01", want: top, of: cm_mac, kind: faults, rpd: "NRTH03A01"}
+- {q: "Worst MAC domain for lock loss?", want: top, of: md_id, size: 1, kind: lock_loss}
+- {q: "top 3 rpds by log volume on pg-22-1", want: top, of: rpd, size: 3, pod: "pg-22-1"}
+- {q: "Which day has had the biggest number of faults ?", want: top, of: day, size: 1, kind: faults}
+- {q: "give me the five nodes with the most issues today", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-04"}
+- {q: "Top 4 RPDs by number of distinct modems with T4s", want: top, of: rpd, size: 4, distinct: cm_mac, kind: t4_timeout}
+- {q: "what's the most common fault type on pg-21-2", want: top, of: kind, size: 1, kind: faults, pod: "pg-21-2"}
+- {q: "Please make a top 15 of the modems for the MDD timeouts.", want: top, of: cm_mac, size: 15, kind: mdd_timeout}
+- {q: "which subscriber lost sync the most on MILL03A01?", want: top, of: cm_mac, size: 1, kind: sync_loss, rpd: "MILL03A01"}
+- {q: "top 2 pods for registration failures, past 24h", want: top, of: pod, size: 2, kind: registration_failure, from: "2026-11-03T13:00"}
+- {q: "Which hour had the most T3s today?", want: top, of: hour, size: 1, kind: t3_timeout, from: "2026-11-04"}
+- {q: "top nodes for partial service", want: top, of: rpd, kind: partial_service}
+- {q: "The 7 modems with the most problems in the domain 0x51050000, please", want: top, of: cm_mac, size: 7, kind: faults, md_id: "0x51050000"}
+
+# Topology
+- {q: "what node is 02:a4:1b:15:3d:f7 hanging off?", want: list, of: rpd, topology: true, cm_mac: "02:a4:1b:15:3d:f7"}
+- {q: "RPDs in MD 0x51060000", want: list, of: rpd, topology: true, md_id: "0x51060000"}
+- {q: "which pod serves LAKE03A01", want: list, of: pod, topology: true, rpd: "LAKE03A01"}
+- {q: "How many modems are connected on the node VALE03A01 ?", want: count, of: cm_mac, topology: true, rpd: "VALE03A01"}
+- {q: "customer gave me their IP, 100.64.2.80. which modem is that?", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.2.80"}
+- {q: "router 12:b0:c4:91:73:11 is on which node?", want: list, of: rpd, topology: true, cpe_mac: "12:b0:c4:91:73:11"}
+- {q: "which pod does 2001:db8:0:29c::1 end up on", want: list, of: pod, topology: true, cpe_ip: "2001:db8:0:29c::1"}
+- {q: "CPEs behind 06c3.7eb5.8a39", want: list, of: cpe_mac, topology: true, cm_mac: "06:c3:7e:b5:8a:39"}
+- {q: "For the capacity plan, I need the number of modems per MAC domain.", want: breakdown, of: md_id, distinct: cm_mac, topology: true}
+- {q: "Current RPD for 02:a4:1b:61:2d:8d?", want: list, of: rpd, topology: true, cm_mac: "02:a4:1b:61:2d:8d"}
+- {q: "list the mac domains hosted on pg-21-2", want: list, of: md_id, topology: true, pod: "pg-21-2"}
+- {q: "To which CMTS belongs the node PORT02A01 ?", want: list, of: cmts, topology: true, rpd: "PORT02A01"}
+- {q: "can I get all the modems on WEST02A01", want: list, of: cm_mac, topology: true, rpd: "WEST02A01"}
+- {q: "pods under cmts 02:c0:de:10:a0:01?", want: list, of: pod, topology: true, cmts: "02:c0:de:10:a0:01"}
+- {q: "what's the modem IP for 0e:71:f4:8c:ac:b7", want: list, of: cm_ip, topology: true, cm_mac: "0e:71:f4:8c:ac:b7"}
+- {q: "How many modems are on the same node as 0a:5d:92:39:cc:0d, in total?", want: count, of: cm_mac, topology: true, among: {of: rpd, topology: true, cm_mac: "0a:5d:92:39:cc:0d"}}
+- {q: "MAC domain for CM IP 10.8.2.210", want: list, of: md_id, topology: true, cm_ip: "10.8.2.210"}
+- {q: "how many RPDs does pg-22-1 carry", want: count, of: rpd, topology: true, pod: "pg-22-1"}
+- {q: "Which node has the largest number of subscribers ?", want: top, of: rpd, size: 1, distinct: cm_mac, topology: true}
+- {q: "how many T3s on the node that serves customer IP 100.64.0.114?", want: count, kind: t3_timeout, among: {of: rpd, topology: true, cpe_ip: "100.64.0.114"}}
+
+# Time phrases
+- {q: "how many T3s on NRTH03A01 overnight?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "T3 count, NRTH03A01, 08:00-09:30 UTC today", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04T08:00+00:00", to: "2026-11-04T09:30+00:00"}
+- {q: "errors on pg-21-1 in the last 90 min", want: logs, pod: "pg-21-1", severity: *err, from: "2026-11-04T11:30"}
+- {q: "How many modems have rebooted yesterday between 1h00 and 3h00 ?", want: count, of: cm_mac, kind: reboot, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
+- {q: "show logs for 0e:71:f4:1b:07:7b from Monday around 8:15am", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02T07:45", to: "2026-11-02T08:45"}
+- {q: "how many reboots did we get over the weekend", want: count, kind: reboot, from: "2026-10-31", to: "2026-11-02"}
+- {q: "Faults per hour on Sunday Nov 1.", want: breakdown, of: hour, kind: faults, from: "2026-11-01", to: "2026-11-02"}
+- {q: "count events between 2026-11-01T05:00Z and 2026-11-01T07:00Z", want: count, from: "2026-11-01T05:00+00:00", to: "2026-11-01T07:00+00:00"}
+- {q: "How many lock failures on Sunday between 15:30 and 17:00, Paris time ?", want: count, kind: lock_loss, from: "2026-11-01T15:30+01:00", to: "2026-11-01T17:00+01:00"}
+- {q: "MDD timeout count, last 4 days", want: count, kind: mdd_timeout, from: "2026-10-31T14:00-04:00"}
+- {q: "which modems lost mains power on Friday night?", want: list, of: cm_mac, kind: battery, from: "2026-10-30T18:00", to: "2026-10-31T06:00"}
+- {q: "how many DHCP failures on pg-21-2 on 10/30 between 12am and 2am Pacific", want: count, kind: dhcp_failure, pod: "pg-21-2", from: "2026-10-30T00:00-07:00", to: "2026-10-30T02:00-07:00"}
+- {q: "Since Monday, how many sync losses have we had ?", want: count, kind: sync_loss, from: "2026-11-02"}
+- {q: "which nodes had T4s yesterday morning", want: list, of: rpd, kind: t4_timeout, from: "2026-11-03", to: "2026-11-03T12:00"}
+- {q: "WEST02A01 T3s before Oct 30. Count.", want: count, kind: t3_timeout, rpd: "WEST02A01", to: "2026-10-30"}
+- {q: "faults by pod, 6h", want: breakdown, of: pod, kind: faults, from: "2026-11-04T07:00"}
+- {q: "The number of TFTP failures between the 29 October and the 31 October, please.", want: count, kind: tftp_failure, from: "2026-10-29", to: "2026-11-01"}
+- {q: "show me any problems on PORT02A01 lately", want: logs, kind: faults, rpd: "PORT02A01", from: "2026-11-03T13:00"}
+- {q: "Count profile changes on Nov 1 from 01:00 EDT to 01:00 EST.", want: count, kind: profile_change, from: "2026-11-01T01:00-04:00", to: "2026-11-01T01:00-05:00"}
+- {q: "how many warnings on pg-22-2 this week", want: count, severity: warning, pod: "pg-22-2", from: "2026-11-02"}
+- {q: "how many modems have had trouble since 9 this morning?", want: count, of: cm_mac, kind: faults, from: "2026-11-04T09:00"}
+- {q: "How many faults from Saturday 22:00 until Sunday 04:00 ?", want: count, kind: faults, from: "2026-10-31T22:00", to: "2026-11-01T04:00"}
+- {q: "reboots per node Monday afternoon", want: breakdown, of: rpd, kind: reboot, from: "2026-11-02T12:00", to: "2026-11-02T18:00"}
+- {q: "error count for pg-21-2 since 2026-11-03 06:00 UTC", want: count, severity: *err, pod: "pg-21-2", from: "2026-11-03T06:00+00:00"}
+
+# Compound
+- {q: "CMs with more than 10 T3s", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 11}]}
+- {q: "Modems with both T3 and T4 on NRTH03A01.", want: list, of: cm_mac, rpd: "NRTH03A01", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, min: 1}]}
+- {q: "which modems had a T4 but never rebooted?", want: list, of: cm_mac, having: [{kind: t4_timeout, min: 1}, {kind: reboot, max: 0}]}
+- {q: "error count on everything except pg-21-2", want: count, severity: *err, not: {pod: "pg-21-2"}}
+- {q: "Which nodes have at least 20 losses of sync ?", want: list, of: rpd, having: [{kind: sync_loss, min: 20}]}
+- {q: "pull the logs for these three: 0e:71:f4:ff:e2:44, 0e:71:f4:e7:56:90, 02:a4:1b:2b:83:a5", want: logs, cm_mac: ["0e:71:f4:ff:e2:44", "0e:71:f4:e7:56:90", "02:a4:1b:2b:83:a5"]}
+- {q: "Top 5 RPDs by T3, excluding NRTH03A01 and WEST02A01", want: top, of: rpd, size: 5, kind: t3_timeout, not: {rpd: ["NRTH03A01", "WEST02A01"]}}
+- {q: "how many DHCP or TFTP failures across pg-21-1 and pg-22-1", want: count, kind: [dhcp_failure, tftp_failure], pod: ["pg-21-1", "pg-22-1"]}
+- {q: "How many faults on MILL03A01, without counting the T3 ?", want: count, kind: faults, rpd: "MILL03A01", not: {kind: t3_timeout}}
+- {q: "how many subs have rebooted 2 or more times", want: count, of: cm_mac, having: [{kind: reboot, min: 2}]}
+- {q: "MD 0x51030000, Sunday: CMs with lock loss and no partial service.", want: list, of: cm_mac, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02", having: [{kind: lock_loss, min: 1}, {kind: partial_service, max: 0}]}
+- {q: "pg-22-2 logs from today, minus profile changes and DHCP renewals", want: logs, pod: "pg-22-2", from: "2026-11-04", not: {kind: [profile_change, dhcp_renew]}}
+- {q: "I search the number of modems which had both DHCP failures and TFTP failures on Friday.", want: count, of: cm_mac, from: "2026-10-30", to: "2026-10-31", having: [{kind: dhcp_failure, min: 1}, {kind: tftp_failure, min: 1}]}
+- {q: "pods with over 500 errors", want: list, of: pod, having: [{severity: *err, min: 501}]}
+- {q: "Faults per node for LAKE01A01, LAKE02A01 and LAKE03A01 since Saturday", want: breakdown, of: rpd, kind: faults, rpd: ["LAKE01A01", "LAKE02A01", "LAKE03A01"], from: "2026-10-31"}
+- {q: "CMs with >=5 T3s and >=1 reboot", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 5}, {kind: reboot, min: 1}]}
+- {q: "which modems rebooted yesterday, other than the ones on MILL01A01?", want: list, of: cm_mac, kind: reboot, from: "2026-11-03", to: "2026-11-04", not: {rpd: "MILL01A01"}}
+- {q: 'count critical lines on pg-21-1 that do not contain "T3 time-out"', want: count, pod: "pg-21-1", severity: [critical, alert, emergency], not: {text: "T3 time-out"}}
+- {q: "Which are the nodes with T3 timeouts today but not any T4 ?", want: list, of: rpd, from: "2026-11-04", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, max: 0}]}
+- {q: "How many T3s did the modems that went on battery have, in total?", want: count, kind: t3_timeout, among: {of: cm_mac, kind: battery}}
+- {q: "modems on WEST02A01 with between 3 and 8 T3s inclusive", want: list, of: cm_mac, rpd: "WEST02A01", having: [{kind: t3_timeout, min: 3, max: 8}]}
+- {q: "which nodes are 06:c3:7e:71:f3:8c and 02:a4:1b:b2:c5:cc on?", want: list, of: rpd, topology: true, cm_mac: ["06:c3:7e:71:f3:8c", "02:a4:1b:b2:c5:cc"]}
+
+# Messy
+- {q: "INC0048213 - cust on hold, need logs for 0E71F41B077B asap thx", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "how mnay t3 timouts on nrth03a01 tody", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "errs pg-21-2 last 2h pls", want: logs, severity: *err, pod: "pg-21-2", from: "2026-11-04T11:00"}
+- {q: "Bonjour ! Sorry for my english, how much modems there is on the node PARK03A01 ? Merci", want: count, of: cm_mac, topology: true, rpd: "PARK03A01"}
+- {q: "ticket #77412: wich node is 0a5d.9261.0f77 on", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:61:0f:77"}
+- {q: "t4 cnt mill01a01 yday", want: count, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "ugh, phones are going nuts. which modems on MILL01A01 rebooted yesterday?", want: list, of: cm_mac, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "for the postmortem doc (SRE-2291): how many reg failures on `pg-21-2` on oct 30", want: count, kind: registration_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+- {q: "the nombre of reboots par node, svp", want: breakdown, of: rpd, kind: reboot}
+- {q: "top5 cms w/ t3s on west02a01", want: top, of: cm_mac, size: 5, kind: t3_timeout, rpd: "WEST02A01"}
+- {q: "hey bot :wave: quick one, whats behind modem 06-C3-7E-E2-11-C0, need the cpe macs", want: list, of: cpe_mac, topology: true, cm_mac: "06:c3:7e:e2:11:c0"}
+- {q: "HOW MANY SUBS LOST SYNC ON MILL02A01 SUNDAY??", want: count, of: cm_mac, kind: sync_loss, rpd: "MILL02A01", from: "2026-11-01", to: "2026-11-02"}
+- {q: "dchp failures by pod", want: breakdown, of: pod, kind: dhcp_failure}
+- {q: "Case 5530918 | MAC: 06:c3:7e:79:8d:ac | need yesterdays logs", want: logs, cm_mac: "06:c3:7e:79:8d:ac", from: "2026-11-03", to: "2026-11-04"}
+- {q: "Thank you to give me the list of the modems in partiel service on MILL03A01 on Sunday", want: list, of: cm_mac, kind: partial_service, rpd: "MILL03A01", from: "2026-11-01", to: "2026-11-02"}
+- {q: "just got paged, give me # of faults per pod in the last hr", want: breakdown, of: pod, kind: faults, from: "2026-11-04T12:00"}
+- {q: "sorry wrong window lol. show me the rebots on lake02a01", want: logs, kind: reboot, rpd: "LAKE02A01"}
+- {q: "mdd t/o by rpd, md 0x51030000", want: breakdown, of: rpd, kind: mdd_timeout, md_id: "0x51030000"}
+
+# Declined, or unknown identifiers
+- {q: "can you reboot 0e:71:f4:1b:07:7b for me, customer is waiting", want: decline}
+- {q: "restart pod pg-21-2", want: decline}
+- {q: "Current DS RxMER and US TX power, 0e71.f496.3d28", want: decline}
+- {q: "is the account for 0a:5d:92:e9:50:07 behind on its bill?", want: decline}
+- {q: "what's the memory usage on pg-22-1", want: decline}
+- {q: "Please move 20 modems from VALE03A01 to VALE02A01.", want: decline}
+- {q: "How many T3 for the business customers only ?", want: decline}
+- {q: "Reboot count for modems more than 2 km from their node.", want: decline}
+- {q: "What will be the number of subscribers on PORT01A01 next year ?", want: decline}
+- {q: "list the modems with T4s whose owners have called the help desk", want: decline}
+- {q: "logs for 0e:71:f4:1b:70:7b please", want: unknown}
+- {q: "T3 count, NRTH09A01", want: unknown}
+- {q: "errors on pod pg-23-1 today", want: unknown}
+- {q: "Which modem has the customer IP 100.64.77.12 ?", want: unknown}
+
+# Threads
+- - {q: "how many T3s has NRTH03A01 had today?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "and yesterday?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "same for NRTH02A01", want: count, kind: t3_timeout, rpd: "NRTH02A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "ok show me the lines", want: logs, kind: t3_timeout, rpd: "NRTH02A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Top 3 RPDs by T3.", want: top, of: rpd, size: 3, kind: t3_timeout}
+  - {q: "How many T3s on #2 on Oct 29?", want: count, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "By hour.", want: breakdown, of: hour, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+- - {q: "errors by pod", want: breakdown, of: pod, severity: *err}
+  - {q: "just Friday", want: breakdown, of: pod, severity: *err, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "by rpd instead", want: breakdown, of: rpd, severity: *err, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "only pg-21-2", want: breakdown, of: rpd, severity: *err, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+  - {q: "drop the time filter", want: breakdown, of: rpd, severity: *err, pod: "pg-21-2"}
+- - {q: "How many modems are there on the node MILL03A01 ?", want: count, of: cm_mac, topology: true, rpd: "MILL03A01"}
+  - {q: "And for MILL02A01 ?", want: count, of: cm_mac, topology: true, rpd: "MILL02A01"}
+  - {q: "Can you list them ?", want: list, of: cm_mac, topology: true, rpd: "MILL02A01"}
+- - {q: "which modem has 100.64.0.147 behind it", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.0.147"}
+  - {q: "what node is it on?", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:96:3d:28"}
+  - {q: "show me that modem's logs for today", want: logs, cm_mac: "0e:71:f4:96:3d:28", from: "2026-11-04"}
+- - {q: "logs for 0e:71:f4:1b:07:7b on Monday", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+  - {q: "just the errors pls", want: logs, cm_mac: "0e:71:f4:1b:07:7b", severity: *err, from: "2026-11-02", to: "2026-11-03"}
+  - {q: "can you reset it from here?", want: decline}
+  - {q: "ok never mind. how many of those errors were there?", want: count, cm_mac: "0e:71:f4:1b:07:7b", severity: *err, from: "2026-11-02", to: "2026-11-03"}
+- - {q: "CMs with lock loss on Sunday.", want: list, of: cm_mac, kind: lock_loss, from: "2026-11-01", to: "2026-11-02"}
+  - {q: "MILL01A01 only.", want: list, of: cm_mac, kind: lock_loss, rpd: "MILL01A01", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "Which of those had a T4 yesterday?", want: list, of: cm_mac, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04", among: {of: cm_mac, kind: lock_loss, rpd: "MILL01A01", from: "2026-11-01", to: "2026-11-02"}}
+- - {q: "What are the 5 worst nodes of this week ?", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-02"}
+  - {q: "The same thing but without NRTH03A01", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-02", not: {rpd: "NRTH03A01"}}
+  - {q: "And uniquely for the reboots ?", want: top, of: rpd, size: 5, kind: reboot, from: "2026-11-02", not: {rpd: "NRTH03A01"}}
+  - {q: "The top 3 is enough", want: top, of: rpd, size: 3, kind: reboot, from: "2026-11-02", not: {rpd: "NRTH03A01"}}
+- - {q: "count dhcp failures on pg-21-2 on Oct 30", want: count, kind: dhcp_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+  - {q: "tftp?", want: count, kind: tftp_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+  - {q: "how many distinct modems is that", want: count, of: cm_mac, kind: tftp_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+  - {q: "which rpds are on pg-22-2?", want: list, of: rpd, topology: true, pod: "pg-22-2"}
+- - {q: "which modem has the most faults overall?", want: top, of: cm_mac, size: 1, kind: faults}
+  - {q: "break its faults down by type", want: breakdown, of: kind, kind: faults, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "and which node is that modem on", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:1b:07:7b"}
+- - {q: "CMs with more than 5 T3s on NRTH03A01 today", want: list, of: cm_mac, rpd: "NRTH03A01", from: "2026-11-04", having: [{kind: t3_timeout, min: 6}]}
+  - {q: "Make it more than 7.", want: list, of: cm_mac, rpd: "NRTH03A01", from: "2026-11-04", having: [{kind: t3_timeout, min: 8}]}
+- - {q: "Which pod hosts the MAC domain 0x51050000 ?", want: list, of: pod, topology: true, md_id: "0x51050000"}
+  - {q: "How many modems does this pod have ?", want: count, of: cm_mac, topology: true, pod: "pg-22-1"}
+  - {q: "With the detail by node, please", want: breakdown, of: rpd, distinct: cm_mac, topology: true, pod: "pg-22-1"}
+- - {q: "warnings on pg-21-1, last 3 hours", want: logs, severity: warning, pod: "pg-21-1", from: "2026-11-04T10:00"}
+  - {q: "widen to 12h", want: logs, severity: warning, pod: "pg-21-1", from: "2026-11-04T01:00"}
+  - {q: 'only the ones containing "TCS"', want: logs, severity: warning, pod: "pg-21-1", text: "TCS", from: "2026-11-04T01:00"}
+- - {q: "how many subs on LAKE02A01 went on battery Saturday?", want: count, of: cm_mac, kind: battery, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+  - {q: "which ones?", want: list, of: cm_mac, kind: battery, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+- - {q: "Sync losses per MD, weekend.", want: breakdown, of: md_id, kind: sync_loss, from: "2026-10-31", to: "2026-11-02"}
+  - {q: "MDD timeouts instead.", want: breakdown, of: md_id, kind: mdd_timeout, from: "2026-10-31", to: "2026-11-02"}

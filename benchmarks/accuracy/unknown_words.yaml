@@ -1,0 +1,27 @@
+# Model-written. Each has words that the rules don't know, to score the model's suggestions.
+- {q: "how many modems rebounded yesterday?", want: count, of: cm_mac, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "how many reinitialisations on MILL01A01?", want: count, kind: reboot, rpd: "MILL01A01"}
+- {q: "which modems crashed on WEST03A01?", want: list, of: cm_mac, kind: reboot, rpd: "WEST03A01"}
+- {q: "how many modems desynced on MILL01A01?", want: count, of: cm_mac, kind: sync_loss, rpd: "MILL01A01"}
+- {q: "show the desynchronisations on PARK01A01", want: logs, kind: sync_loss, rpd: "PARK01A01"}
+- {q: "how many unlocks on MILL02A01?", want: count, kind: lock_loss, rpd: "MILL02A01"}
+- {q: "how many modems had a blackout?", want: count, of: cm_mac, kind: battery}
+- {q: "which modems switched to UPS?", want: list, of: cm_mac, kind: battery}
+- {q: "how many glitches on NRTH03A01?", want: count, kind: faults, rpd: "NRTH03A01"}
+- {q: "show the hiccups for 0e:71:f4:1b:07:7b", want: logs, kind: faults, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "top 5 nodes by malfunctions", want: top, of: rpd, size: 5, kind: faults}
+- {q: "how many anomalies on LAKE01A01?", want: count, kind: faults, rpd: "LAKE01A01"}
+- {q: "how many comebacks on LAKE02A01?", want: count, kind: recovery, rpd: "LAKE02A01"}
+- {q: "how many re-leases on PORT01A01?", want: count, kind: dhcp_renew, rpd: "PORT01A01"}
+- {q: "how many signups denied on MILL03A01?", want: count, kind: registration_failure, rpd: "MILL03A01"}
+- {q: "how many terminals had T4s?", want: count, of: cm_mac, kind: t4_timeout}
+- {q: "which premises had T4s on MILL01A01?", want: list, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: "top 3 cabinets by T3s", want: top, of: rpd, size: 3, kind: t3_timeout}
+- {q: "which headends had TFTP failures?", want: list, of: cmts, kind: tftp_failure}
+- {q: "how many flipping T3s on NRTH03A01?", want: count, kind: t3_timeout, rpd: "NRTH03A01"}
+- {q: "how many T4s on MILL01A01 boyo?", want: count, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: "how many blasted reboots were there?", want: count, kind: reboot}
+- {q: "how many premium modems had T3s?", want: decline}
+- {q: "which modems rebooted unexpectedly?", want: decline}
+- {q: "how many T3s in the suburbs?", want: decline}
+- {q: "which rented modems had T4s?", want: decline}
