@@ -46,7 +46,10 @@ vocabulary:
     including: ["incl"]
     is not: ["isn't, isnt, ain't"]
     it is: ["it's"]
-    just: ["jus, jst"]
+    just: ["jus"]
+    partial: ["prtl, partl, ptl"]
+    ticket: ["tkt, tix"]
+    loss: ["los"]
     last: ["lst"]
     let me: ["lemme"]
     let us: ["let's, lets"]
@@ -329,7 +332,7 @@ vocabulary:
     neighbours: ["neighbour, neighbor, neighbouring|neighboring modem"]
     other: ["other, else"]
     switch:
-      - what|how about, same for|on|with|but, same thing|song|deal|drill|story|question|query|again|list|count, do the same, instead
+      - what|how about, what|how about the case of, same for|on|with|but, same thing|song|deal|drill|story|question|query|again|list|count, do the same, instead
       - make it|this, repeat, repeat it|that|this for|on|with?, repeat for|on|with, how does that|this|it look|compare
       - change|switch|swap|set|flip it|that|this? to|for, try, again, redo, rerun
       - widen|extend|expand|stretch|broaden|raise|bump|lower|increase|reduce|open it|that|this? up|out? to?
@@ -345,7 +348,7 @@ vocabulary:
       - fleet|plant|network|system wide, whole|entire|full|our|the fleet|plant|network|footprint|system
       - fleet, plant, network
     afresh: ["new|different|separate|another|unrelated|next question|topic|thing|subject|one, start over|again|afresh, separately, unrelated"]
-    agree: ["yes, y, yep, yeah, yup, correct, sure, ok, okay, do it, go ahead, that is right|it, right"]
+    agree: ["yes, y, yep, yeah, yup, correct, sure, ok, okay, go ahead, that is right|it, right"]
 
     # Small words that the grammar looks at
     article: ["a, an"]
@@ -367,6 +370,7 @@ vocabulary:
     is: ["is, are, was, were, be, been, being"]
     equals: ["=, ==, equals, equal to"]
     wise: ["wise"]
+    than: ["than"]
     detail: ["detail"]
     distinct: ["distinct, unique"]
     later: ["then"]
@@ -375,10 +379,10 @@ vocabulary:
     quarter: ["a? quarter"]
     has: ["has, have, had, did, do, does, got, gotten"]
     possessive: ["'s"]
-    affected: ["affected, concerned, touched, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
+    affected: ["affected, concerned, concern, touched, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
     wired:
       - connected, attached, homed, hang, hanging, hung, sit, sitting, live, living, belong, belonging, serve, served
-      - serving, feed, come|coming|fall|falling under, sit|sitting|hang|hanging off, dangling, provisioned, registered, wired, cabled, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
+      - serving, feed, accommodated, come|coming|fall|falling under, sit|sitting|hang|hanging off, dangling, provisioned, registered, wired, cabled, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
       - make|made|making up, end up, located, mapped, map, associated, linked, tied, part of, member, reside, carry
       - carrying, use, using, hold, holding, terminate, land, ride, riding, parent, upstream of, in front of, resolve
       - correspond, comprise, plugged, hooked up?, depend, rely, fall, roll up to, go with, cover, manage, managed, parked
@@ -409,7 +413,7 @@ vocabulary:
       - bro, sir, guys, folks, buddy, got it, wow
       - out of curiosity|interest, curious, just curious|checking|wondering, wondering, one more thing|question?
       - for me|us, remind me, do you know, any idea, i wonder, excuse me, never mind, nvm, finally
-      - in advance, hang|hold on, namely, might, shall, bye, goodbye, question mark, full stop, over and out, no doubt
+      - from advance, in advance, hang|hold on, namely, might, shall, bye, goodbye, question mark, full stop, over and out, no doubt
       - i|we think|guess|suppose|believe|reckon|hope, on reflection, on second thought, request you to, do the needful, lovely
       - brilliant, gotcha, gracias, obrigado, obrigada, svp, arigato, dzieki, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
       - for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once

@@ -31,7 +31,7 @@ _UNACCOUNTED = (
     ),
     *("since", "before", "after", "until", "between", "ago", "half", "few", "onwards", "start_of", "oclock"),
     *("month", "meridiem", "unit", "clock", "point", "duration", "day_of_month"),
-    *("compare", "or_more", "or_fewer", "worse_than"),
+    *("compare", "than", "or_more", "or_fewer", "worse_than"),
 )
 _TOPICS = ("identifier", "event", "logs", "lines", "everything", "ambiguous", "offender", "row")
 _BEFORE_A_NAME = (

@@ -32,7 +32,7 @@ _rules: Rules[_Question] = Rules()
 
 @_rules.on(
     f"(?<! [^ comma]) (you|speaker|has|article|to|and|now)* {_WORD}+ (out|down|at|with|for|over|on)? "
-    "(?= the|all|speaker|rank|count|which|logs|lines|everything)"
+    "(?= the|all|speaker|which|everything)"
 )
 def _request(match: Match, question: _Question) -> Spans | None:
     """In a thread it could be an edit, such as "toss out the T3s", unless the rest is a whole question."""

@@ -40,6 +40,15 @@ def test_a_faulty_site_file_is_refused_with_the_cause(tmp_path, text, complaint)
     assert complaint in str(error.value)
 
 
+def test_no_shorthand_hides_a_time_zone():
+    vocabulary = load_knowledge().vocabulary
+    shorthand, zones = (
+        {words for entries in part.values() for words in expand(entries)}
+        for part in (vocabulary.spellings, vocabulary.zones)
+    )
+    assert shorthand & zones == set()
+
+
 def test_no_shipped_phrase_has_two_meanings():
     seen = {}
     clashes = [

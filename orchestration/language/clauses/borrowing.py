@@ -32,7 +32,8 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
             raise unclear(f"Is {quote(text, span)} a condition? If so, put it in the question itself.")
     for span in having(clauses.asides, "time", "event"):
         is_time = span.role == "time"
-        if having(question, span.role) or is_about_wiring or (is_time and having(question, "all_time")):
+        has_its_own = having(question, span.role) and not (is_time and having(question, "then"))
+        if has_its_own or is_about_wiring or (is_time and having(question, "all_time")):
             continue
         if _POINTS_AT_A_TIME.search(question) if is_time else not (names_events or in_thread):
             borrowed.append(span)

@@ -29,7 +29,10 @@ def listing(clues: Clues) -> Shape:
         if sentence.has("who"):
             return Shape(View.LIST, MODEM)
     only_names_events = (
-        base and sentence.items("event") and not sentence.has("show", "which", "lines")
+        base
+        and sentence.items("event")
+        and not sentence.has("show", "which", "lines")
+        and not sentence.says("logs", "log", "logs")
     )  # "and T4 events?"
     if logs is not None and not only_names_events:
         return Shape(View.LINES, limit=base.limit if base and base.view is View.LINES else None)

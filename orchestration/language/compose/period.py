@@ -15,7 +15,7 @@ def read_windows(sentence: Sentence, earlier: tuple[Window, ...], now: datetime)
     items, wanted = sentence.items("time"), sentence.wanted("time")
     calendar = Calendar(sentence.text, now, is_list=any(item.is_listed for item in items))
     for word in having(sentence.spans, "shift", "then"):
-        if not earlier and not items:
+        if not earlier and all(item.span.value.first.lacks_day for item in items):
             raise unclear(f"Which time do you mean by {quote(sentence.text, word)}?")
         if word.role == "shift" and not items:
             return calendar.shifted(earlier, word.value)

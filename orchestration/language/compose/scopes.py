@@ -182,7 +182,7 @@ def _grouped(entries: Sequence[tuple[str, str, bool]]) -> list[Scope]:
 
 def merge_scopes(earlier: Sequence[Scope], named: Sequence[Scope], sentence: Sentence) -> tuple[Scope, ...]:
     """A new place replaces the old one, whatever their types, unless the words narrow ("only") or widen ("also")."""
-    widens = sentence.has("add", "also") and not sentence.items("event")
+    widens = sentence.has("add", "also") and not sentence.items("event") and not sentence.has("same", "switch")
     narrows = sentence.has("only", "narrow", "those", "row", "it") and not sentence.has("container")
     new_types = {scope.entity_type for scope in named if not scope.excluded}
     if sentence.has("it") and not sentence.has("only"):  # "that node" or "that modem" takes over from what led to it

@@ -95,7 +95,8 @@ def _ranked_by(clues: Clues) -> int | None:
     for index in reversed(nouns):
         lead = sentence.spans[sentence.before(index, "count", "of", "the", "affected", "event")]
         is_most = lead.role == "rank" and lead.value in ("most", "fewest")
-        has_other_subject = min(nouns) < index or (is_most and clues.earlier_entity not in (None, nouns[index]))
+        is_a_number_of = is_most or sentence.has("count", "affected")
+        has_other_subject = min(nouns) < index or (is_a_number_of and clues.earlier_entity not in (None, nouns[index]))
         if (is_most or lead.role == "by") and has_other_subject and nouns.is_entity(index):
             return index
     return None

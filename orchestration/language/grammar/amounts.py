@@ -32,6 +32,14 @@ def _once_or_twice(match: Match, around: Surroundings) -> Spans | None:
     return [match[0].but(role="number"), match[0].but(value=None)] if match[0].value else None
 
 
+@rules.on("(?<! number|times) (or_more|or_fewer) than? (?= number)")
+def _and_more_than(match: Match, around: Surroundings) -> Spans:
+    """In "T4s and more than 5 T3s" the "and" is a conjunction."""
+    comparison = "more_than" if match.has("or_more") else "fewer_than"
+    conjunction = match[0].words.split()[0]
+    return [match[0].but(role="or" if conjunction == "or" else "and"), match[-1].but(role="compare", value=comparison)]
+
+
 @rules.on("(compare|over|under) number times?", "number times? (or_more|or_fewer) times?")
 def _bounds(match: Match, around: Surroundings) -> Spans | None:
     number = match.value("number")

@@ -135,6 +135,9 @@ def _whichever(match: Match, around: Surroundings) -> Spans:
     return [match[-1].but(role="whichever")]
 
 
+rules.rename("excluded", "(?<= identifier|event|it|those|row) out (?= stop|comma|and|$)")  # "take X out"
+
+
 @rules.on("leave [^ stop comma out excluded of]+ (out|excluded|of it)", "leave excluded")
 def _leave_out(match: Match, around: Surroundings) -> Spans:
     return [match[0].but(role="except"), *without(match[1:], "out", "excluded", "of", "it")]

@@ -18,6 +18,8 @@ from tests.support.small_plant import A, B, C
         (["how many T3s on NORTH1?", "how many modems are on SOUTH1?"], "count modems · RPD SOUTH1"),
         (["how many T3s on NORTH1?", "no sorry SOUTH1"], "count events · T3 timeouts · RPD SOUTH1"),
         (["T3s by kind", "and the overall total?"], "count events · T3 timeouts"),
+        (["faults by kind", "take NORTH1 out"], "count events by kind · faults · not RPD NORTH1"),
+        (["top 3 modems by T3s", "t3 logs for #2"], f"show lines · T3 timeouts · modem {C}"),
         (["show faults", "hide the T3s", "put the T3s back in"], "show lines · faults"),
         (["top 3 modems by T3s", "show the lines for the second one"], f"show lines · T3 timeouts · modem {C}"),
         (["top 3 modems by T3s", "lines for #2", "and #3?"], f"show lines · T3 timeouts · modem {B}"),

@@ -36,6 +36,7 @@ def windows(answer):
         ("on the 30th", "10-30 00:00 to 10-31 00:00"),
         ("on 30.10.2026", "10-30 00:00 to 10-31 00:00"),
         ("yesterday 7:00 to 9:00, Madrid time", "11-03 01:00 to 11-03 03:00"),
+        ("on Nov 4 between 17:00 and 19:00 JST", "11-04 03:00 to 11-04 05:00"),
         ("in October", "10-01 00:00 to 11-01 00:00"),
         ("this week", "11-02 00:00 to 11-04 13:00"),
         ("over the weekend", "10-31 00:00 to 11-02 00:00"),

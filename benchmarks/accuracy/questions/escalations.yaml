@@ -1,0 +1,210 @@
+# Model-written. Voices: an escalations specialist, a proactive-maintenance analyst, a Canadian regional manager, a vendor engineer whose first language is Japanese.
+# log look-ups
+- {q: "I need everything we have on 0e:71:f4:1b:07:7b before I call this customer back", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "Pull the error logs for 0E-71-F4-96-3D-28", want: logs, cm_mac: "0e:71:f4:96:3d:28", severity: [error, critical, alert, emergency]}
+- {q: "Please kindly show the T4 timeout log of RPD MILL01A01.", want: logs, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: 'I would like to confirm the logs containing "docsDevResetNow".', want: logs, text: "docsDevResetNow"}
+- {q: "Could I have a look at the on-battery events for LAKE02A01, please?", want: logs, kind: battery, rpd: "LAKE02A01"}
+- {q: "raw partial service lines, MILL02A01", want: logs, kind: partial_service, rpd: "MILL02A01"}
+- {q: "what did 10.8.1.26 log yesterday", want: logs, cm_ip: "10.8.1.26", from: "2026-11-03", to: "2026-11-04"}
+- {q: "Regarding MAC domain 0x51030000, please display warning level logs.", want: logs, md_id: "0x51030000", severity: warning}
+- {q: "logs for cpe 12:b0:c4:e9:50:07", want: logs, cpe_mac: "12:b0:c4:e9:50:07"}
+- {q: "Send me the registration rejects from pod pg-21-2", want: logs, kind: registration_failure, pod: "pg-21-2"}
+- {q: "06c3.7ee2.11c0 warnings and above", want: logs, cm_mac: "06:c3:7e:e2:11:c0", severity: [warning, error, critical, alert, emergency]}
+- {q: 'any lines with "Unicast Maintenance Ranging" on WEST02A01? show them', want: logs, text: "Unicast Maintenance Ranging", rpd: "WEST02A01"}
+- {q: "Please extract critical logs of PARK02A01 for today.", want: logs, rpd: "PARK02A01", severity: [critical, alert, emergency], from: "2026-11-04"}
+- {q: "let me see the OFDMA profile changes on 0a:5d:92:b8:ff:60", want: logs, kind: profile_change, cm_mac: "0a:5d:92:b8:ff:60"}
+- {q: "Show me the config download failures on PARK03A01, thanks.", want: logs, kind: tftp_failure, rpd: "PARK03A01"}
+# counts and breakdowns
+- {q: "How many times has 0a:5d:92:b8:ff:60 rebooted?", want: count, kind: reboot, cm_mac: "0a:5d:92:b8:ff:60"}
+- {q: "How many subscribers on MILL01A01 lost sync yesterday?", want: count, of: cm_mac, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "Please tell me the number of MDD timeout for each RPD.", want: breakdown, of: rpd, kind: mdd_timeout}
+- {q: "daily T3 counts for NRTH03A01", want: breakdown, of: day, kind: t3_timeout, rpd: "NRTH03A01"}
+- {q: "I'd like this week's faults split out by pod, if you could.", want: breakdown, of: pod, kind: faults, from: "2026-11-02"}
+- {q: "faults by type for 0e:71:f4:1b:07:7b", want: breakdown, of: kind, kind: faults, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "How many times did FEC lock failure occur in MILL03A01?", want: count, kind: lock_loss, rpd: "MILL03A01"}
+- {q: "What's the total number of DHCP failures across the plant?", want: count, kind: dhcp_failure}
+- {q: "T3s per hour on NRTH03A01 today", want: breakdown, of: hour, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "Please classify the logs of pg-22-2 by severity.", want: breakdown, of: severity, pod: "pg-22-2"}
+- {q: "How many different nodes have seen a T4?", want: count, of: rpd, kind: t4_timeout}
+- {q: "number of modems with T3s, per node", want: breakdown, of: rpd, distinct: cm_mac, kind: t3_timeout}
+- {q: "How do the two CMTSes compare on reboot counts?", want: breakdown, of: cmts, kind: reboot}
+- {q: "how many modems went on battery", want: count, of: cm_mac, kind: battery}
+- {q: "How many error logs exist for CMTS 02:c0:de:10:a0:01?", want: count, cmts: "02:c0:de:10:a0:01", severity: [error, critical, alert, emergency]}
+- {q: "Give me a count of partial service events by MAC domain", want: breakdown, of: md_id, kind: partial_service}
+# rankings
+- {q: "Which are our five worst nodes this week?", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-02"}
+- {q: "top 20 modems by T3 timeouts", want: top, of: cm_mac, size: 20, kind: t3_timeout}
+- {q: "Which modem has the most sync losses?", want: top, of: cm_mac, size: 1, kind: sync_loss}
+- {q: "Please show worst 3 of RPD about MDD timeout.", want: top, of: rpd, size: 3, kind: mdd_timeout}
+- {q: "worst modems on VALE03A01", want: top, of: cm_mac, kind: faults, rpd: "VALE03A01"}
+- {q: "Which pod gave us the most trouble yesterday?", want: top, of: pod, size: 1, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+- {q: "top 3 nodes by number of modems with partial service", want: top, of: rpd, size: 3, distinct: cm_mac, kind: partial_service}
+- {q: "In which MAC domain does TFTP failure occur most?", want: top, of: md_id, size: 1, kind: tftp_failure}
+- {q: "give me the 5 subs with the most errors in the last 48 hours", want: top, of: cm_mac, size: 5, severity: [error, critical, alert, emergency], from: "2026-11-02T13:00"}
+- {q: "What's the most common fault on WEST02A01?", want: top, of: kind, size: 1, kind: faults, rpd: "WEST02A01"}
+- {q: "Which day had the most reboots?", want: top, of: day, size: 1, kind: reboot}
+- {q: "Top four fibre nodes in pg-22-1 for T3s, please", want: top, of: rpd, size: 4, kind: t3_timeout, pod: "pg-22-1"}
+# topology
+- {q: "what node is 0e:71:f4:1b:07:7b hanging off?", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "All I have is the customer IP, 100.64.2.80. Which modem is that?", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.2.80"}
+- {q: "Which RPD does the CPE 2001:db8:0:1cd::1 belong to?", want: list, of: rpd, topology: true, cpe_ip: "2001:db8:0:1cd::1"}
+- {q: "How many subscribers do we have on PORT01A01?", want: count, of: cm_mac, topology: true, rpd: "PORT01A01"}
+- {q: "Please teach me the RPD list under MAC domain 0x51020000.", want: list, of: rpd, topology: true, md_id: "0x51020000"}
+- {q: "what devices are behind 06:c3:7e:58:53:ab", want: list, of: cpe_mac, topology: true, cm_mac: "06:c3:7e:58:53:ab"}
+- {q: "Which pod serves router 12:b0:c4:91:73:11?", want: list, of: pod, topology: true, cpe_mac: "12:b0:c4:91:73:11"}
+- {q: "list all modems on the same node as 0e:71:f4:91:2a:a4, including that one", want: list, of: cm_mac, topology: true, among: {of: rpd, topology: true, cm_mac: "0e:71:f4:91:2a:a4"}}
+- {q: "To which CMTS is VALE02A01 connected?", want: list, of: cmts, topology: true, rpd: "VALE02A01"}
+- {q: "which rpd is 02:a4:1b:61:2d:8d on now", want: list, of: rpd, topology: true, cm_mac: "02:a4:1b:61:2d:8d"}
+- {q: "What is the modem IP address of 02a41b9b8c5c?", want: list, of: cm_ip, topology: true, cm_mac: "02:a4:1b:9b:8c:5c"}
+- {q: "How many fibre nodes sit under CMTS 02:c0:de:10:a0:00?", want: count, of: rpd, topology: true, cmts: "02:c0:de:10:a0:00"}
+- {q: "mac domain for customer ip 100.64.1.197?", want: list, of: md_id, topology: true, cpe_ip: "100.64.1.197"}
+- {q: "Modem count per node in pg-22-1, please.", want: breakdown, of: rpd, distinct: cm_mac, topology: true, pod: "pg-22-1"}
+- {q: "how many T3s has the modem behind 100.64.0.147 had?", want: count, kind: t3_timeout, cm_mac: "0e:71:f4:96:3d:28"}
+- {q: "Which MAC domains are accommodated in pod pg-21-2?", want: list, of: md_id, topology: true, pod: "pg-21-2"}
+- {q: "CPE IPs behind modem 10.8.1.237", want: list, of: cpe_ip, topology: true, cm_ip: "10.8.1.237"}
+# time
+- {q: "How many T3s did NRTH03A01 take overnight?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "Show logs for 0e:71:f4:1b:07:7b around 8:15am on Monday", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02T07:45", to: "2026-11-02T08:45"}
+- {q: "How many faults did we have over the weekend?", want: count, kind: faults, from: "2026-10-31", to: "2026-11-02"}
+- {q: "Please count T3 timeout between 17:00 and 19:00 JST on November 4.", want: count, kind: t3_timeout, from: "2026-11-04T17:00+09:00", to: "2026-11-04T19:00+09:00"}
+- {q: "Which modems rebooted between 06:00 and 08:00 UTC on 2026-11-03?", want: list, of: cm_mac, kind: reboot, from: "2026-11-03T06:00+00:00", to: "2026-11-03T08:00+00:00"}
+- {q: "How many events were logged between midnight and 3am on Sunday, when the clocks went back?", want: count, from: "2026-11-01T00:00-04:00", to: "2026-11-01T03:00-05:00"}
+- {q: "sync losses by node, Sunday morning", want: breakdown, of: rpd, kind: sync_loss, from: "2026-11-01", to: "2026-11-01T12:00"}
+- {q: "Which modems lost mains power on Friday night?", want: list, of: cm_mac, kind: battery, from: "2026-10-30T18:00", to: "2026-10-31T06:00"}
+- {q: "count of MDD timeouts over the past 4 days", want: count, kind: mdd_timeout, from: "2026-10-31T14:00-04:00"}
+- {q: "How many T3s since 6 a.m. Pacific today?", want: count, kind: t3_timeout, from: "2026-11-04T06:00-08:00"}
+- {q: "faults in the last 90 minutes, show me", want: logs, kind: faults, from: "2026-11-04T11:30"}
+- {q: "How many DHCP failures occurred before October 31?", want: count, kind: dhcp_failure, to: "2026-10-31"}
+- {q: "T4 count between Oct 29 and Nov 1", want: count, kind: t4_timeout, from: "2026-10-29", to: "2026-11-02"}
+- {q: "Which nodes have had reboots lately?", want: list, of: rpd, kind: reboot, from: "2026-11-03T13:00"}
+- {q: "how many modems had issues yesterday evening", want: count, of: cm_mac, kind: faults, from: "2026-11-03T18:00", to: "2026-11-04"}
+- {q: "Please show the logs of MILL01A01 from 2026/11/03 01:25 to 02:30.", want: logs, rpd: "MILL01A01", from: "2026-11-03T01:25", to: "2026-11-03T02:30"}
+- {q: "How many registration failures on 30 October between 4 and 5 a.m. Atlantic time?", want: count, kind: registration_failure, from: "2026-10-30T04:00-03:00", to: "2026-10-30T05:00-03:00"}
+- {q: "profile changes between 1:00 EDT and 1:00 EST on Nov 1, how many?", want: count, kind: profile_change, from: "2026-11-01T01:00-04:00", to: "2026-11-01T01:00-05:00"}
+- {q: "top 5 modems for T3s since Saturday", want: top, of: cm_mac, size: 5, kind: t3_timeout, from: "2026-10-31"}
+- {q: "Errors on pg-21-1 Monday afternoon - how many were there?", want: count, pod: "pg-21-1", severity: [error, critical, alert, emergency], from: "2026-11-02T12:00", to: "2026-11-02T18:00"}
+- {q: "How many lock failures were there on 11/1?", want: count, kind: lock_loss, from: "2026-11-01", to: "2026-11-02"}
+# compound
+- {q: "modems with more than 10 T3s", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 11}]}
+- {q: "which modems had both T3s and T4s this week?", want: list, of: cm_mac, from: "2026-11-02", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, min: 1}]}
+- {q: "On NRTH03A01, who has T3s but never rebooted?", want: list, of: cm_mac, rpd: "NRTH03A01", having: [{kind: t3_timeout, min: 1}, {kind: reboot, max: 0}]}
+- {q: "Top 5 nodes for T3s, leaving out NRTH03A01 and WEST02A01", want: top, of: rpd, size: 5, kind: t3_timeout, not: {rpd: ["NRTH03A01", "WEST02A01"]}}
+- {q: "How many faults in total on LAKE01A01, LAKE02A01 and LAKE03A01 combined?", want: count, kind: faults, rpd: ["LAKE01A01", "LAKE02A01", "LAKE03A01"]}
+- {q: "Please list the RPDs in which sync loss occurred 20 times or more.", want: list, of: rpd, having: [{kind: sync_loss, min: 20}]}
+- {q: "show today's logs for 0e:71:f4:96:3d:28 and 0e:71:f4:2e:23:d6", want: logs, cm_mac: ["0e:71:f4:96:3d:28", "0e:71:f4:2e:23:d6"], from: "2026-11-04"}
+- {q: "Logs for 0e:71:f4:1b:07:7b without the profile changes and DHCP renewals", want: logs, cm_mac: "0e:71:f4:1b:07:7b", not: {kind: [profile_change, dhcp_renew]}}
+- {q: "How many subscribers had at least 5 faults yesterday?", want: count, of: cm_mac, from: "2026-11-03", to: "2026-11-04", having: [{kind: faults, min: 5}]}
+- {q: "modems with 5+ T3s and at least one sync loss", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 5}, {kind: sync_loss, min: 1}]}
+- {q: "How many modems have DHCP failure but do not have TFTP failure, in pg-21-2?", want: count, of: cm_mac, pod: "pg-21-2", having: [{kind: dhcp_failure, min: 1}, {kind: tftp_failure, max: 0}]}
+- {q: "Apart from T3s, how many faults did NRTH03A01 have today?", want: count, kind: faults, not: {kind: t3_timeout}, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "T4s or reboots on MILL01A01 or MILL02A01 yesterday, show the lines", want: logs, kind: [t4_timeout, reboot], rpd: ["MILL01A01", "MILL02A01"], from: "2026-11-03", to: "2026-11-04"}
+- {q: "Which modems outside pod pg-21-2 had registration failures?", want: list, of: cm_mac, kind: registration_failure, not: {pod: "pg-21-2"}}
+- {q: "subs on WEST02A01 with between 3 and 8 T3s inclusive", want: list, of: cm_mac, rpd: "WEST02A01", having: [{kind: t3_timeout, min: 3, max: 8}]}
+- {q: "Which nodes had T3s today but no T4s?", want: list, of: rpd, from: "2026-11-04", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, max: 0}]}
+- {q: "Of the modems that went on battery, how many also rebooted?", want: count, of: cm_mac, having: [{kind: battery, min: 1}, {kind: reboot, min: 1}]}
+- {q: "Please count critical logs of MAC domain 0x51010000, however exclude NRTH03A01.", want: count, md_id: "0x51010000", severity: [critical, alert, emergency], not: {rpd: "NRTH03A01"}}
+- {q: "anyone rebooted more than once? list the modems", want: list, of: cm_mac, having: [{kind: reboot, min: 2}]}
+# messy
+- {q: "ESC-48213 cust is livid, 3rd call today. need all the faults for 0e71f41b077b asap", want: logs, kind: faults, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "hw many t3 timouts on nrth03a01 tdy", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "Hi there! Sorry to be a bother, but how many reboots did we have yesterday? Thanks a bunch", want: count, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "Thank you for your continuous support. Please share the sync loss logs of MILL03A01. Best regards.", want: logs, kind: sync_loss, rpd: "MILL03A01"}
+- {q: "top5 cms t3 7d", want: top, of: cm_mac, size: 5, kind: t3_timeout, from: "2026-10-28T14:00-04:00"}
+- {q: "re INC0093317 - wich node is 0A5D9239CC0D on??", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:39:cc:0d"}
+- {q: "ugh ok. mill01a01, yday, T4s. how many", want: count, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "ＭＩＬＬ０２Ａ０１ how many MDD timeout？", want: count, kind: mdd_timeout, rpd: "MILL02A01"}
+- {q: "building tomorrow's truck list, gimme the 15 worst modems in pg-21-1", want: top, of: cm_mac, size: 15, kind: faults, pod: "pg-21-1"}
+- {q: "parital service by node pls", want: breakdown, of: rpd, kind: partial_service}
+- {q: "Bit of a rough week, eh? Which node's had the most reboots since Monday?", want: top, of: rpd, size: 1, kind: reboot, from: "2026-11-02"}
+- {q: "CUSTOMER ON HOLD. LOGS FOR 06:C3:7E:79:8D:AC LAST 48H", want: logs, cm_mac: "06:c3:7e:79:8d:ac", from: "2026-11-02T13:00"}
+- {q: "[Case #20261104-07] Please check how many registlation failure on PARK01A01", want: count, kind: registration_failure, rpd: "PARK01A01"}
+- {q: "# of subs w/ dhcp fails on park03a01 fri", want: count, of: cm_mac, kind: dhcp_failure, rpd: "PARK03A01", from: "2026-10-30", to: "2026-10-31"}
+- {q: "tkt 771204 :rage: `0e:71:f4:91:73:11` errors plz", want: logs, cm_mac: "0e:71:f4:91:73:11", severity: [error, critical, alert, emergency]}
+- {q: "quick one before my meeting - how many modmes on vale01a01", want: count, of: cm_mac, topology: true, rpd: "VALE01A01"}
+# declined or unknown
+- {q: "Just reboot 0e:71:f4:1b:07:7b for me, the customer is screaming", want: decline}
+- {q: "How much have we credited customers on MILL01A01 for yesterday?", want: decline}
+- {q: "current upstream tx power and SNR for 0e:71:f4:96:3d:28", want: decline}
+- {q: "Please upgrade the firmware of all modems in WEST02A01.", want: decline}
+- {q: "modems with T3s whose drop is longer than 150 feet", want: decline}
+- {q: "How many of our business-account customers had reboots this week?", want: decline}
+- {q: "what's the service address for 06:c3:7e:79:8d:ac", want: decline}
+- {q: "Book a truck roll for 0e:71:f4:2e:23:d6 tomorrow morning", want: decline}
+- {q: "Count T3s on NRTH03A01, but only while it was below freezing outside", want: decline}
+- {q: "logs for 0e:71:f4:1b:07:7c", want: unknown}
+- {q: "How many faults on node PORT03A01 this week?", want: unknown}
+- {q: "Which modem has the CPE IP 100.64.9.201?", want: unknown}
+- {q: "Please show T4 timeout of MAC domain 0x51090000.", want: unknown}
+# threads
+- - {q: "Customer says it keeps dropping. Show me the logs for 0e:71:f4:1b:07:7b", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "just Monday", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+  - {q: "errors only", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03", severity: [error, critical, alert, emergency]}
+  - {q: "and which node is it on?", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:1b:07:7b"}
+- - {q: "top 5 modems by T3s", want: top, of: cm_mac, size: 5, kind: t3_timeout}
+  - {q: "show me the T3 lines for #2", want: logs, kind: t3_timeout, cm_mac: "02:a4:1b:83:93:10"}
+  - {q: "what node is that modem on", want: list, of: rpd, topology: true, cm_mac: "02:a4:1b:83:93:10"}
+- - {q: "How many faults did we have yesterday, all told?", want: count, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Could you break that down by node?", want: breakdown, of: rpd, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "And by pod instead?", want: breakdown, of: pod, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Same for the weekend, please.", want: breakdown, of: pod, kind: faults, from: "2026-10-31", to: "2026-11-02"}
+- - {q: "Please count MDD timeout of MILL02A01 on November 1.", want: count, kind: mdd_timeout, rpd: "MILL02A01", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "How about the case of MILL03A01?", want: count, kind: mdd_timeout, rpd: "MILL03A01", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "Thank you. Next, same for lock failure.", want: count, kind: lock_loss, rpd: "MILL03A01", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "Please show the actual lines.", want: logs, kind: lock_loss, rpd: "MILL03A01", from: "2026-11-01", to: "2026-11-02"}
+- - {q: "which modems on MILL01A01 had T4s yesterday", want: list, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "reset all of them", want: decline}
+  - {q: "fine. how many modems is that?", want: count, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Whose modem has router 12:b0:c4:e2:11:c0 behind it? Just need the modem MAC", want: list, of: cm_mac, topology: true, cpe_mac: "12:b0:c4:e2:11:c0"}
+  - {q: "how many faults has that modem had this week?", want: count, kind: faults, cm_mac: "06:c3:7e:e2:11:c0", from: "2026-11-02"}
+  - {q: "split by type", want: breakdown, of: kind, kind: faults, cm_mac: "06:c3:7e:e2:11:c0", from: "2026-11-02"}
+- - {q: "modems with at least 8 T3s this week", want: list, of: cm_mac, from: "2026-11-02", having: [{kind: t3_timeout, min: 8}]}
+  - {q: "make it at least 12", want: list, of: cm_mac, from: "2026-11-02", having: [{kind: t3_timeout, min: 12}]}
+  - {q: "ignore NRTH03A01", want: list, of: cm_mac, from: "2026-11-02", not: {rpd: "NRTH03A01"}, having: [{kind: t3_timeout, min: 12}]}
+- - {q: "What were the three worst nodes on Friday?", want: top, of: rpd, size: 3, kind: faults, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Sorry, I meant Tuesday.", want: top, of: rpd, size: 3, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "How many modems are on the first one?", want: count, of: cm_mac, topology: true, rpd: "MILL01A01"}
+- - {q: "Please show DHCP failure logs in pod pg-21-2.", want: logs, kind: dhcp_failure, pod: "pg-21-2"}
+  - {q: "Please narrow down to October 30, 07:00 to 08:00 UTC.", want: logs, kind: dhcp_failure, pod: "pg-21-2", from: "2026-10-30T07:00+00:00", to: "2026-10-30T08:00+00:00"}
+  - {q: "How many modems are they?", want: count, of: cm_mac, kind: dhcp_failure, pod: "pg-21-2", from: "2026-10-30T07:00+00:00", to: "2026-10-30T08:00+00:00"}
+- - {q: "T3 count on WEST02A01 for Thursday", want: count, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "hourly", want: breakdown, of: hour, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "which 3 modems had the most?", want: top, of: cm_mac, size: 3, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "now do NRTH03A01 today", want: top, of: cm_mac, size: 3, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "extend to top 10", want: top, of: cm_mac, size: 10, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- - {q: "Which modems went on battery on Saturday?", want: list, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}
+  - {q: "What nodes are those on?", want: list, of: rpd, topology: true, among: {of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}}
+- - {q: "ESC-50122, show yesterday's faults for 06:c3:7e:79:8d:ac", want: logs, kind: faults, cm_mac: "06:c3:7e:79:8d:ac", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "is their bill paid up?", want: decline}
+  - {q: "ok go back 7 days instead", want: logs, kind: faults, cm_mac: "06:c3:7e:79:8d:ac", from: "2026-10-28T14:00-04:00"}
+  - {q: "same thing for 0e:71:f4:f9:92:b7", want: logs, kind: faults, cm_mac: "0e:71:f4:f9:92:b7", from: "2026-10-28T14:00-04:00"}
+- - {q: "Which RPDs exist in pg-22-2?", want: list, of: rpd, topology: true, pod: "pg-22-2"}
+  - {q: "And pg-22-1?", want: list, of: rpd, topology: true, pod: "pg-22-1"}
+  - {q: "Among them, which one has the most T3 timeout?", want: top, of: rpd, size: 1, kind: t3_timeout, pod: "pg-22-1"}
+- - {q: "reboots by day", want: breakdown, of: day, kind: reboot}
+  - {q: "for pg-21-2 only", want: breakdown, of: day, kind: reboot, pod: "pg-21-2"}
+  - {q: "add T4s as well", want: breakdown, of: day, kind: [reboot, t4_timeout], pod: "pg-21-2"}
+  - {q: "How many modems are on LAKE01A01?", want: count, of: cm_mac, topology: true, rpd: "LAKE01A01"}
+- - {q: "who's the single worst modem in the last 24h", want: top, of: cm_mac, size: 1, kind: faults, from: "2026-11-03T13:00"}
+  - {q: "show me those faults", want: logs, kind: faults, cm_mac: "0a:5d:92:07:f0:ce", from: "2026-11-03T13:00"}
+  - {q: "what CPEs does it have?", want: list, of: cpe_mac, topology: true, cm_mac: "0a:5d:92:07:f0:ce"}
+- - {q: "How many subscribers had partial service on Sunday?", want: count, of: cm_mac, kind: partial_service, from: "2026-11-01", to: "2026-11-02"}
+  - {q: "Just in MAC domain 0x51030000, if you don't mind", want: count, of: cm_mac, kind: partial_service, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "Lovely, can you list them?", want: list, of: cm_mac, kind: partial_service, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+- - {q: "Please show this morning's logs of 10.8.0.147.", want: logs, cm_ip: "10.8.0.147", from: "2026-11-04", to: "2026-11-04T12:00"}
+  - {q: "Profile change is not necessary. Please remove it.", want: logs, cm_ip: "10.8.0.147", from: "2026-11-04", to: "2026-11-04T12:00", not: {kind: profile_change}}
+- - {q: "modems with both sync loss and MDD timeouts", want: list, of: cm_mac, having: [{kind: sync_loss, min: 1}, {kind: mdd_timeout, min: 1}]}
+  - {q: "only on MILL02A01", want: list, of: cm_mac, rpd: "MILL02A01", having: [{kind: sync_loss, min: 1}, {kind: mdd_timeout, min: 1}]}
+  - {q: "which of those also had a T3?", want: list, of: cm_mac, rpd: "MILL02A01", having: [{kind: sync_loss, min: 1}, {kind: mdd_timeout, min: 1}, {kind: t3_timeout, min: 1}]}
+- - {q: "how many errors on NRTH03A01 in the past 12 hours", want: count, rpd: "NRTH03A01", severity: [error, critical, alert, emergency], from: "2026-11-04T01:00"}
+  - {q: "and warnings?", want: count, rpd: "NRTH03A01", severity: warning, from: "2026-11-04T01:00"}
+  - {q: "drop the time limit", want: count, rpd: "NRTH03A01", severity: warning}
+- - {q: "Top 3 pods by sync losses, please", want: top, of: pod, size: 3, kind: sync_loss}
+  - {q: "How about nodes rather than pods?", want: top, of: rpd, size: 3, kind: sync_loss}
+  - {q: "Without MILL01A01, eh?", want: top, of: rpd, size: 3, kind: sync_loss, not: {rpd: "MILL01A01"}}
+- - {q: "Which 3 nodes had the most T3s today?", want: top, of: rpd, size: 3, kind: t3_timeout, from: "2026-11-04"}
+  - {q: "and last Thursday", want: top, of: rpd, size: 3, kind: t3_timeout, from: "2026-10-29", to: "2026-10-30"}
+  - {q: "rank by number of modems affected instead", want: top, of: rpd, size: 3, distinct: cm_mac, kind: t3_timeout, from: "2026-10-29", to: "2026-10-30"}
+- - {q: "Please confirm the RPD of modem 0a5d.926d.3076.", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:6d:30:76"}
+  - {q: "How many modems are connected to that RPD?", want: count, of: cm_mac, topology: true, rpd: "VALE02A01"}
+  - {q: "Then, please also tell the same for VALE03A01.", want: count, of: cm_mac, topology: true, rpd: "VALE03A01"}

@@ -1,0 +1,209 @@
+# Model-written. Voices: a shift supervisor doing hand-over, a polite and unsure trainee, a line technician who abbreviates everything, an engineer whose first language is Polish.
+# Log look-ups
+- {q: "Pull the critical logs on NRTH03A01 from today so I can attach them to the hand-over.", want: logs, severity: [critical, alert, emergency], rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "Hi, could I please see the logs for modem 0e:71:f4:1b:07:7b?", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "logs cm 0a5d.92b8.ff60 24h", want: logs, cm_mac: "0a:5d:92:b8:ff:60", from: "2026-11-03 13:00"}
+- {q: "Please show me all logs from modem with IP address 10.8.0.147", want: logs, cm_ip: "10.8.0.147"}
+- {q: "I need the T4 lines for MILL01A01 from yesterday", want: logs, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: 'Would it be possible to search for "configuration file NOT FOUND" on pod pg-21-2?', want: logs, text: "configuration file NOT FOUND", pod: "pg-21-2"}
+- {q: "errs WEST02A01 10/29", want: logs, severity: [error, critical, alert, emergency], rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+- {q: "Give me warnings from MAC domain 0x51030000 from day 2026-11-01", want: logs, severity: warning, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+- {q: "Anything warning or worse on PORT02A01 in the past 12 hours? Send me the lines.", want: logs, severity: [warning, error, critical, alert, emergency], rpd: "PORT02A01", from: "2026-11-04 01:00"}
+- {q: "I'm trying to find the log entries for the CPE 12:b0:c4:e9:50:07, could you help?", want: logs, cpe_mac: "12:b0:c4:e9:50:07"}
+- {q: "show reg rejects PARK01A01", want: logs, kind: registration_failure, rpd: "PARK01A01"}
+- {q: "Display please the lines containing docsDevResetNow", want: logs, text: "docsDevResetNow"}
+- {q: "Bring up the on-battery events for LAKE02A01.", want: logs, kind: battery, rpd: "LAKE02A01"}
+- {q: "May I have a look at the sync loss messages on CMTS 02:c0:de:10:a0:01 from Monday?", want: logs, kind: sync_loss, cmts: "02:c0:de:10:a0:01", from: "2026-11-02", to: "2026-11-03"}
+- {q: "0E71F42E23D6 t3 logs", want: logs, kind: t3_timeout, cm_mac: "0e:71:f4:2e:23:d6"}
+# Counts and breakdowns
+- {q: "Total faults so far today, whole plant?", want: count, kind: faults, from: "2026-11-04"}
+- {q: "For the shift report: today's faults split by node", want: breakdown, of: rpd, kind: faults, from: "2026-11-04"}
+- {q: "Could you tell me how many modems had a T4 timeout yesterday, please?", want: count, of: cm_mac, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}
+- {q: "t3 cnt NRTH03A01", want: count, kind: t3_timeout, rpd: "NRTH03A01"}
+- {q: "How much DHCP failures we had on pod pg-21-2 in Friday?", want: count, kind: dhcp_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+- {q: "Give me reboots day by day for this week", want: breakdown, of: day, kind: reboot, from: "2026-11-02"}
+- {q: "Is there a way to see the events on VALE03A01 grouped by severity?", want: breakdown, of: severity, rpd: "VALE03A01"}
+- {q: "mdd t/o per md", want: breakdown, of: md_id, kind: mdd_timeout}
+- {q: "What is the number of different modems which reported partial service in domain 0x51030000?", want: count, of: cm_mac, kind: partial_service, md_id: "0x51030000"}
+- {q: "How many nodes logged a reboot yesterday?", want: count, of: rpd, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "I was asked to get the number of OFDM profile changes on WEST03A01. Can you count those for me?", want: count, kind: profile_change, rpd: "WEST03A01"}
+- {q: "faults by type MILL01A01", want: breakdown, of: kind, kind: faults, rpd: "MILL01A01"}
+- {q: "Make please a breakdown of TFTP failures for each CMTS", want: breakdown, of: cmts, kind: tftp_failure}
+- {q: "Hourly T3 counts on NRTH03A01 for today", want: breakdown, of: hour, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "How many times did 0e:71:f4:1b:07:7b have a T3 timeout, if you don't mind?", want: count, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "# of cms w/ lock loss MILL03A01", want: count, of: cm_mac, kind: lock_loss, rpd: "MILL03A01"}
+- {q: "Count of errors per pod, please.", want: breakdown, of: pod, severity: [error, critical, alert, emergency]}
+# Rankings
+- {q: "Five worst nodes of the last 24 hours for the incoming shift", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-03 13:00"}
+- {q: "Do you know which modem has had the most T3 timeouts?", want: top, of: cm_mac, size: 1, kind: t3_timeout}
+- {q: "top 5 cms mdd MILL02A01", want: top, of: cm_mac, size: 5, kind: mdd_timeout, rpd: "MILL02A01"}
+- {q: "Which MAC domain has the biggest number of sync losses?", want: top, of: md_id, size: 1, kind: sync_loss}
+- {q: "Rank the top 3 nodes by number of modems with T3s today", want: top, of: rpd, size: 3, distinct: cm_mac, kind: t3_timeout, from: "2026-11-04"}
+- {q: "What would be the three most common kinds of fault on pg-22-1, please?", want: top, of: kind, size: 3, kind: faults, pod: "pg-22-1"}
+- {q: "worst subs NRTH03A01 2day", want: top, of: cm_mac, kind: faults, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "I need ranking of 4 RPDs with the most registration failures", want: top, of: rpd, size: 4, kind: registration_failure}
+- {q: "Which pod took the most critical events this week?", want: top, of: pod, size: 1, severity: [critical, alert, emergency], from: "2026-11-02"}
+- {q: "Sorry, which day had the most DHCP failures?", want: top, of: day, size: 1, kind: dhcp_failure}
+- {q: "node w most t4s", want: top, of: rpd, size: 1, kind: t4_timeout}
+- {q: "Top 15 of modems according to number of errors on CMTS 02:c0:de:10:a0:01", want: top, of: cm_mac, size: 15, severity: [error, critical, alert, emergency], cmts: "02:c0:de:10:a0:01"}
+# Topology
+- {q: "What node is 0a:5d:92:07:c1:ad on?", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:07:c1:ad"}
+- {q: "Could you please list the modems that are on WEST02A01?", want: list, of: cm_mac, topology: true, rpd: "WEST02A01"}
+- {q: "cpes behind 06c3.7eb5.8a39", want: list, of: cpe_mac, topology: true, cm_mac: "06:c3:7e:b5:8a:39"}
+- {q: "To which RPD is connected the customer with IP 100.64.2.165?", want: list, of: rpd, topology: true, cpe_ip: "100.64.2.165"}
+- {q: "How many subs do we have on MILL01A01? Need it for the impact line.", want: count, of: cm_mac, topology: true, rpd: "MILL01A01"}
+- {q: "I only have the router's MAC, 12:b0:c4:15:3d:f7. Which modem would that be behind?", want: list, of: cm_mac, topology: true, cpe_mac: "12:b0:c4:15:3d:f7"}
+- {q: "rpds in md 0x51060000", want: list, of: rpd, topology: true, md_id: "0x51060000"}
+- {q: "On which pod is the CPE with address 2001:db8:0:1e4::1?", want: list, of: pod, topology: true, cpe_ip: "2001:db8:0:1e4::1"}
+- {q: "Which CMTS serves PARK03A01?", want: list, of: cmts, topology: true, rpd: "PARK03A01"}
+- {q: "Which RPD is 06:c3:7e:94:f1:39 on at the moment? I think it may have been moved.", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:94:f1:39"}
+- {q: "cm ip for 02a41b2b0819", want: list, of: cm_ip, topology: true, cm_mac: "02:a4:1b:2b:08:19"}
+- {q: "How many modems are on the same node as 0a:5d:92:39:cc:0d, in total?", want: count, of: cm_mac, topology: true, among: {of: rpd, topology: true, cm_mac: "0a:5d:92:39:cc:0d"}}
+- {q: "Modem count per node in pg-22-1", want: breakdown, of: rpd, distinct: cm_mac, topology: true, pod: "pg-22-1"}
+- {q: "Which MAC domains belong under CMTS 02:c0:de:10:a0:00?", want: list, of: md_id, topology: true, cmts: "02:c0:de:10:a0:00"}
+- {q: "10.8.2.120 what md", want: list, of: md_id, topology: true, cm_ip: "10.8.2.120"}
+- {q: "Can you tell me which customer IPs are behind modem 0a:5d:92:33:a4:57?", want: list, of: cpe_ip, topology: true, cm_mac: "0a:5d:92:33:a4:57"}
+- {q: "How many RPDs has the pod pg-21-2?", want: count, of: rpd, topology: true, pod: "pg-21-2"}
+# Time
+- {q: "How many faults did we take overnight?", want: count, kind: faults, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+- {q: "Reboots by node over the weekend", want: breakdown, of: rpd, kind: reboot, from: "2026-10-31", to: "2026-11-02"}
+- {q: "I came on at 7. How many T3s since 7am?", want: count, kind: t3_timeout, from: "2026-11-04 07:00"}
+- {q: "Count the faults between 10pm yesterday and 6am today", want: count, kind: faults, from: "2026-11-03 22:00", to: "2026-11-04 06:00"}
+- {q: "Could you show me the logs on MILL01A01 from around 1:45 am yesterday?", want: logs, rpd: "MILL01A01", from: "2026-11-03 01:15", to: "2026-11-03 02:15"}
+- {q: "How many MDD timeouts were there on Sunday morning, please?", want: count, kind: mdd_timeout, from: "2026-11-01", to: "2026-11-01 12:00"}
+- {q: "Have any modems on NRTH03A01 had T3s recently? Which ones, if so?", want: list, of: cm_mac, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03 13:00"}
+- {q: "t3 count NRTH03A01 0300-0430 today", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04 03:00", to: "2026-11-04 04:30"}
+- {q: "cms on batt fri night", want: list, of: cm_mac, kind: battery, from: "2026-10-30 18:00", to: "2026-10-31 06:00"}
+- {q: "crit logs last 90 min", want: logs, severity: [critical, alert, emergency], from: "2026-11-04 11:30"}
+- {q: "How many T3 timeouts were today between 08:00 and 09:30 UTC?", want: count, kind: t3_timeout, from: "2026-11-04T08:00+00:00", to: "2026-11-04T09:30+00:00"}
+- {q: "Show sync losses on MILL01A01 on 3 November from 07:00 to 09:00 CET", want: logs, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03T07:00+01:00", to: "2026-11-03T09:00+01:00"}
+- {q: "How many faults are there since 9:00 today, Warsaw time?", want: count, kind: faults, from: "2026-11-04T09:00+01:00"}
+- {q: "Clocks went back Sunday. How many events between midnight and 3am that day?", want: count, from: "2026-11-01T00:00-04:00", to: "2026-11-01T03:00-05:00"}
+- {q: "Count please the profile changes on 2026-11-01 between 01:00 EDT and 01:00 EST", want: count, kind: profile_change, from: "2026-11-01T01:00-04:00", to: "2026-11-01T01:00-05:00"}
+- {q: "how many t4s last 4d", want: count, kind: t4_timeout, from: "2026-10-31T14:00-04:00"}
+- {q: "Were there any TFTP failures before Saturday? I just need the number, thank you.", want: count, kind: tftp_failure, to: "2026-10-31"}
+- {q: "Faults per day between Oct 29 and Nov 2", want: breakdown, of: day, kind: faults, from: "2026-10-29", to: "2026-11-03"}
+- {q: "Which nodes had sync loss yesterday evening?", want: list, of: rpd, kind: sync_loss, from: "2026-11-03 18:00", to: "2026-11-04"}
+- {q: "The vendor gave me the time in Pacific, sorry. How many DHCP failures were there on Oct 30 from 12:15am to 1:30am PT?", want: count, kind: dhcp_failure, from: "2026-10-30T00:15-07:00", to: "2026-10-30T01:30-07:00"}
+- {q: "Number of reboots from last 48 hours on pod pg-21-2", want: count, kind: reboot, pod: "pg-21-2", from: "2026-11-02 13:00"}
+# Compound
+- {q: "List the modems with more than 5 T3s today, days can roll trucks on them", want: list, of: cm_mac, from: "2026-11-04", having: [{kind: t3_timeout, min: 6}]}
+- {q: "Which modems had both a T4 and a reboot yesterday?", want: list, of: cm_mac, from: "2026-11-03", to: "2026-11-04", having: [{kind: t4_timeout, min: 1}, {kind: reboot, min: 1}]}
+- {q: "Could you find the modems on NRTH03A01 that had T3s but never a T4, please?", want: list, of: cm_mac, rpd: "NRTH03A01", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, max: 0}]}
+- {q: "top 5 nodes t3 excl NRTH03A01", want: top, of: rpd, size: 5, kind: t3_timeout, not: {rpd: "NRTH03A01"}}
+- {q: "How many sync losses were together on MILL01A01, MILL02A01 and MILL03A01?", want: count, kind: sync_loss, rpd: ["MILL01A01", "MILL02A01", "MILL03A01"]}
+- {q: "Nodes with at least 50 faults this week", want: list, of: rpd, from: "2026-11-02", having: [{kind: faults, min: 50}]}
+- {q: "Is it possible to count today's faults but leave out the T3s?", want: count, kind: faults, not: {kind: t3_timeout}, from: "2026-11-04"}
+- {q: "cms w/ 2+ reboots", want: list, of: cm_mac, having: [{kind: reboot, min: 2}]}
+- {q: "Show errors for modems 0e:71:f4:96:3d:28 and 06:c3:7e:e2:11:c0", want: logs, severity: [error, critical, alert, emergency], cm_mac: ["0e:71:f4:96:3d:28", "06:c3:7e:e2:11:c0"]}
+- {q: "How many modems on pg-21-2 had DHCP failure and also TFTP failure on 30 October?", want: count, of: cm_mac, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31", having: [{kind: dhcp_failure, min: 1}, {kind: tftp_failure, min: 1}]}
+- {q: "MILL01A01 is already ticketed. Give me yesterday's reboot count for everything except MILL01A01.", want: count, kind: reboot, not: {rpd: "MILL01A01"}, from: "2026-11-03", to: "2026-11-04"}
+- {q: "I'd like to know which modems went on battery but did not reboot on Saturday, if that's okay", want: list, of: cm_mac, from: "2026-10-31", to: "2026-11-01", having: [{kind: battery, min: 1}, {kind: reboot, max: 0}]}
+- {q: "t3+t4 count WEST01A01/WEST02A01", want: count, kind: [t3_timeout, t4_timeout], rpd: ["WEST01A01", "WEST02A01"]}
+- {q: "Which modems have minimum 3 MDD timeouts and minimum 2 lock failures?", want: list, of: cm_mac, having: [{kind: mdd_timeout, min: 3}, {kind: lock_loss, min: 2}]}
+- {q: "Critical events by node on pg-21-1 today, not counting NRTH03A01 or NRTH01A01", want: breakdown, of: rpd, severity: [critical, alert, emergency], pod: "pg-21-1", not: {rpd: ["NRTH03A01", "NRTH01A01"]}, from: "2026-11-04"}
+- {q: "Could I get the logs for 0e:71:f4:1b:07:7b without the profile changes and DHCP renewals?", want: logs, cm_mac: "0e:71:f4:1b:07:7b", not: {kind: [profile_change, dhcp_renew]}}
+- {q: "rpds >100 t3s", want: list, of: rpd, having: [{kind: t3_timeout, min: 101}]}
+- {q: "How many modems had partial service outside of the MAC domain 0x51030000?", want: count, of: cm_mac, kind: partial_service, not: {md_id: "0x51030000"}}
+- {q: "Which nodes saw both sync loss and DHCP failures today?", want: list, of: rpd, from: "2026-11-04", having: [{kind: sync_loss, min: 1}, {kind: dhcp_failure, min: 1}]}
+- {q: "Show T3 lines on WEST02A01 which do not contain \"Unicast\"", want: logs, kind: t3_timeout, rpd: "WEST02A01", not: {text: "Unicast"}}
+# Messy
+- {q: "INC0048213 still open from nights - how many T3s on nrth03a01 today?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "hi! sorry to bother you, still learning :sweat_smile: how many modmes rebooted yesterday?", want: count, of: cm_mac, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "hw mny t4s mill01a01 yday", want: count, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "Czesc, wich modems had partial servis on MILL02A01 in Sunday?", want: list, of: cm_mac, kind: partial_service, rpd: "MILL02A01", from: "2026-11-01", to: "2026-11-02"}
+- {q: "ok last one before I clock out, top 3 nodes by fualts today, thx", want: top, of: rpd, size: 3, kind: faults, from: "2026-11-04"}
+- {q: "um, for ticket #77120 I think I need the logs for 0E-71-F4-1B-07-7B from Monday? thanks so much", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+- {q: "WO 55831 @ the tap now, 0a5d92e95007 wat node", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:e9:50:07"}
+- {q: "I have question, how many registation failures is on pg-21-2? Thank you from advance", want: count, kind: registration_failure, pod: "pg-21-2"}
+- {q: "HANDOVER ITEM 4: REBOOTS PER POD, LAST 24H", want: breakdown, of: pod, kind: reboot, from: "2026-11-03 13:00"}
+- {q: "could you show me the the sync los logs for lake02a01 plese", want: logs, kind: sync_loss, rpd: "LAKE02A01"}
+- {q: "dhcp fails by rpd fri pls", want: breakdown, of: rpd, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+- {q: "how many T3 timeoutow on VALE01A01 in last 3 days", want: count, kind: t3_timeout, rpd: "VALE01A01", from: "2026-11-01T13:00-05:00"}
+- {q: "Afternoon all. Re CHG-20417, need a count of modems on `PORT01A01`", want: count, of: cm_mac, topology: true, rpd: "PORT01A01"}
+- {q: "cx says drops, tkt 904417. t3s on 10.8.0.114 l24h how many", want: count, kind: t3_timeout, cm_ip: "10.8.0.114", from: "2026-11-03 13:00"}
+- {q: "this might be a silly question but wich pod is VALE02A01 in??", want: list, of: pod, topology: true, rpd: "VALE02A01"}
+- {q: "prtl svc cnt md 0x51030000 sun", want: count, kind: partial_service, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+# Declined or unknown
+- {q: "Reboot everything on MILL01A01 before the next shift comes in", want: decline}
+- {q: "Could you tell me if the customer on 0a:5d:92:e9:50:07 has paid their bill?", want: decline}
+- {q: "ds snr + us tx pwr on 0e71.f496.3d28 rn", want: decline}
+- {q: "Please change the upstream modulation on NRTH03A01 to QAM16", want: decline}
+- {q: "Who's on call tonight?", want: decline}
+- {q: "Would you be able to count the T3s for business customers only?", want: decline}
+- {q: "bounce cm 02a41b153df7", want: decline}
+- {q: "Show modems with T4 which are farther than 2 km from the node", want: decline}
+- {q: "How many truck rolls did we close yesterday?", want: decline}
+- {q: "Could you show me the logs for 0a:5d:92:00:be:ef, please?", want: unknown}
+- {q: "t3s node NRTH09A01 24h", want: unknown}
+- {q: "How many errors is on pod pg-23-1?", want: unknown}
+- {q: "Which modem has customer IP 100.64.77.12?", want: unknown}
+# Threads
+- - {q: "Starting the hand-over notes. Top 5 nodes by faults today", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-04"}
+  - {q: "and yesterday?", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Break #1 down by fault type", want: breakdown, of: kind, kind: faults, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Hello, how many T3 timeouts were there on NRTH03A01 today?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "Thank you! And how many different modems is that?", want: count, of: cm_mac, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "Could you list them for me?", want: list, of: cm_mac, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "Maybe just the ones with at least 10?", want: list, of: cm_mac, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04", having: [{kind: t3_timeout, min: 10}]}
+- - {q: "logs 0e71f41b077b", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "errs only", want: logs, cm_mac: "0e:71:f4:1b:07:7b", severity: [error, critical, alert, emergency]}
+  - {q: "just mon", want: logs, cm_mac: "0e:71:f4:1b:07:7b", severity: [error, critical, alert, emergency], from: "2026-11-02", to: "2026-11-03"}
+  - {q: "wht node is it on", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:1b:07:7b"}
+- - {q: "How many DHCP failures were on 30.10.2026?", want: count, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Divide this by pods please", want: breakdown, of: pod, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "And the same for TFTP failures?", want: breakdown, of: pod, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31"}
+- - {q: "Which modems rebooted on MILL01A01 yesterday?", want: list, of: cm_mac, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Push a new config to those", want: decline}
+  - {q: "Fine, show me the lines", want: logs, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Could you tell me which modem has the customer IP 100.64.0.106?", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.0.106"}
+  - {q: "Oh great, and which node is that modem on?", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:e2:11:c0"}
+  - {q: "How many modems are on that node altogether?", want: count, of: cm_mac, topology: true, rpd: "NRTH03A01"}
+- - {q: "top 5 cms t3 NRTH03A01", want: top, of: cm_mac, size: 5, kind: t3_timeout, rpd: "NRTH03A01"}
+  - {q: "t3 logs for #2", want: logs, kind: t3_timeout, cm_mac: "02:a4:1b:be:4f:fe", rpd: "NRTH03A01"}
+  - {q: "cpes behind it", want: list, of: cpe_mac, topology: true, cm_mac: "02:a4:1b:be:4f:fe"}
+- - {q: "Show MDD timeouts in domain 0x51030000 on Sunday between 9:30 and 11:00", want: logs, kind: mdd_timeout, md_id: "0x51030000", from: "2026-11-01 09:30", to: "2026-11-01 11:00"}
+  - {q: "How many of them is there for each RPD?", want: breakdown, of: rpd, kind: mdd_timeout, md_id: "0x51030000", from: "2026-11-01 09:30", to: "2026-11-01 11:00"}
+  - {q: "Now lock failures instead", want: breakdown, of: rpd, kind: lock_loss, md_id: "0x51030000", from: "2026-11-01 09:30", to: "2026-11-01 11:00"}
+  - {q: "Without MILL01A01", want: breakdown, of: rpd, kind: lock_loss, md_id: "0x51030000", not: {rpd: "MILL01A01"}, from: "2026-11-01 09:30", to: "2026-11-01 11:00"}
+- - {q: "Critical count for last night", want: count, severity: [critical, alert, emergency], from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+  - {q: "By node", want: breakdown, of: rpd, severity: [critical, alert, emergency], from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+  - {q: "Keep it to pg-21-1", want: breakdown, of: rpd, severity: [critical, alert, emergency], pod: "pg-21-1", from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+  - {q: "Same thing since 6am today", want: breakdown, of: rpd, severity: [critical, alert, emergency], pod: "pg-21-1", from: "2026-11-04 06:00"}
+  - {q: "How many modems does LAKE01A01 have?", want: count, of: cm_mac, topology: true, rpd: "LAKE01A01"}
+- - {q: "May I see the warnings on PARK02A01 from yesterday?", want: logs, severity: warning, rpd: "PARK02A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Oops, sorry, I meant PARK01A01", want: logs, severity: warning, rpd: "PARK01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Could you widen that to the whole of this week?", want: logs, severity: warning, rpd: "PARK01A01", from: "2026-11-02"}
+- - {q: "how many t3s WEST02A01 thu", want: count, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "WEST03A01?", want: count, kind: t3_timeout, rpd: "WEST03A01", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "7d", want: count, kind: t3_timeout, rpd: "WEST03A01", from: "2026-10-28T14:00-04:00"}
+  - {q: "by day", want: breakdown, of: day, kind: t3_timeout, rpd: "WEST03A01", from: "2026-10-28T14:00-04:00"}
+- - {q: "Which RPDs are belonging to pod pg-22-2?", want: list, of: rpd, topology: true, pod: "pg-22-2"}
+  - {q: "How many faults they had yesterday?", want: count, kind: faults, rpd: ["PORT01A01", "PORT02A01"], from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Show me these lines", want: logs, kind: faults, rpd: ["PORT01A01", "PORT02A01"], from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Which subs lost mains power over the weekend?", want: list, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-02"}
+  - {q: "What nodes are those on?", want: list, of: rpd, topology: true, among: {of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-02"}}
+- - {q: "Could you give me the top 3 nodes for sync loss, please?", want: top, of: rpd, size: 3, kind: sync_loss}
+  - {q: "Actually, could you make it 6?", want: top, of: rpd, size: 6, kind: sync_loss}
+  - {q: "Would you mind showing me the lines for the second one?", want: logs, kind: sync_loss, rpd: "WEST03A01"}
+- - {q: "cms w t4 yday", want: list, of: cm_mac, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "which of those had t3s today", want: list, of: cm_mac, kind: t3_timeout, from: "2026-11-04", among: {of: cm_mac, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}}
+  - {q: "just the count", want: count, of: cm_mac, kind: t3_timeout, from: "2026-11-04", among: {of: cm_mac, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}}
+- - {q: "Which modems have more than 15 faults?", want: list, of: cm_mac, having: [{kind: faults, min: 16}]}
+  - {q: "And more than 20?", want: list, of: cm_mac, having: [{kind: faults, min: 21}]}
+  - {q: "Only from CMTS 02:c0:de:10:a0:01 please", want: list, of: cm_mac, cmts: "02:c0:de:10:a0:01", having: [{kind: faults, min: 21}]}
+- - {q: "Fault breakdown by type for this morning", want: breakdown, of: kind, kind: faults, from: "2026-11-04", to: "2026-11-04 12:00"}
+  - {q: "Take NRTH03A01 out, that one's known", want: breakdown, of: kind, kind: faults, not: {rpd: "NRTH03A01"}, from: "2026-11-04", to: "2026-11-04 12:00"}
+  - {q: "What about yesterday afternoon?", want: breakdown, of: kind, kind: faults, not: {rpd: "NRTH03A01"}, from: "2026-11-03 12:00", to: "2026-11-03 18:00"}
+- - {q: "Um, which MAC domain is 02:a4:1b:9b:8c:5c in?", want: list, of: md_id, topology: true, cm_mac: "02:a4:1b:9b:8c:5c"}
+  - {q: "And 0e:71:f4:91:73:11, if you don't mind?", want: list, of: md_id, topology: true, cm_mac: "0e:71:f4:91:73:11"}
+  - {q: "Could I see that modem's logs for Sunday?", want: logs, cm_mac: "0e:71:f4:91:73:11", from: "2026-11-01", to: "2026-11-02"}
+- - {q: "reg fails cnt pg-21-2 10/30", want: count, kind: registration_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+  - {q: "per hr", want: breakdown, of: hour, kind: registration_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+  - {q: "top 3 nodes", want: top, of: rpd, size: 3, kind: registration_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+- - {q: "How many partial service events were on 1 November between 10:00 and 16:00?", want: count, kind: partial_service, from: "2026-11-01 10:00", to: "2026-11-01 16:00"}
+  - {q: "Sorry, these hours should be in UTC", want: count, kind: partial_service, from: "2026-11-01T10:00+00:00", to: "2026-11-01T16:00+00:00"}
+  - {q: "Which modems it concerns?", want: list, of: cm_mac, kind: partial_service, from: "2026-11-01T10:00+00:00", to: "2026-11-01T16:00+00:00"}
+- - {q: "Which node has had the most reboots this week?", want: top, of: rpd, size: 1, kind: reboot, from: "2026-11-02"}
+  - {q: "How many T4s did it have?", want: count, kind: t4_timeout, rpd: "WEST03A01", from: "2026-11-02"}
+  - {q: "And sync losses?", want: count, kind: sync_loss, rpd: "WEST03A01", from: "2026-11-02"}
