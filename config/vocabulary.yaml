@@ -4,7 +4,7 @@
 vocabulary:
   # Shorthand, under the words that it stands for.
   spellings:
-    about: ["abt"]
+    about: ["abt, bout"]
     address: ["addr, addy, adress"]
     again: ["agn"]
     and: ["&, n, nd, &&"]
@@ -199,7 +199,7 @@ vocabulary:
       - except for?, excluding, exclude, other than, besides, apart|aside from, ignoring, ignore, minus, hide, skip
       - skipping, omit, omitting, non, leave|leaving|take|taking|filter|filtering|strip|cut|throw out, outside of?
       - not count|counting|include|including, that|which are|is|were|was not, but not for, disregard, disregarding
-      - with the exception of, bar, sans, save for, less the, toss|kick|chuck|pull|knock|weed out, leave|leaving|put|putting aside, all but, get rid of, discounting, setting|set aside, barring, without counting
+      - with the? exception of, bar, sans, save for, less the, toss|kick|chuck|pull|knock|weed out, leave|leaving|put|putting aside, all but, get rid of, discounting, setting|set aside, barring, without counting|considering
       - if you|we|i do? not count|include, if you|we|i ignore|exclude|remove|drop|skip, if you|we|i leave|take out
       - not show|want|need, not care about, not interested in, rather than, instead of, in place of
     excluded: ["excluded, ignored, aside, left|filtered|taken out, removed, omitted, hidden"]
@@ -314,7 +314,7 @@ vocabulary:
     start_of: ["start|beginning of"]
     around: ["around, about, ish, round"]
     between: ["between"]
-    now: ["now, right now, currently, these days, nowadays, at the moment, at present, presently, atm, rn, as of now, current, still"]
+    now: ["now, right now, currently, these days, nowadays, at the|this moment, at present, presently, atm, rn, as of now, current, still"]
     then: ["that|same day|night|morning|afternoon|evening|period|window|timeframe|time, back then, at the time"]
     shift.-1: ["the day|night before that?, day|night before that, day before, previous|prior day|night"]
     shift.1: ["the day|night after that?, day|night after that, next|following day|night"]
@@ -400,7 +400,7 @@ vocabulary:
       - morning|daily|weekly|monthly|shift|ops|night? report|meeting|standup|review|handover|handoff|summary|briefing|deck|slide
       - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field, ops, noc, dispatch, crew, team
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
-      - postmortem, rca, audit, leadership, management, board, exec, vp, work order, ref, reference, records
+      - postmortem, rca, audit, leadership, management, board, exec, vp, work order, ref, reference
       - colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
       - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, account, acct, lady, gentleman, onsite, on site, sanity check, escalating
     # Talk as well, but also the name of a period: "during the maintenance window" is a condition.
@@ -415,7 +415,7 @@ vocabulary:
       - for me|us, remind me, do you know, any idea, i wonder, excuse me, never mind, nvm, finally
       - from advance, in advance, hang|hold on, namely, might, shall, bye, goodbye, question mark, full stop, over and out, no doubt
       - i|we think|guess|suppose|believe|reckon|hope, on reflection, on second thought, request you to, do the needful, lovely
-      - brilliant, gotcha, gracias, obrigado, obrigada, svp, arigato, dzieki, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
+      - brilliant, gotcha, gracias, grazie, bedankt, obrigado, obrigada, svp, arigato, dzieki, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
       - for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
       - itself included, including|counting itself, counting that one too?, next door, the needful, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
     # It starts a pleasantry that runs to the end of the clause.
@@ -488,7 +488,7 @@ vocabulary:
     America/Chicago: ["ct, cst, cdt, central, chicago"]
     America/Denver: ["mt, mst, mdt, mountain, denver"]
     America/Los_Angeles: ["pt, pst, pdt, pacific, los angeles, west coast"]
-    Europe/London: ["bst, london, uk"]
+    Europe/London: ["bst, london, uk, british, irish"]
     Europe/Berlin: ["cet, cest, berlin, central european, paris, amsterdam"]
     Asia/Kolkata: ["ist, india"]
     Asia/Shanghai: ["beijing, china"]

@@ -64,15 +64,13 @@ class Topology:
     def stepping_stones(self, place_type: str) -> list[str]:
         """The lower places through which some modems, never seen with a place of this type, are known to be in one."""
         if place_type not in self._stepping_stones:
+            lower = self._between(MODEM, place_type)
+            stones = [via for via in lower if (via, place_type) in self._linked_types]
             sql = """SELECT 1 FROM links WHERE dataset = {dataset:String} AND child_type = {modem:String}
-                     AND parent_type IN ({via:String}, {place:String}) GROUP BY child
+                     AND parent_type IN {types:Array(String)} GROUP BY child
                      HAVING countIf(parent_type = {place:String}) = 0 LIMIT 1"""
-            values = {"dataset": self._dataset, "modem": MODEM, "place": place_type}
-            self._stepping_stones[place_type] = [
-                via
-                for via in self._between(MODEM, place_type)
-                if (via, place_type) in self._linked_types and self._engine.read(sql, values | {"via": via})
-            ]
+            values = {"dataset": self._dataset, "modem": MODEM, "types": [*lower, place_type], "place": place_type}
+            self._stepping_stones[place_type] = stones if stones and self._engine.read(sql, values) else []
         return self._stepping_stones[place_type]
 
     @cached_property

@@ -45,13 +45,13 @@ def is_follow_up(sentence: Sentence, named: Sequence[Scope], memory: Memory) -> 
 
 
 def check_stands_alone(sentence: Sentence) -> None:
-    has_topic = sentence.wanted("identifier") or sentence.has("event", "noun", "logs", "lines", "everything")
-    has_topic = has_topic or (sentence.has("rank") and sentence.has("offender"))
-    if (
-        not has_topic
-        or sentence.has("undo", "shift")
-        or (_those_point_back(sentence) and not sentence.has("identifier"))
-    ):
+    has_topic = sentence.has("event", "noun", "logs", "lines", "everything") or (
+        sentence.has("rank") and sentence.has("offender")
+    )
+    only_continues = sentence.role(0) in ("and", "switch") and not sentence.has(*INTENTS)  # "and NRTH02A01?"
+    names_one = sentence.wanted("identifier") and not only_continues
+    points_back = sentence.has("undo", "shift") or (_those_point_back(sentence) and not sentence.has("identifier"))
+    if points_back or not (has_topic or names_one):
         raise unclear("That sounds like a follow-up, but I have no earlier question here to build on.", examples=True)
 
 

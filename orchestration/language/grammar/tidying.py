@@ -7,7 +7,7 @@ from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
 from orchestration.language.tagger import zone_of_city
 
-_TICKET = re.compile(r"[a-z]{0,8}[-#]?\d{4,}|\d[\d-]{6,}", re.IGNORECASE)
+_TICKET = re.compile(r"[a-z]{0,8}[-#]?\d{4,}(?:-\d+)*|\d[\d-]{6,}", re.IGNORECASE)
 _ENDS_OF_TEXT = ("identifier", "day", "weekday", "month", "written_date", "last", "overnight", "since", "between")
 _COUNTABLE = "times|kind|faults|severity|noun|logs|lines"
 
@@ -85,6 +85,8 @@ def _equals_number(match: Match, around: Surroundings) -> Spans:
 
 
 rules.rename("is", "equals")
+rules.rename("not", "except (?= has)")  # "that ain't had ..."
+rules.delete("(?<= before|after) of")
 rules.delete("with? the? detail (?= by|per)")
 rules.rename("logs", "detail")
 rules.rename("rank", "(?<= with|has) more (?= kind|faults|severity|noun)", value="most")

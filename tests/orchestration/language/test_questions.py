@@ -54,6 +54,8 @@ def reading(answer):
         ("which of our nodes has the most modems?", "top 1 RPD by number of modems"),
         ("omw to north1, 10 min out. the 2 worst modems there", "top 2 modems · faults · RPD NORTH1"),
         ("modems with T4s and more than 2 T3s", "list modems · modems with T4 timeouts and more than 2 T3 timeouts"),
+        ("any nodes that ain't had a reboot?", "list RPDs · RPDs with no reboots"),
+        ("re audit QA-2026-114: count of T4s per RPD", "count events by RPD · T4 timeouts"),
         ("trot out the T4s on NORTH1", "show lines · T4 timeouts · RPD NORTH1"),
     ],
 )
@@ -84,6 +86,7 @@ def test_how_a_question_is_read(plant, question, expected):
         "top modem on each node",
         "we had a storm last night. how many modems rebooted?",
         "only yesterday",
+        "and NORTH1?",
         "wifi logs for NORTH1",
         "how many T3s between 1am and 3am that day?",
         "how many T3s during the maintenance window?",

@@ -1,0 +1,208 @@
+# Model-written questions; voices: a service-quality auditor, a fast lower-case tier-1 agent, an Irish access-network engineer, a Dutch-speaking NOC operator.
+# log look-ups
+- {q: "Please retrieve every log entry for modem 0e:71:f4:1b:07:7b on 2 November.", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+- {q: "pull logs 0e71f4963d28", want: logs, cm_mac: "0e:71:f4:96:3d:28"}
+- {q: "Throw us up the T4s on MILL01A01 there, would you", want: logs, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: "Can you give me the logs of modem 06-C3-7E-79-8D-AC from yesterday?", want: logs, cm_mac: "06:c3:7e:79:8d:ac", from: "2026-11-03", to: "2026-11-04"}
+- {q: "I need the entries containing \"unknown service class\" for pod pg-21-2.", want: logs, text: "unknown service class", pod: "pg-21-2"}
+- {q: "any errors on 10.8.0.147 today", want: logs, cm_ip: "10.8.0.147", severity: [error, critical, alert, emergency], from: "2026-11-04"}
+- {q: "Give us a look at the on-battery events for LAKE02A01", want: logs, kind: battery, rpd: "LAKE02A01"}
+- {q: "Show me please all warnings of node MILL02A01.", want: logs, severity: warning, rpd: "MILL02A01"}
+- {q: "Provide the TFTP failure records for PARK03A01.", want: logs, kind: tftp_failure, rpd: "PARK03A01"}
+- {q: "logs for cpe 12:b0:c4:e9:50:07", want: logs, cpe_mac: "12:b0:c4:e9:50:07"}
+- {q: "What's in the logs for 0e71.f491.2aa4, warning or worse?", want: logs, cm_mac: "0e:71:f4:91:2a:a4", severity: [warning, error, critical, alert, emergency]}
+- {q: "I search the lines with \"RCS Partial Service\" in MAC domain 0x51030000", want: logs, text: "RCS Partial Service", md_id: "0x51030000"}
+- {q: "show reboots on west03a01", want: logs, kind: reboot, rpd: "WEST03A01"}
+- {q: "May I see the critical entries logged on VALE01A01 this week?", want: logs, severity: [critical, alert, emergency], rpd: "VALE01A01", from: "2026-11-02"}
+- {q: "Dig out the lost sync lines for pg-22-2 when you get a sec", want: logs, kind: sync_loss, pod: "pg-22-2"}
+- {q: "The debug lines of 0a:5d:92:07:c1:ad, can I have those?", want: logs, severity: debug, cm_mac: "0a:5d:92:07:c1:ad"}
+# counts and breakdowns
+- {q: "What is the total number of registration rejects on record?", want: count, kind: registration_failure}
+- {q: "how many subs had t4s", want: count, of: cm_mac, kind: t4_timeout}
+- {q: "How many modems on LAKE02A01 lost mains power altogether?", want: count, of: cm_mac, kind: battery, rpd: "LAKE02A01"}
+- {q: "How much MDD timeouts are there per pod?", want: breakdown, of: pod, kind: mdd_timeout}
+- {q: "Please tabulate faults by day for CMTS 02:c0:de:10:a0:01.", want: breakdown, of: day, kind: faults, cmts: "02:c0:de:10:a0:01"}
+- {q: "t3s by hour on nrth03a01 today", want: breakdown, of: hour, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "Split the faults on MILL03A01 out by type for me, thanks a million", want: breakdown, of: kind, kind: faults, rpd: "MILL03A01"}
+- {q: "Make an overview of the events per severity for PORT01A01", want: breakdown, of: severity, rpd: "PORT01A01"}
+- {q: "On how many distinct RPDs were config download failures recorded?", want: count, of: rpd, kind: tftp_failure}
+- {q: "dhcp renewal count for vale02a01", want: count, kind: dhcp_renew, rpd: "VALE02A01"}
+- {q: "What's the tally of FEC lock failures in each MAC domain?", want: breakdown, of: md_id, kind: lock_loss}
+- {q: "How often has modem 0e:71:f4:1b:07:7b had a T3 timeout?", want: count, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "For each RPD, state how many modems experienced partial service.", want: breakdown, of: rpd, distinct: cm_mac, kind: partial_service}
+- {q: "# of errors on pg-22-1", want: count, severity: [error, critical, alert, emergency], pod: "pg-22-1"}
+- {q: "What is the amount of OFDM profile changes on LAKE01A01?", want: count, kind: profile_change, rpd: "LAKE01A01"}
+- {q: "How do the reboots divide up across the CMTSs?", want: breakdown, of: cmts, kind: reboot}
+# rankings
+- {q: "Rank the five RPDs with the highest number of faults this week.", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-02"}
+- {q: "worst modems on mill01a01", want: top, of: cm_mac, size: 10, kind: faults, rpd: "MILL01A01"}
+- {q: "Which node is the worst offender for sync loss?", want: top, of: rpd, size: 1, kind: sync_loss}
+- {q: "Give me a top-3 of the MAC domains with the most DHCP failures", want: top, of: md_id, size: 3, kind: dhcp_failure}
+- {q: "Which three RPDs had the most distinct modems affected by T3 timeouts?", want: top, of: rpd, size: 3, distinct: cm_mac, kind: t3_timeout}
+- {q: "which sub has the most t3s today", want: top, of: cm_mac, size: 1, kind: t3_timeout, from: "2026-11-04"}
+- {q: "Give us the 6 modems throwing the most errors on pg-21-1", want: top, of: cm_mac, size: 6, severity: [error, critical, alert, emergency], pod: "pg-21-1"}
+- {q: "Which pod had yesterday the most restarts?", want: top, of: pod, size: 1, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "What were the three most frequent fault types on WEST02A01?", want: top, of: kind, size: 3, kind: faults, rpd: "WEST02A01"}
+- {q: "top nodes for lost mdd", want: top, of: rpd, size: 10, kind: mdd_timeout}
+- {q: "On which day were there the most registration failures?", want: top, of: day, size: 1, kind: registration_failure}
+- {q: "League table of nodes by partial service please, top four will do", want: top, of: rpd, size: 4, kind: partial_service}
+# topology
+- {q: "Please confirm which RPD currently serves modem 06:c3:7e:94:f1:39.", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:94:f1:39"}
+- {q: "what node is 100.64.2.80 on", want: list, of: rpd, topology: true, cpe_ip: "100.64.2.80"}
+- {q: "What modems have we hanging off WEST02A01?", want: list, of: cm_mac, topology: true, rpd: "WEST02A01"}
+- {q: "Behind which modem sits router 12:b0:c4:15:3d:f7?", want: list, of: cm_mac, topology: true, cpe_mac: "12:b0:c4:15:3d:f7"}
+- {q: "List the RPDs that belong to MAC domain 0x51060000.", want: list, of: rpd, topology: true, md_id: "0x51060000"}
+- {q: "whats behind 06:c3:7e:b5:8a:39, need the cpe macs", want: list, of: cpe_mac, topology: true, cm_mac: "06:c3:7e:b5:8a:39"}
+- {q: "What CMTS does PARK02A01 go back to?", want: list, of: cmts, topology: true, rpd: "PARK02A01"}
+- {q: "In which pod is the customer with IPv6 address 2001:db8:0:29c::1?", want: list, of: pod, topology: true, cpe_ip: "2001:db8:0:29c::1"}
+- {q: "How many modems are presently connected to each RPD in pod pg-22-1?", want: breakdown, of: rpd, distinct: cm_mac, topology: true, pod: "pg-22-1"}
+- {q: "modem ip for 02:a4:1b:2b:08:19?", want: list, of: cm_ip, topology: true, cm_mac: "02:a4:1b:2b:08:19"}
+- {q: "What modems are on the same node as 0a:5d:92:61:0f:77? The whole lot, itself included", want: list, of: cm_mac, topology: true, rpd: "PARK02A01"}
+- {q: "How many nodes hang under CCAP 02:c0:de:10:a0:00?", want: count, of: rpd, topology: true, cmts: "02:c0:de:10:a0:00"}
+- {q: "Identify the MAC domain for the CPE 16:E2:D8:8F:1C:B0.", want: list, of: md_id, topology: true, cpe_mac: "16:e2:d8:8f:1c:b0"}
+- {q: "who has 10.8.2.120, just need the cm mac", want: list, of: cm_mac, topology: true, cm_ip: "10.8.2.120"}
+- {q: "Would you know what MAC domains are in pg-21-2?", want: list, of: md_id, topology: true, pod: "pg-21-2"}
+- {q: "Which customer IP addresses belong to modem 0a:5d:92:33:a4:57?", want: list, of: cpe_ip, topology: true, cm_mac: "0a:5d:92:33:a4:57"}
+- {q: "how many subs on vale03a01", want: count, of: cm_mac, topology: true, rpd: "VALE03A01"}
+# time
+- {q: "How many T3 timeouts were recorded between 03:00 and 04:30 today?", want: count, kind: t3_timeout, from: "2026-11-04T03:00", to: "2026-11-04T04:30"}
+- {q: "which modems rebooted overnight", want: list, of: cm_mac, kind: reboot, from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "How many T3s had NRTH03A01 between 8am and 9am Irish time today?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04T08:00+00:00", to: "2026-11-04T09:00+00:00"}
+- {q: "Show the faults on MILL01A01 of 3 November between 07:00 and 08:00 CET", want: logs, kind: faults, rpd: "MILL01A01", from: "2026-11-03T07:00+01:00", to: "2026-11-03T08:00+01:00"}
+- {q: "State the number of events logged on Sunday 1 November between 00:00 and 03:00.", want: count, from: "2026-11-01T00:00-04:00", to: "2026-11-01T03:00-05:00"}
+- {q: "sync losses last 90 min how many", want: count, kind: sync_loss, from: "2026-11-04T11:30"}
+- {q: "How many modems went on battery on Friday night?", want: count, of: cm_mac, kind: battery, from: "2026-10-30T18:00", to: "2026-10-31T06:00"}
+- {q: "How many faults were there in the weekend, per node?", want: breakdown, of: rpd, kind: faults, from: "2026-10-31", to: "2026-11-02"}
+- {q: "Count the DHCP failures between October 29 and October 31.", want: count, kind: dhcp_failure, from: "2026-10-29", to: "2026-11-01"}
+- {q: "logs for 0e:71:f4:1b:07:7b around 8:15am monday", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02T07:45", to: "2026-11-02T08:45"}
+- {q: "How many MDD timeouts are we after getting in the past 4 days?", want: count, kind: mdd_timeout, from: "2026-10-31T13:00-05:00"}
+- {q: "Number of T4 timeouts since yesterday 06:45 UTC please", want: count, kind: t4_timeout, from: "2026-11-03T06:45+00:00"}
+- {q: "How many T3 timeouts did WEST02A01 record before 30 October?", want: count, kind: t3_timeout, rpd: "WEST02A01", to: "2026-10-30"}
+- {q: "any partial service on port02a01 or port01a01 since sat? show me", want: logs, kind: partial_service, rpd: ["PORT02A01", "PORT01A01"], from: "2026-10-31"}
+- {q: "Lock failures by hour for Sunday morning, if you would", want: breakdown, of: hour, kind: lock_loss, from: "2026-11-01T00:00", to: "2026-11-01T12:00"}
+- {q: "Which nodes had yesterday evening sync loss?", want: list, of: rpd, kind: sync_loss, from: "2026-11-03T18:00", to: "2026-11-04"}
+- {q: "How many profile changes were logged from 01:00 EDT to 01:00 EST on 2026-11-01?", want: count, kind: profile_change, from: "2026-11-01T01:00-04:00", to: "2026-11-01T01:00-05:00"}
+- {q: "how many errors on 10/30", want: count, severity: [error, critical, alert, emergency], from: "2026-10-30", to: "2026-10-31"}
+- {q: "What modems on LAKE03A01 have been giving trouble lately?", want: list, of: cm_mac, kind: faults, rpd: "LAKE03A01", from: "2026-11-03T13:00"}
+- {q: "How many TFTP failures were there on 30 October from 08:00 till 09:00 Amsterdam time?", want: count, kind: tftp_failure, from: "2026-10-30T08:00+01:00", to: "2026-10-30T09:00+01:00"}
+- {q: "Report the fault count for Monday afternoon, by pod.", want: breakdown, of: pod, kind: faults, from: "2026-11-02T12:00", to: "2026-11-02T18:00"}
+# compound
+- {q: "List all modems with more than 10 T3 timeouts this week.", want: list, of: cm_mac, from: "2026-11-02", having: [{kind: t3_timeout, min: 11}]}
+- {q: "modems w both t3s and t4s yesterday", want: list, of: cm_mac, from: "2026-11-03", to: "2026-11-04", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, min: 1}]}
+- {q: "Which modems on NRTH03A01 had T3s but never rebooted at all?", want: list, of: cm_mac, rpd: "NRTH03A01", having: [{kind: t3_timeout, min: 1}, {kind: reboot, max: 0}]}
+- {q: "How many T3 timeouts do we have today, with exception of NRTH03A01?", want: count, kind: t3_timeout, from: "2026-11-04", not: {rpd: "NRTH03A01"}}
+- {q: "Which RPDs recorded at least 20 DHCP failures?", want: list, of: rpd, having: [{kind: dhcp_failure, min: 20}]}
+- {q: "faults for 0e:71:f4:96:3d:28 and 06:c3:7e:e2:11:c0 today", want: logs, kind: faults, cm_mac: ["0e:71:f4:96:3d:28", "06:c3:7e:e2:11:c0"], from: "2026-11-04"}
+- {q: "Top 5 nodes for faults, leaving out the T3s", want: top, of: rpd, size: 5, kind: faults, not: {kind: t3_timeout}}
+- {q: "How many modems have had as well sync loss as MDD timeouts?", want: count, of: cm_mac, having: [{kind: sync_loss, min: 1}, {kind: mdd_timeout, min: 1}]}
+- {q: "Excluding pod pg-21-2, how many registration failures were there?", want: count, kind: registration_failure, not: {pod: "pg-21-2"}}
+- {q: "how many subs rebooted 2 or more times", want: count, of: cm_mac, having: [{kind: reboot, min: 2}]}
+- {q: "T4s and reboots across MILL01A01, MILL02A01 and MILL03A01, how many in all?", want: count, kind: [t4_timeout, reboot], rpd: ["MILL01A01", "MILL02A01", "MILL03A01"]}
+- {q: "Which modems in pg-21-2 had on Friday DHCP failures but no TFTP failures?", want: list, of: cm_mac, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31", having: [{kind: dhcp_failure, min: 1}, {kind: tftp_failure, max: 0}]}
+- {q: "Identify modems with at least 5 T3 timeouts and at least one partial service event.", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 5}, {kind: partial_service, min: 1}]}
+- {q: "all logs for 06:c3:7e:79:8d:ac minus the profile changes", want: logs, cm_mac: "06:c3:7e:79:8d:ac", not: {kind: profile_change}}
+- {q: "Any nodes with over 25 faults yesterday? Which ones?", want: list, of: rpd, from: "2026-11-03", to: "2026-11-04", having: [{kind: faults, min: 26}]}
+- {q: "Count per node the sync losses on CMTS 02:c0:de:10:a0:00, but without MILL01A01 and LAKE02A01", want: breakdown, of: rpd, kind: sync_loss, cmts: "02:c0:de:10:a0:00", not: {rpd: ["MILL01A01", "LAKE02A01"]}}
+- {q: "Of the modems that went on battery, how many also rebooted?", want: count, of: cm_mac, having: [{kind: battery, min: 1}, {kind: reboot, min: 1}]}
+- {q: "how many dhcp or tftp failures on park01a01 + park02a01", want: count, kind: [dhcp_failure, tftp_failure], rpd: ["PARK01A01", "PARK02A01"]}
+- {q: "What nodes had T4s this week, bar MILL01A01?", want: list, of: rpd, kind: t4_timeout, from: "2026-11-02", not: {rpd: "MILL01A01"}}
+- {q: "How many modems on WEST02A01 had T3 timeouts but neither a T4 nor a sync loss?", want: count, of: cm_mac, rpd: "WEST02A01", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, max: 0}, {kind: sync_loss, max: 0}]}
+# messy
+- {q: "hw many t3 timouts on nrth03a01 tdy", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "tkt 4482913 cx on the line, need logs for 0E71F41B077B on monday pls", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+- {q: "Howya, sorry to be a pain, how many modems rebooted on MILL01A01 yesterday? Cheers", want: count, of: cm_mac, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "Goedemiddag! For INC0073310 I need the number of DHCP faillures on pg-21-2, alvast bedankt", want: count, kind: dhcp_failure, pod: "pg-21-2"}
+- {q: "Re audit finding QA-2026-114: kindly supply the count of T4 time-outs per RPD. Thank you in advance.", want: breakdown, of: rpd, kind: t4_timeout}
+- {q: "wich node is 0a5d.9239.cc0d on thx", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:39:cc:0d"}
+- {q: "top5 cms by t3 24h", want: top, of: cm_mac, size: 5, kind: t3_timeout, from: "2026-11-03T13:00"}
+- {q: "Right so, the lads are heading out to WEST02A01 shortly. What are the 3 worst modems on it?", want: top, of: cm_mac, size: 3, kind: faults, rpd: "WEST02A01"}
+- {q: "how many modems with partial servcie in md 0x51030000 on sunday ?", want: count, of: cm_mac, kind: partial_service, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+- {q: "reg rejects park01a01 cnt", want: count, kind: registration_failure, rpd: "PARK01A01"}
+- {q: "hey :wave: can u grab `06:c3:7e:0b:e7:6c` logs last 48hrs", want: logs, cm_mac: "06:c3:7e:0b:e7:6c", from: "2026-11-02T13:00"}
+- {q: "Shift handover is almost, so quick question: how many sync loses yesterday?", want: count, kind: sync_loss, from: "2026-11-03", to: "2026-11-04"}
+- {q: "ugh ok case #77120, what modem is 100.64.1.142 behind", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.1.142"}
+- {q: "mdd timeouts on vale03a01 yday, how mnay", want: count, kind: mdd_timeout, rpd: "VALE03A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "Ah go on, give us the reboots per day, it's for CHG-20931", want: breakdown, of: day, kind: reboot}
+- {q: "LIST MODEMS W/ T4 ERRORS ON MILL01A01 (sorry caps)", want: list, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: "Apologies, one more for the spreadsheet - number of critcal events on NRTH02A01 this week?", want: count, severity: [critical, alert, emergency], rpd: "NRTH02A01", from: "2026-11-02"}
+# declined or unknown
+- {q: "can u bounce 0e:71:f4:96:3d:28 for me", want: decline}
+- {q: "What service credits were issued to customers on MILL01A01 for Tuesday?", want: decline}
+- {q: "What's the upstream SNR on NRTH03A01 right now?", want: decline}
+- {q: "Please move modem 02:a4:1b:15:3d:f7 to node LAKE01A01", want: decline}
+- {q: "How many T3 timeouts affected business-tier customers only?", want: decline}
+- {q: "whats the street address for 0a:5d:92:e9:50:07", want: decline}
+- {q: "Show the reboots of the modems that are older than five years", want: decline}
+- {q: "How many of the T4s happened while it was lashing rain?", want: decline}
+- {q: "What was the average call-handling time for yesterday's complaints?", want: decline}
+- {q: "logs for 0e:71:f4:00:be:ef", want: unknown}
+- {q: "How many T3s on DOCK04A01 since Monday?", want: unknown}
+- {q: "On which node is 10.8.9.201 connected?", want: unknown}
+- {q: "Please list the faults recorded for pod pg-27-3.", want: unknown}
+# threads
+- - {q: "How many T3 timeouts were recorded on NRTH03A01 today?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "And the corresponding figure for yesterday?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "The same for NRTH02A01, please.", want: count, kind: t3_timeout, rpd: "NRTH02A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Please show the underlying lines.", want: logs, kind: t3_timeout, rpd: "NRTH02A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "top 5 modems by faults", want: top, of: cm_mac, size: 5, kind: faults}
+  - {q: "what node is #2 on", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:7c:0d:ae"}
+- - {q: "What are the worst three nodes for T3s?", want: top, of: rpd, size: 3, kind: t3_timeout}
+  - {q: "How many T3s had the second one yesterday?", want: count, kind: t3_timeout, rpd: "WEST02A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Grand. And on Thursday?", want: count, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "Break that down by modem, would you", want: breakdown, of: cm_mac, kind: t3_timeout, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+- - {q: "How many DHCP failures had we on Friday?", want: count, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Can you split that per pod?", want: breakdown, of: pod, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "And for TFTP failures?", want: breakdown, of: pod, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Now per node instead of per pod", want: breakdown, of: rpd, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Without MILL03A01 please", want: breakdown, of: rpd, kind: tftp_failure, from: "2026-10-30", to: "2026-10-31", not: {rpd: "MILL03A01"}}
+- - {q: "logs 0e:71:f4:1b:07:7b", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "just errors", want: logs, cm_mac: "0e:71:f4:1b:07:7b", severity: [error, critical, alert, emergency]}
+  - {q: "monday only", want: logs, cm_mac: "0e:71:f4:1b:07:7b", severity: [error, critical, alert, emergency], from: "2026-11-02", to: "2026-11-03"}
+  - {q: "what rpd is it on", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:1b:07:7b"}
+- - {q: "Which modems lost mains power on Saturday?", want: list, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}
+  - {q: "How many of those logged a recovery that day?", want: count, of: cm_mac, kind: recovery, from: "2026-10-31", to: "2026-11-01", among: {of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}}
+- - {q: "Which modem belongs to customer IP 100.64.0.147?", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.0.147"}
+  - {q: "Show me the faults of that modem", want: logs, kind: faults, cm_mac: "0e:71:f4:96:3d:28"}
+  - {q: "Only those of today", want: logs, kind: faults, cm_mac: "0e:71:f4:96:3d:28", from: "2026-11-04"}
+  - {q: "Can you restart it?", want: decline}
+  - {q: "Okay, then count them per type", want: breakdown, of: kind, kind: faults, cm_mac: "0e:71:f4:96:3d:28", from: "2026-11-04"}
+- - {q: "How many modems had T4s yesterday, would you say?", want: count, of: cm_mac, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Which ones were they?", want: list, of: cm_mac, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Leave out MILL01A01, sure we know about that one", want: list, of: cm_mac, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04", not: {rpd: "MILL01A01"}}
+- - {q: "worst nodes today", want: top, of: rpd, size: 10, kind: faults, from: "2026-11-04"}
+  - {q: "just top 3", want: top, of: rpd, size: 3, kind: faults, from: "2026-11-04"}
+  - {q: "wb yesterday", want: top, of: rpd, size: 3, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "sync loss only", want: top, of: rpd, size: 3, kind: sync_loss, from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Give a daily breakdown of partial service events.", want: breakdown, of: day, kind: partial_service}
+  - {q: "Restrict that to MAC domain 0x51030000.", want: breakdown, of: day, kind: partial_service, md_id: "0x51030000"}
+  - {q: "How many distinct modems does that represent?", want: count, of: cm_mac, kind: partial_service, md_id: "0x51030000"}
+- - {q: "On which RPD is 02:a4:1b:61:2d:8d at this moment?", want: list, of: rpd, topology: true, cm_mac: "02:a4:1b:61:2d:8d"}
+  - {q: "And 0e:71:f4:e7:fb:83?", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:e7:fb:83"}
+  - {q: "How many modems are on that node?", want: count, of: cm_mac, topology: true, rpd: "PARK02A01"}
+- - {q: "Which modems have at least 8 T3s on NRTH03A01?", want: list, of: cm_mac, rpd: "NRTH03A01", having: [{kind: t3_timeout, min: 8}]}
+  - {q: "Make it at least 10", want: list, of: cm_mac, rpd: "NRTH03A01", having: [{kind: t3_timeout, min: 10}]}
+  - {q: "Same again for WEST02A01", want: list, of: cm_mac, rpd: "WEST02A01", having: [{kind: t3_timeout, min: 10}]}
+- - {q: "how many reboots since monday", want: count, kind: reboot, from: "2026-11-02"}
+  - {q: "by node", want: breakdown, of: rpd, kind: reboot, from: "2026-11-02"}
+  - {q: "ok diff customer, logs for 10.8.3.24", want: logs, cm_ip: "10.8.3.24"}
+  - {q: "last 3 days", want: logs, cm_ip: "10.8.3.24", from: "2026-11-01T13:00"}
+- - {q: "Which single modem recorded the most MDD timeouts?", want: top, of: cm_mac, size: 1, kind: mdd_timeout}
+  - {q: "Which pod is it in?", want: list, of: pod, topology: true, cm_mac: "02:a4:1b:27:eb:79"}
+- - {q: "Show us the lock failures on MILL02A01 on Sunday", want: logs, kind: lock_loss, rpd: "MILL02A01", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "Add in MILL03A01 as well", want: logs, kind: lock_loss, rpd: ["MILL02A01", "MILL03A01"], from: "2026-11-01", to: "2026-11-02"}
+  - {q: "How many modems is that?", want: count, of: cm_mac, kind: lock_loss, rpd: ["MILL02A01", "MILL03A01"], from: "2026-11-01", to: "2026-11-02"}
+- - {q: "How many warnings are there on pg-22-1 in the last 12 hours?", want: count, severity: warning, pod: "pg-22-1", from: "2026-11-04T01:00"}
+  - {q: "And errors?", want: count, severity: [error, critical, alert, emergency], pod: "pg-22-1", from: "2026-11-04T01:00"}
+  - {q: "Sorry, I meant pg-22-2", want: count, severity: [error, critical, alert, emergency], pod: "pg-22-2", from: "2026-11-04T01:00"}
+  - {q: "Per hour please", want: breakdown, of: hour, severity: [error, critical, alert, emergency], pod: "pg-22-2", from: "2026-11-04T01:00"}
+- - {q: "t3 count on lake01a01", want: count, kind: t3_timeout, rpd: "LAKE01A01"}
+  - {q: "n lake09a01?", want: unknown}
+- - {q: "List the modems with registration failures on PARK03A01.", want: list, of: cm_mac, kind: registration_failure, rpd: "PARK03A01"}
+  - {q: "Which of them have an open complaint?", want: decline}
+  - {q: "Understood. Limit the list to 30 October.", want: list, of: cm_mac, kind: registration_failure, rpd: "PARK03A01", from: "2026-10-30", to: "2026-10-31"}
+- - {q: "What nodes are in pg-22-2?", want: list, of: rpd, topology: true, pod: "pg-22-2"}
+  - {q: "How many faults had they between them yesterday?", want: count, kind: faults, rpd: ["PORT01A01", "PORT02A01"], from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Is there a split by type on that?", want: breakdown, of: kind, kind: faults, rpd: ["PORT01A01", "PORT02A01"], from: "2026-11-03", to: "2026-11-04"}
+- - {q: "show sync loss on mill01a01 yesterday between 1am and 2am", want: logs, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03T01:00", to: "2026-11-03T02:00"}
+  - {q: "t4s instead", want: logs, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03T01:00", to: "2026-11-03T02:00"}
+  - {q: "actually do all of yesterday", want: logs, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}

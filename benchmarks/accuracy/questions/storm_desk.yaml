@@ -1,0 +1,231 @@
+# Model-written. Voices: a dispatcher on a busy day, a capacity engineer who writes neatly, a Texan field foreman, and a support engineer whose first language is Italian.
+# Log look-ups
+- {q: "pull logs for 0e:71:f4:1b:07:7b", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "Please show the critical log entries for RPD NRTH03A01 from today.", want: logs, rpd: "NRTH03A01", severity: [critical, alert, emergency], from: "2026-11-04"}
+- {q: "Lemme see them T4s on MILL01A01", want: logs, rpd: "MILL01A01", kind: t4_timeout}
+- {q: "Can you show me the logs of the modem with IP 10.8.0.147?", want: logs, cm_ip: "10.8.0.147"}
+- {q: "need the reboot lines for LAKE02A01", want: logs, rpd: "LAKE02A01", kind: reboot}
+- {q: 'Show all lines containing "configuration file NOT FOUND" in pod pg-21-2.', want: logs, pod: "pg-21-2", text: "configuration file NOT FOUND"}
+- {q: "Go ahead and pull whatever you got on 0A5D.92B8.FF60", want: logs, cm_mac: "0a:5d:92:b8:ff:60"}
+- {q: "I would need the warnings of the MAC domain 0x51030000", want: logs, md_id: "0x51030000", severity: warning}
+- {q: "errors on WEST02A01", want: logs, rpd: "WEST02A01", severity: [error, critical, alert, emergency]}
+- {q: "Could I see the log lines for CPE 12:b0:c4:c5:1b:a5?", want: logs, cpe_mac: "12:b0:c4:c5:1b:a5"}
+- {q: "Show me the on-battery messages out of LAKE02A01, would ya", want: logs, rpd: "LAKE02A01", kind: battery}
+- {q: 'Search me please the text "unknown service class" in the logs', want: logs, text: "unknown service class"}
+- {q: "latest sync loss logs MILL02A01", want: logs, rpd: "MILL02A01", kind: sync_loss}
+- {q: "Display events of severity warning or worse for modem 06-C3-7E-79-8D-AC.", want: logs, cm_mac: "06:c3:7e:79:8d:ac", severity: [warning, error, critical, alert, emergency]}
+- {q: "I'm fixin to roll a truck to NRTH03A01, show me today's T3 lines on it", want: logs, rpd: "NRTH03A01", kind: t3_timeout, from: "2026-11-04"}
+- {q: "Make me see the DHCP failures of the CMTS 02:c0:de:10:a0:01", want: logs, cmts: "02:c0:de:10:a0:01", kind: dhcp_failure}
+- {q: 'any lines with "docsDevResetNow" today?', want: logs, text: "docsDevResetNow", from: "2026-11-04"}
+- {q: "Please retrieve the partial service events logged in pod pg-22-1.", want: logs, pod: "pg-22-1", kind: partial_service}
+# Counts and breakdowns
+- {q: "how many T3s today", want: count, kind: t3_timeout, from: "2026-11-04"}
+- {q: "How many distinct modems have reported a T4 timeout?", want: count, of: cm_mac, kind: t4_timeout}
+- {q: "How many modems we got that went on battery out at LAKE02A01?", want: count, of: cm_mac, kind: battery, rpd: "LAKE02A01"}
+- {q: "How many are the TFTP failures in the pod pg-21-2?", want: count, kind: tftp_failure, pod: "pg-21-2"}
+- {q: "reboots per node yesterday", want: breakdown, of: rpd, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "Please provide a daily breakdown of MDD timeouts.", want: breakdown, of: day, kind: mdd_timeout}
+- {q: "Gimme a tally of the faults on MILL01A01 by type", want: breakdown, of: kind, kind: faults, rpd: "MILL01A01"}
+- {q: "Can you divide the events of VALE03A01 by severity?", want: breakdown, of: severity, rpd: "VALE03A01"}
+- {q: "T3s by hour on NRTH03A01 today", want: breakdown, of: hour, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "What is the total number of OFDM profile changes in MAC domain 0x51060000?", want: count, kind: profile_change, md_id: "0x51060000"}
+- {q: "How many times has 0e:71:f4:1b:07:7b thrown a T3?", want: count, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "I want to know the number of registration failures for each pod", want: breakdown, of: pod, kind: registration_failure}
+- {q: "how many nodes had a reboot today", want: count, of: rpd, kind: reboot, from: "2026-11-04"}
+- {q: "For each MAC domain, how many distinct modems entered partial service?", want: breakdown, of: md_id, distinct: cm_mac, kind: partial_service}
+- {q: "How many subs lost sync on MILL01A01 yesterday, all told?", want: count, of: cm_mac, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "How many errors there are on PARK01A01?", want: count, rpd: "PARK01A01", severity: [error, critical, alert, emergency]}
+- {q: "dhcp errors count, split by cmts", want: breakdown, of: cmts, kind: dhcp_failure}
+- {q: "How are QAM/FEC lock failures distributed across RPDs?", want: breakdown, of: rpd, kind: lock_loss}
+- {q: "Need a head count of modems that rebooted in pg-21-1", want: count, of: cm_mac, kind: reboot, pod: "pg-21-1"}
+- {q: "How many DHCP renewals has done the modem 02:a4:1b:15:3d:f7?", want: count, kind: dhcp_renew, cm_mac: "02:a4:1b:15:3d:f7"}
+# Rankings
+- {q: "worst 5 nodes today", want: top, of: rpd, size: 5, kind: faults, from: "2026-11-04"}
+- {q: "Rank the top ten modems by number of T3 timeouts.", want: top, of: cm_mac, kind: t3_timeout}
+- {q: "Which node's been givin us the most trouble this week?", want: top, of: rpd, size: 1, kind: faults, from: "2026-11-02"}
+- {q: "Which is the modem with more reboots of all?", want: top, of: cm_mac, size: 1, kind: reboot}
+- {q: "top 3 subs by faults on NRTH03A01", want: top, of: cm_mac, size: 3, kind: faults, rpd: "NRTH03A01"}
+- {q: "Which three MAC domains recorded the most sync losses?", want: top, of: md_id, size: 3, kind: sync_loss}
+- {q: "Give me the five sorriest modems on MILL03A01, going by fault count", want: top, of: cm_mac, size: 5, kind: faults, rpd: "MILL03A01"}
+- {q: "Which are the first 5 RPD for number of DHCP failures?", want: top, of: rpd, size: 5, kind: dhcp_failure}
+- {q: "which pod has the most errors", want: top, of: pod, size: 1, severity: [error, critical, alert, emergency]}
+- {q: "List the top 4 RPDs by the number of distinct modems with T3 timeouts.", want: top, of: rpd, size: 4, distinct: cm_mac, kind: t3_timeout}
+- {q: "What day did we have the most reboots?", want: top, of: day, size: 1, kind: reboot}
+- {q: "What is the most frequent type of fault on the node WEST02A01?", want: top, of: kind, size: 1, kind: faults, rpd: "WEST02A01"}
+- {q: "top offenders for MDD timeouts last 24h, modems", want: top, of: cm_mac, kind: mdd_timeout, from: "2026-11-03T13:00"}
+- {q: "Which hour yesterday had the highest number of faults?", want: top, of: hour, size: 1, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+- {q: "Top half dozen nodes for partial service, if you would", want: top, of: rpd, size: 6, kind: partial_service}
+- {q: "Give me please the 7 worst modems of the pod pg-22-2", want: top, of: cm_mac, size: 7, kind: faults, pod: "pg-22-2"}
+# Topology
+- {q: "what node is 0a:5d:92:e9:50:07 on", want: list, of: rpd, topology: true, cm_mac: "0a:5d:92:e9:50:07"}
+- {q: "Which RPDs belong to MAC domain 0x51020000?", want: list, of: rpd, topology: true, md_id: "0x51020000"}
+- {q: "How many modems are hangin off VALE03A01?", want: count, of: cm_mac, topology: true, rpd: "VALE03A01"}
+- {q: "Behind which modem is the IP 100.64.1.214?", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.1.214"}
+- {q: "customer ip 100.64.2.165, which node", want: list, of: rpd, topology: true, cpe_ip: "100.64.2.165"}
+- {q: "Please give the number of modems per RPD in pod pg-21-2.", want: breakdown, of: rpd, distinct: cm_mac, topology: true, pod: "pg-21-2"}
+- {q: "What routers are sittin behind 0e:71:f4:96:3d:28?", want: list, of: cpe_mac, topology: true, cm_mac: "0e:71:f4:96:3d:28"}
+- {q: "To which CMTS is connected the CPE 16:e2:d8:33:a4:57?", want: list, of: cmts, topology: true, cpe_mac: "16:e2:d8:33:a4:57"}
+- {q: "list modems on PARK02A01", want: list, of: cm_mac, topology: true, rpd: "PARK02A01"}
+- {q: "Which MAC domain serves the CPE with address 2001:db8:0:146::1?", want: list, of: md_id, topology: true, cpe_ip: "2001:db8:0:146::1"}
+- {q: "Who all's on the same node as 02:a4:1b:b2:c5:cc? I want the whole modem list, that one included", want: list, of: cm_mac, topology: true, rpd: "PORT01A01"}
+- {q: "Which is the IP address of the modem 06:c3:7e:71:f3:8c?", want: list, of: cm_ip, topology: true, cm_mac: "06:c3:7e:71:f3:8c"}
+- {q: "which pod is WEST03A01 in", want: list, of: pod, topology: true, rpd: "WEST03A01"}
+- {q: "How many RPDs does CMTS 02:c0:de:10:a0:00 serve?", want: count, of: rpd, topology: true, cmts: "02:c0:de:10:a0:00"}
+- {q: "Whereabouts is 06:c3:7e:94:f1:39 these days, what node?", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:94:f1:39"}
+- {q: "I need the CPE IP addresses behind the modem 10.8.1.237", want: list, of: cpe_ip, topology: true, cm_ip: "10.8.1.237"}
+- {q: "mac for modem ip 10.8.2.52?", want: list, of: cm_mac, topology: true, cm_ip: "10.8.2.52"}
+- {q: "Which RPD currently has the largest number of modems?", want: top, of: rpd, size: 1, distinct: cm_mac, topology: true}
+- {q: "How many T3s on the node that feeds router 12:b0:c4:2e:23:d6?", want: count, kind: t3_timeout, rpd: "NRTH03A01"}
+- {q: "How many CPE we have in total under the RPD LAKE01A01?", want: count, of: cpe_mac, topology: true, rpd: "LAKE01A01"}
+# Time phrases
+- {q: "faults in the last 90 min, how many", want: count, kind: faults, from: "2026-11-04T11:30"}
+- {q: "How many T3 timeouts occurred between 08:00 and 09:30 UTC today?", want: count, kind: t3_timeout, from: "2026-11-04T08:00+00:00", to: "2026-11-04T09:30+00:00"}
+- {q: "How many T3s did NRTH03A01 take between 2 and 3 this morning, Central time?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04T02:00-06:00", to: "2026-11-04T03:00-06:00"}
+- {q: "How many sync losses there were yesterday from 07:00 to 09:00 CET?", want: count, kind: sync_loss, from: "2026-11-03T07:00+01:00", to: "2026-11-03T09:00+01:00"}
+- {q: "which modems had T3s overnight on NRTH03A01", want: list, of: cm_mac, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "How many events were logged on Sunday, November 1, between midnight and 3:00 AM?", want: count, from: "2026-11-01T00:00-04:00", to: "2026-11-01T03:00-05:00"}
+- {q: "How many reboots did we have over the weekend?", want: count, kind: reboot, from: "2026-10-31", to: "2026-11-02"}
+- {q: "Show me the faults of MILL01A01 yesterday around 01:45", want: logs, kind: faults, rpd: "MILL01A01", from: "2026-11-03T01:15", to: "2026-11-03T02:15"}
+- {q: "tftp failures friday morning, count", want: count, kind: tftp_failure, from: "2026-10-30", to: "2026-10-30T12:00"}
+- {q: "Please count the profile changes between 1:00 AM EDT and 1:00 AM EST on November 1.", want: count, kind: profile_change, from: "2026-11-01T01:00-04:00", to: "2026-11-01T01:00-05:00"}
+- {q: "Which modems went on battery Friday night?", want: list, of: cm_mac, kind: battery, from: "2026-10-30T18:00", to: "2026-10-31T06:00"}
+- {q: "How many registration failures in the day 30 October?", want: count, kind: registration_failure, from: "2026-10-30", to: "2026-10-31"}
+- {q: "errors on PORT02A01 since 6am", want: logs, rpd: "PORT02A01", severity: [error, critical, alert, emergency], from: "2026-11-04T06:00"}
+- {q: "How many MDD timeouts were recorded over the past 4 days?", want: count, kind: mdd_timeout, from: "2026-10-31T14:00-04:00"}
+- {q: "Any T4s lately? Just need the number", want: count, kind: t4_timeout, from: "2026-11-03T13:00"}
+- {q: "How many T3 had WEST02A01 before of Friday?", want: count, kind: t3_timeout, rpd: "WEST02A01", to: "2026-10-30"}
+- {q: "fault count by node yesterday afternoon", want: breakdown, of: rpd, kind: faults, from: "2026-11-03T12:00", to: "2026-11-03T18:00"}
+- {q: "Please give an hourly breakdown of DHCP renewals for 2026-11-01.", want: breakdown, of: hour, kind: dhcp_renew, from: "2026-11-01", to: "2026-11-02"}
+- {q: "Pull up 0e:71:f4:1b:07:7b for Monday, 8 to 9 in the mornin", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02T08:00", to: "2026-11-02T09:00"}
+- {q: "Count the lock failures of Sunday between 15:30 and 17:00 Rome time", want: count, kind: lock_loss, from: "2026-11-01T15:30+01:00", to: "2026-11-01T17:00+01:00"}
+- {q: "how many sync losses day before yesterday", want: count, kind: sync_loss, from: "2026-11-02", to: "2026-11-03"}
+- {q: "What was the number of DHCP failures between October 29 and October 31?", want: count, kind: dhcp_failure, from: "2026-10-29", to: "2026-11-01"}
+- {q: "How many modems have rebooted since Monday noon?", want: count, of: cm_mac, kind: reboot, from: "2026-11-02T12:00"}
+- {q: "How many warnings we received yesterday evening?", want: count, severity: warning, from: "2026-11-03T18:00", to: "2026-11-04"}
+# Compound
+- {q: "modems with more than 5 T3s today", want: list, of: cm_mac, from: "2026-11-04", having: [{kind: t3_timeout, min: 6}]}
+- {q: "Which modems experienced both a T3 timeout and a T4 timeout this week?", want: list, of: cm_mac, from: "2026-11-02", having: [{kind: t3_timeout, min: 1}, {kind: t4_timeout, min: 1}]}
+- {q: "Which modems on NRTH03A01 had T3s but never did reboot?", want: list, of: cm_mac, rpd: "NRTH03A01", having: [{kind: t3_timeout, min: 1}, {kind: reboot, max: 0}]}
+- {q: "How many T3 we have today, without considering NRTH03A01?", want: count, kind: t3_timeout, from: "2026-11-04", not: {rpd: "NRTH03A01"}}
+- {q: "total faults on MILL01A01, MILL02A01 and MILL03A01 together yesterday", want: count, kind: faults, rpd: ["MILL01A01", "MILL02A01", "MILL03A01"], from: "2026-11-03", to: "2026-11-04"}
+- {q: "List the RPDs with at least 40 MDD timeouts.", want: list, of: rpd, having: [{kind: mdd_timeout, min: 40}]}
+- {q: "Top 5 nodes for faults, but leave out MILL01A01 and NRTH03A01, I already got crews there", want: top, of: rpd, size: 5, kind: faults, not: {rpd: ["MILL01A01", "NRTH03A01"]}}
+- {q: "Show the errors of these two modems: 0e:71:f4:1b:07:7b and 06:c3:7e:79:8d:ac", want: logs, cm_mac: ["0e:71:f4:1b:07:7b", "06:c3:7e:79:8d:ac"], severity: [error, critical, alert, emergency]}
+- {q: "how many modems rebooted 2 or more times", want: count, of: cm_mac, having: [{kind: reboot, min: 2}]}
+- {q: "How many modems in pod pg-21-2 had DHCP failures but no TFTP failures on Friday?", want: count, of: cm_mac, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31", having: [{kind: dhcp_failure, min: 1}, {kind: tftp_failure, max: 0}]}
+- {q: "Show me everything on LAKE02A01 Saturday except them profile changes and DHCP renewals", want: logs, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01", not: {kind: [profile_change, dhcp_renew]}}
+- {q: "Which modems have minimum 3 sync losses and also at least one reboot?", want: list, of: cm_mac, having: [{kind: sync_loss, min: 3}, {kind: reboot, min: 1}]}
+- {q: "subs with a T4 or a reboot today in pg-21-1", want: list, of: cm_mac, kind: [t4_timeout, reboot], pod: "pg-21-1", from: "2026-11-04"}
+- {q: "Excluding T3 timeouts, how many faults did each pod record this week?", want: breakdown, of: pod, kind: faults, not: {kind: t3_timeout}, from: "2026-11-02"}
+- {q: "Any nodes that ain't had a single reboot since Monday?", want: list, of: rpd, from: "2026-11-02", having: [{kind: reboot, max: 0}]}
+- {q: "How many modems had partial service in the domains 0x51030000 or 0x51010000?", want: count, of: cm_mac, kind: partial_service, md_id: ["0x51030000", "0x51010000"]}
+- {q: "nodes over 30 faults in the last 24h", want: list, of: rpd, from: "2026-11-03T13:00", having: [{kind: faults, min: 31}]}
+- {q: "Which modems logged between 5 and 10 T3 timeouts, inclusive, on WEST02A01?", want: list, of: cm_mac, rpd: "WEST02A01", having: [{kind: t3_timeout, min: 5, max: 10}]}
+- {q: "How many modems both lost sync and rebooted, not counting the ones on MILL01A01?", want: count, of: cm_mac, not: {rpd: "MILL01A01"}, having: [{kind: sync_loss, min: 1}, {kind: reboot, min: 1}]}
+- {q: "Which modems of MILL02A01 had lock failures but they never had a T3?", want: list, of: cm_mac, rpd: "MILL02A01", having: [{kind: lock_loss, min: 1}, {kind: t3_timeout, max: 0}]}
+- {q: "T3 counts for WEST01A01 vs WEST02A01 thursday", want: breakdown, of: rpd, kind: t3_timeout, rpd: ["WEST01A01", "WEST02A01"], from: "2026-10-29", to: "2026-10-30"}
+- {q: "Among the modems that went on battery on Saturday, how many have had a T3 timeout this week?", want: count, of: cm_mac, kind: t3_timeout, from: "2026-11-02", among: {of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}}
+# Messy
+- {q: "hw many t3s nrth03a01 tdy", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "INC0048213 cust on hold, need logs 0e71f41b077b monday asap", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+- {q: "Mornin bud, hope the coffee's strong. How many reboots on mill01a01 yesterday? Preciate it", want: count, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "Ciao, sorry for the disturb, for the ticket 77412 I need to know on wich RPD is the modem 02:A4:1B:2B:08:19, grazie", want: list, of: rpd, topology: true, cm_mac: "02:a4:1b:2b:08:19"}
+- {q: "top5 nodes t3 24h", want: top, of: rpd, size: 5, kind: t3_timeout, from: "2026-11-03T13:00"}
+- {q: "phones are blowing up lol. worst modmes on NRTH03A01 today??", want: top, of: cm_mac, kind: faults, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "how many modems lost snyc on MILL01A01 yesterdy, typin with gloves on", want: count, of: cm_mac, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "how much registation failures in pg-21-2 friday pls", want: count, kind: registration_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+- {q: "WO#55120 - LAKE02A01 - # of cms on battery sat", want: count, of: cm_mac, kind: battery, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+- {q: "For the Q4 planning deck (ref. CAP-2291): how many modems are on PORT02A01? Thank you in advance.", want: count, of: cm_mac, topology: true, rpd: "PORT02A01"}
+- {q: "ALRIGHT YALL WHICH MODEMS HAD T4S ON MILL01A01", want: list, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: "Goodmorning, the client is very angry :sweat_smile: can you show the errores of 0a:5d:92:b8:ff:60 of today?", want: logs, cm_mac: "0a:5d:92:b8:ff:60", severity: [error, critical, alert, emergency], from: "2026-11-04"}
+- {q: "cms w/ >3 t3s on west02a01 thurs", want: list, of: cm_mac, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30", having: [{kind: t3_timeout, min: 4}]}
+- {q: "partial svc cnt by node sun thx", want: breakdown, of: rpd, kind: partial_service, from: "2026-11-01", to: "2026-11-02"}
+- {q: "Truck 14's out at the pole and wants to know what node 10.8.1.79 is on", want: list, of: rpd, topology: true, cm_ip: "10.8.1.79"}
+- {q: "allora, numer of DHCP failiures in the last 48 ours?", want: count, kind: dhcp_failure, from: "2026-11-02T13:00"}
+- {q: "tkt 90331 // crit logs `VALE02A01` last 12 hrs", want: logs, rpd: "VALE02A01", severity: [critical, alert, emergency], from: "2026-11-04T01:00"}
+- {q: "Quick question before my next meeting: MDD timeouts per pod, this week, please.", want: breakdown, of: pod, kind: mdd_timeout, from: "2026-11-02"}
+# Declined or unknown
+- {q: "bounce 0e:71:f4:96:3d:28 for me", want: decline}
+- {q: "What is the current upstream utilization on NRTH02A01, as a percentage?", want: decline}
+- {q: "What's the SNR lookin like on 06:c3:7e:e2:11:c0 right now?", want: decline}
+- {q: "The customer of the modem 0a:5d:92:61:0f:77 has paid the last invoice?", want: decline}
+- {q: "eta on the tech for MILL01A01?", want: decline}
+- {q: "Please move modem 02:a4:1b:9b:57:69 to RPD NRTH02A01.", want: decline}
+- {q: "How many T3s came from modems within two miles of the water tower?", want: decline}
+- {q: "Show me the reboots of yesterday but only for the business customers", want: decline}
+- {q: "Go on and turn the upstream power up 3 dB on WEST02A01", want: decline}
+- {q: "logs for 0e:71:f4:00:be:ef", want: unknown}
+- {q: "How many T3 timeouts did RPD HILL04A01 record yesterday?", want: unknown}
+- {q: "What all modems are on node LAKE07A01?", want: unknown}
+- {q: "On which RPD is the modem with IP 10.8.77.15?", want: unknown}
+- {q: "faults in pod pg-23-1 today", want: unknown}
+# Threads
+- - {q: "T3 count on NRTH03A01 today", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "yesterday?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "same for NRTH02A01", want: count, kind: t3_timeout, rpd: "NRTH02A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "ok send me the lines", want: logs, kind: t3_timeout, rpd: "NRTH02A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Which five RPDs have the most faults?", want: top, of: rpd, size: 5, kind: faults}
+  - {q: "How many modems are connected to the second one?", want: count, of: cm_mac, topology: true, rpd: "MILL03A01"}
+- - {q: "Which modems lost sync on MILL01A01 yesterday?", want: list, of: cm_mac, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Any of them reboot yesterday too?", want: list, of: cm_mac, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04", among: {of: cm_mac, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}}
+  - {q: "How many's that?", want: count, of: cm_mac, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04", among: {of: cm_mac, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}}
+- - {q: "Show me please the logs of 0e:71:f4:1b:07:7b", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "Only the errors", want: logs, cm_mac: "0e:71:f4:1b:07:7b", severity: [error, critical, alert, emergency]}
+  - {q: "And only the ones of Monday?", want: logs, cm_mac: "0e:71:f4:1b:07:7b", severity: [error, critical, alert, emergency], from: "2026-11-02", to: "2026-11-03"}
+  - {q: "On which node is it?", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:1b:07:7b"}
+- - {q: "top 3 modems by T3s", want: top, of: cm_mac, size: 3, kind: t3_timeout}
+  - {q: "what node is #1 on", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:1b:07:7b"}
+- - {q: "How many DHCP failures occurred on October 30?", want: count, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Please break that down by RPD.", want: breakdown, of: rpd, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Restrict it to pod pg-21-2.", want: breakdown, of: rpd, kind: dhcp_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Now the same for TFTP failures.", want: breakdown, of: rpd, kind: tftp_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+  - {q: "By hour instead, please.", want: breakdown, of: hour, kind: tftp_failure, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+- - {q: "What node's 06:c3:7e:79:8d:ac on?", want: list, of: rpd, topology: true, cm_mac: "06:c3:7e:79:8d:ac"}
+  - {q: "How many modems on that node?", want: count, of: cm_mac, topology: true, rpd: "MILL01A01"}
+  - {q: "How many of 'em had a T4 yesterday?", want: count, of: cm_mac, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Which modem has the CPE 100.64.0.106?", want: list, of: cm_mac, topology: true, cpe_ip: "100.64.0.106"}
+  - {q: "Show me the faults of this modem", want: logs, kind: faults, cm_mac: "06:c3:7e:e2:11:c0"}
+  - {q: "Can you restart it please?", want: decline}
+  - {q: "Ok no problem. Only the ones of today then", want: logs, kind: faults, cm_mac: "06:c3:7e:e2:11:c0", from: "2026-11-04"}
+- - {q: "worst nodes last 24h", want: top, of: rpd, kind: faults, from: "2026-11-03T13:00"}
+  - {q: "just top 3", want: top, of: rpd, size: 3, kind: faults, from: "2026-11-03T13:00"}
+  - {q: "drop NRTH03A01, already dispatched", want: top, of: rpd, size: 3, kind: faults, from: "2026-11-03T13:00", not: {rpd: "NRTH03A01"}}
+  - {q: "T3s only", want: top, of: rpd, size: 3, kind: t3_timeout, from: "2026-11-03T13:00", not: {rpd: "NRTH03A01"}}
+- - {q: "List the modems with at least 10 T3 timeouts.", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 10}]}
+  - {q: "Raise the threshold to 12.", want: list, of: cm_mac, having: [{kind: t3_timeout, min: 12}]}
+  - {q: "Which RPDs are those modems on?", want: list, of: rpd, topology: true, among: {of: cm_mac, having: [{kind: t3_timeout, min: 12}]}}
+- - {q: "How many faults on LAKE02A01 Saturday?", want: count, kind: faults, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+  - {q: "How bout battery events?", want: count, kind: battery, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+  - {q: "Well which modems were they?", want: list, of: cm_mac, kind: battery, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+- - {q: "How many lock failures there were Sunday in the domain 0x51030000?", want: count, kind: lock_loss, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "And how many different modems?", want: count, of: cm_mac, kind: lock_loss, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "The same but for the partial service", want: count, of: cm_mac, kind: partial_service, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+  - {q: "Which RPD are in the pod pg-22-2?", want: list, of: rpd, topology: true, pod: "pg-22-2"}
+- - {q: "show faults on WEST02A01 thursday", want: logs, kind: faults, rpd: "WEST02A01", from: "2026-10-29", to: "2026-10-30"}
+  - {q: "narrow to 1am-2am", want: logs, kind: faults, rpd: "WEST02A01", from: "2026-10-29T01:00", to: "2026-10-29T02:00"}
+  - {q: "how many subs is that", want: count, of: cm_mac, kind: faults, rpd: "WEST02A01", from: "2026-10-29T01:00", to: "2026-10-29T02:00"}
+- - {q: "Please show the number of faults per day for pod pg-22-1.", want: breakdown, of: day, kind: faults, pod: "pg-22-1"}
+  - {q: "Could you exclude MDD timeouts?", want: breakdown, of: day, kind: faults, pod: "pg-22-1", not: {kind: mdd_timeout}}
+  - {q: "And for pg-22-2?", want: breakdown, of: day, kind: faults, pod: "pg-22-2", not: {kind: mdd_timeout}}
+- - {q: "Which node had the most T4s yesterday?", want: top, of: rpd, size: 1, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Lemme see yesterday's T4 lines for that one", want: logs, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "Throw in the reboots too", want: logs, kind: [t4_timeout, reboot], rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "Which are the RPD of the MAC domain 0x51040000?", want: list, of: rpd, topology: true, md_id: "0x51040000"}
+  - {q: "And of 0x51050000?", want: list, of: rpd, topology: true, md_id: "0x51050000"}
+  - {q: "How many T3 they had yesterday, in total?", want: count, kind: t3_timeout, rpd: ["WEST01A01", "WEST02A01", "WEST03A01"], from: "2026-11-03", to: "2026-11-04"}
+- - {q: "how many errors last hour", want: count, severity: [error, critical, alert, emergency], from: "2026-11-04T12:00"}
+  - {q: "make it 6 hours", want: count, severity: [error, critical, alert, emergency], from: "2026-11-04T07:00"}
+  - {q: "by node", want: breakdown, of: rpd, severity: [error, critical, alert, emergency], from: "2026-11-04T07:00"}
+  - {q: "warnings instead", want: breakdown, of: rpd, severity: warning, from: "2026-11-04T07:00"}
+- - {q: "How many sync losses were recorded on MILL03A01 this week?", want: count, kind: sync_loss, rpd: "MILL03A01", from: "2026-11-02"}
+  - {q: "Apologies, I meant MILL01A01.", want: count, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-02"}
+  - {q: "Which five modems account for the most of those?", want: top, of: cm_mac, size: 5, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-02"}
+- - {q: "Run me the 5 worst modems in pg-21-1 today", want: top, of: cm_mac, size: 5, kind: faults, pod: "pg-21-1", from: "2026-11-04"}
+  - {q: "Now do the whole plant", want: top, of: cm_mac, size: 5, kind: faults, from: "2026-11-04"}
+  - {q: "Take it back to since Saturday", want: top, of: cm_mac, size: 5, kind: faults, from: "2026-10-31"}
+- - {q: "How many modems had a registration failure Friday?", want: count, of: cm_mac, kind: registration_failure, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Only on PARK03A01, please", want: count, of: cm_mac, kind: registration_failure, rpd: "PARK03A01", from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Can you give me the list?", want: list, of: cm_mac, kind: registration_failure, rpd: "PARK03A01", from: "2026-10-30", to: "2026-10-31"}
+- - {q: "cpes behind 0a:5d:92:07:c1:ad", want: list, of: cpe_mac, topology: true, cm_mac: "0a:5d:92:07:c1:ad"}
+  - {q: "and 02:a4:1b:9b:8c:5c?", want: list, of: cpe_mac, topology: true, cm_mac: "02:a4:1b:9b:8c:5c"}
+  - {q: "logs for that modem this week", want: logs, cm_mac: "02:a4:1b:9b:8c:5c", from: "2026-11-02"}
