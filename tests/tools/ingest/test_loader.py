@@ -65,6 +65,7 @@ def test_a_line_with_no_priority_takes_its_events_usual_severity(operator):
         export("\t").encode(),
         ("Export of Tuesday\n\n" + export() + "\n,\n").encode(),
         export().replace("_source.log,_source.pod_name", "LOG,Pod_Name").encode(),
+        export().replace("_source.log,_source.pod_name", "Source Log,Source Pod Name").encode(),
     ],
 )
 def test_an_export_reads_the_same_however_it_was_saved(operator, saved):

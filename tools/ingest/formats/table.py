@@ -1,6 +1,7 @@
 """CSV exports, such as Kibana's, in which one column holds the log line."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Self
@@ -17,6 +18,11 @@ _TIME_COLUMNS = ("date", "@timestamp", "timestamp", "_time", "time")
 csv.field_size_limit(MAX_LINE_LENGTH)
 
 
+def _column_name(cell: str) -> str:
+    """`_source.pod_name` and `Source Pod Name` are one column."""
+    return re.sub(r"^_?source[._ ]+", "", cell.strip().lower()).replace(" ", "_")
+
+
 @dataclass(frozen=True)
 class Header:
     delimiter: str
@@ -26,7 +32,7 @@ class Header:
     def of(cls, line: str) -> Self | None:
         for delimiter in ",;\t|":
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            header = cls(delimiter, [cell.strip().lower().removeprefix("_source.") for cell in cells])
+            header = cls(delimiter, [_column_name(cell) for cell in cells])
             if len(cells) > 1 and header.find(_TEXT_COLUMNS) and all(len(cell) < 80 for cell in cells):
                 return header
         return None
@@ -43,7 +49,7 @@ def read_table(header: Header, lines: Iterable[str], first_line: int, times: Tim
         for cells in rows:
             row = {column: cell.strip() for column, cell in zip(header.columns, cells, strict=False) if cell.strip()}
             text = row.pop(text_column, "")
-            if text and text.lower().removeprefix("_source.") != text_column:  # joined exports repeat the header
+            if text and _column_name(text[:80]) != text_column:  # joined exports repeat the header
                 yield _record(text, row, time_column, times, position)
             elif row and not text:
                 text = header.delimiter.join(cells)
