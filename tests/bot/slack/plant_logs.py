@@ -1,7 +1,7 @@
 """A few made-up lines of modem syslog, and the questions that the Slack tests ask about them."""
 
 NOISY, QUIET, UNRULY = "02:ab:cd:de:00:01", "02:00:5e:00:00:02", "02:00:5e:00:00:03"
-MARKUP = "<!channel> <@U0BEN> @here *bold* `code` <http://a.test|click> &amp; more"
+MARKUP = "<!channel> <@U0COLLEAGUE> @here *bold* `code` <http://a.test|click> &amp; more"
 
 COUNT_T3S = "how many T3 timeouts?"  # 7
 FOR_NOISY = f"and for {NOISY}?"  # 5

@@ -28,7 +28,7 @@ def test_a_direct_message_needs_no_mention(bot, slack):
     assert reply["text"].startswith("7 T3 timeouts")
 
 
-@pytest.mark.parametrize("fields", [{}, {"subtype": "thread_broadcast"}, {"user": "U0BEN"}], ids=str)
+@pytest.mark.parametrize("fields", [{}, {"subtype": "thread_broadcast"}, {"user": "U0COLLEAGUE"}], ids=str)
 def test_a_follow_up_in_the_thread_needs_no_mention(bot, slack, fields):
     question, first = bot.ask(f"@modembot {COUNT_T3S}")
     _, second = bot.ask(FOR_NOISY, under=question, **fields)
@@ -76,7 +76,7 @@ def test_what_is_not_a_question_for_the_bot_is_acknowledged_and_ignored(bot, sla
 
     chatter = slack.say(COUNT_T3S)
     slack.say(COUNT_T3S, under=chatter)
-    slack.say("@ben can you look at this?", under=question)
+    slack.say("@colleague can you look at this?", under=question)
     slack.say("@here can someone look at this?", under=question)
     slack.say(f"@modembot {COUNT_T3S}", user="U0PAGER", bot_id="B0PAGER")
     slack.say(FOR_NOISY, under=question, subtype="bot_message", bot_id="B0PAGER")

@@ -11,7 +11,22 @@ from orchestration.answer import Answer
 from tests.support.slack.limits import check_message
 from tests.support.slack.markup import live_markup, shown
 
-PIECES = ["<!channel>", "<@U0BEN>", "@here", "*", "`", "&", "<", " ", "\n", "x", "é", "📡", "http://a.test", "\x1b"]
+PIECES = [
+    "<!channel>",
+    "<@U0COLLEAGUE>",
+    "@here",
+    "*",
+    "`",
+    "&",
+    "<",
+    " ",
+    "\n",
+    "x",
+    "é",
+    "📡",
+    "http://a.test",
+    "\x1b",
+]
 short_texts = st.text(max_size=20) | st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
 texts = short_texts | st.builds(lambda text, times: text * times, short_texts, st.sampled_from([10, 100, 1000]))
 

@@ -25,9 +25,9 @@ class FakeSlack:
         self.api = WebApi(Methods(self.workspace, self.socket.new_url))
 
     def say(self, typed: str, *, channel: str = CHANNEL, under: Json | None = None, **fields: Any) -> Json:
-        """Ana types a message, in the thread of `under` if that is given."""
+        """An operator types a message, in the thread of `under` if that is given."""
         place = {"channel": under["channel"], "thread_ts": under["ts"]} if under else {"channel": channel}
-        message = {"user": USER_IDS["ana"], "team": TEAM, "text": encoded(typed, USER_IDS)}
+        message = {"user": USER_IDS["operator"], "team": TEAM, "text": encoded(typed, USER_IDS)}
         return self.workspace.add(message | place | fields)
 
     def edit(self, message: Json, typed: str) -> None:

@@ -136,8 +136,8 @@ def test_a_reply_by_the_bot_is_echoed_and_changes_its_parent(slack):
 
 
 def test_typed_text_is_encoded(slack):
-    assert slack.say("@ben @here is 10.0.0.1 < a@b.net & 2436694044?")["text"] == (
-        "<@U0BEN> <!here> is <http://10.0.0.1|10.0.0.1> &lt; <mailto:a@b.net|a@b.net> &amp; "
+    assert slack.say("@colleague @here is 10.0.0.1 < a@b.net & 2436694044?")["text"] == (
+        "<@U0COLLEAGUE> <!here> is <http://10.0.0.1|10.0.0.1> &lt; <mailto:a@b.net|a@b.net> &amp; "
         "<tel:2436694044|2436694044>?"
     )
 

@@ -10,7 +10,7 @@ from tests.support.slack.refusal import require
 Json = dict[str, Any]
 
 TEAM, APP, BOT_USER, BOT_ID = "T0PLANT", "A0MODEMBOT", "U0MODEMBOT", "B0MODEMBOT"
-USER_IDS = {"modembot": BOT_USER, "ana": "U0ANA", "ben": "U0BEN"}
+USER_IDS = {"modembot": BOT_USER, "operator": "U0OPERATOR", "colleague": "U0COLLEAGUE"}
 CHANNEL, PRIVATE_CHANNEL, DM, GROUP_DM, CHANNEL_WITHOUT_BOT = "C0NOC", "C0PRIVATE", "D0ANA", "G0THREE", "C0ELSEWHERE"
 
 _CHANNEL_TYPES = {CHANNEL: "channel", PRIVATE_CHANNEL: "group", DM: "im", GROUP_DM: "mpim"}
