@@ -6,7 +6,7 @@ asked about.
 """
 
 from orchestration.language.problems import quote
-from orchestration.language.spans import Match, Rules, Spans, having, without
+from orchestration.language.spans import Match, Rules, Spans, having
 
 _WORD = "(unknown|chatter)"
 
@@ -76,7 +76,7 @@ def _verb_of_having(match: Match, question: _Question) -> Spans | None:
         and (match.has("is", "has") or question.has("has", "is"))
         and not verb.words.endswith("ing")
     )
-    has_other_verb = not match.has("has", "is") and bool(having(without(question.spans, "comma"), "has"))
+    has_other_verb = not match.has("has", "is") and question.has("has")
     if (
         is_open_ended
         or could_be_adjective
@@ -91,12 +91,8 @@ def _verb_of_having(match: Match, question: _Question) -> Spans | None:
 def _verb_after_did(match: Match, question: _Question) -> Spans | None:
     """ "how many T3s did we eat on Friday?"."""
     is_the_predicate = not having(question.spans[: question.spans.index(match[0])], "event", "noun", "logs", "lines")
-    return (
-        None
-        if is_the_predicate
-        or (match[1].role != "that" and not question.has("event", "logs", "lines") and not _asks_for_one(question))
-        else question.skip(match)
-    )
+    has_its_object = match[1].role == "that" or question.has("event", "logs", "lines") or _asks_for_one(question)
+    return question.skip(match) if has_its_object and not is_the_predicate else None
 
 
 @_rules.on(f"(?<= noun|is|identifier|it) {_WORD} (?= (on|to|from|behind|in|by)? (identifier|it|comma|$))")

@@ -143,13 +143,11 @@ def _check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) ->
         raise unclear(
             f"What would you like to know about {knowledge.entities[only.entity_type].label} `{only.values[0]}`?"
         )
-    if query.subject in (*TIME_BUCKETS, OVER_TIME) and any(item.bounds for item in sentence.items("event")):
+    if query.subject in (*TIME_BUCKETS, OVER_TIME) and sentence.has_threshold:
         raise unclear(
             "I can apply a threshold to a whole period, but not to each hour or day of it. Which period do you mean?"
         )
-    if any(item.bounds for item in sentence.items("event")) and any(
-        _is_any_such_stretch(item, sentence) for item in sentence.items("time")
-    ):
+    if sentence.has_threshold and any(_is_any_such_stretch(item, sentence) for item in sentence.items("time")):
         raise unclear(
             "I can't look for bursts within any such stretch. If you mean the latest one, say “in the last …”."
         )

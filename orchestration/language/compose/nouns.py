@@ -62,11 +62,10 @@ class Nouns(dict[int, str]):
     def check_rest_are_scenery(self, subject: str | None, *, traces_a_path: bool) -> None:
         """A spare "modems" is scenery, and so are the stops on one modem's path. Any other noun asks for more."""
         sentence = self._sentence
-        has_threshold = any(item.bounds for item in sentence.items("event"))
         for index, noun in self.items():
             lead = sentence.led_by(index)
             is_asked_for = lead in ("which", "rank", "per", "count") or index == self.grouping()
-            is_scenery = not is_asked_for and (noun == MODEM or (has_threshold and noun in self._types))
+            is_scenery = not is_asked_for and (noun == MODEM or (sentence.has_threshold and noun in self._types))
             if not (
                 noun == subject or is_scenery or lead in ("except", "not") or (traces_a_path and self._is_on_path(noun))
             ):

@@ -87,6 +87,10 @@ class Sentence:
     def says(self, role: str, *words: str) -> bool:
         return any(span.words in words for span in having(self.spans, role))
 
+    @property
+    def has_threshold(self) -> bool:
+        return any(item.bounds for item in self.items("event"))
+
     def wanted(self, role: str) -> list[Item]:
         return [item for item in self.items(role) if item.is_wanted]
 
