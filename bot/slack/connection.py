@@ -13,7 +13,7 @@ from slack_bolt import App, BoltContext
 from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_bolt.error import BoltError
 from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
+from slack_sdk.errors import SlackApiError, SlackClientNotConnectedError
 
 from bot.slack.refusals import is_outage, reason_for
 from config.errors import UserError
@@ -55,6 +55,7 @@ class Connection:
     def open(self, store: EventSink) -> None:
         """An event is acknowledged only once `store` has returned."""
         socket_log = _sdk_log("socket", logging.CRITICAL)  # a failure to start is told once, below
+        socket_log.addFilter(_is_not_a_lost_ack)
         # One thread, so that events are stored in the order in which they came.
         self._socket = SocketModeHandler(self._app(store), self._app_token, socket_log, concurrency=1).client
         try:
@@ -117,6 +118,11 @@ def _sdk_log(part: str, level: int) -> logging.Logger:
     logger = logging.getLogger(f"slack.{part}")
     logger.setLevel(level)
     return logger
+
+
+def _is_not_a_lost_ack(record: logging.LogRecord) -> bool:
+    """A socket may close between storing an event and acknowledging it. Slack resends it, and the inbox drops that."""
+    return not isinstance(record.exc_info[1] if record.exc_info else None, SlackClientNotConnectedError)
 
 
 @contextmanager
