@@ -5,7 +5,6 @@ from collections.abc import Callable
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Self
-from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, BaseModel
 
@@ -18,6 +17,7 @@ from orchestration.planners import prompts
 from orchestration.planners.model import Model, OllamaModel
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps
 from orchestration.workflows.question.conversation import Conversations
+from tools.ingest.documents import DateOrder, ReadOptions
 from tools.ingest.loader import FileReport, Loader, Progress
 from tools.query import FLEET
 from tools.store.log_store import LogStore
@@ -37,6 +37,8 @@ class AskRequest(BaseModel):
 class IngestRequest(BaseModel):
     paths: list[Path]
     timezone: ZoneName | None = None
+    modem: str | None = None
+    date_order: DateOrder | None = None
     dataset: str = FLEET
 
 
@@ -84,8 +86,9 @@ class Service:
         )
 
     def ingest(self, request: IngestRequest, progress: Progress | None = None) -> IngestResult:
-        zone = ZoneInfo(request.timezone or self.settings.timezone)
-        files = self._loader.load(request.paths, request.dataset, zone, progress)
+        zone = request.timezone or self.settings.timezone
+        options = ReadOptions(zone=zone, modem=request.modem, date_order=request.date_order)
+        files = self._loader.load(request.paths, request.dataset, options, progress)
         totals = {
             name: sum(getattr(file, name) for file in files) for name in ("rows", "duplicates", "unparsed", "undated")
         }

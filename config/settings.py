@@ -1,12 +1,22 @@
 """Typed settings, read from flags and the environment."""
 
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import tzlocal
-from pydantic import AfterValidator, AliasChoices, Field, PositiveFloat, PositiveInt, SecretStr, ValidationError
-from pydantic_settings import BaseSettings, SettingsConfigDict, SettingsError
+from pydantic import (
+    AfterValidator,
+    AliasChoices,
+    BeforeValidator,
+    Field,
+    PositiveFloat,
+    PositiveInt,
+    SecretStr,
+    StringConstraints,
+    ValidationError,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
 
 from config.errors import UserError, explain_invalid
 
@@ -28,7 +38,33 @@ def _host_zone() -> str:
         return "UTC"
 
 
+class HostAndPort(NamedTuple):
+    host: str
+    port: int
+
+
+def _host_and_port(value: object) -> object:
+    """A port alone means loopback."""
+    if not isinstance(value, str | int):
+        return value
+    host, _, port = str(value).strip().rpartition(":")
+    if not port.isdecimal() or int(port) > 65535:
+        raise ValueError("write a port, such as 5514, or a host and a port, such as 0.0.0.0:5514")
+    return HostAndPort(host.strip("[]") or "127.0.0.1", int(port))
+
+
+def _listed(value: object) -> object:
+    return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+
+
 ZoneName = Annotated[str, AfterValidator(_known_zone)]
+Address = Annotated[HostAndPort | None, NoDecode, BeforeValidator(_host_and_port)]
+ChannelIds = Annotated[
+    tuple[Annotated[str, StringConstraints(pattern=r"^[CGD][A-Z0-9]+$")], ...], NoDecode, BeforeValidator(_listed)
+]
+UserIds = Annotated[
+    tuple[Annotated[str, StringConstraints(pattern=r"^[UW][A-Z0-9]+$")], ...], NoDecode, BeforeValidator(_listed)
+]
 
 
 class Settings(BaseSettings):
@@ -55,7 +91,28 @@ class Settings(BaseSettings):
 
     slack_bot_token: SecretStr | None = Field(default=None, validation_alias="SLACK_BOT_TOKEN")
     slack_app_token: SecretStr | None = Field(default=None, validation_alias="SLACK_APP_TOKEN")
+    slack_signing_secret: SecretStr | None = Field(default=None, validation_alias="SLACK_SIGNING_SECRET")
     slack_api_url: str = "https://slack.com/api/"
+    slack_http_address: Address = None  # events arrive here, instead of over Socket Mode
+
+    allowed_channels: ChannelIds = ()
+    allowed_users: UserIds = ()
+    admins: UserIds = ()
+    allow_guests: bool = False
+    allow_external: bool = False
+    questions_per_minute: PositiveInt = 20
+    upload_limit_mb: PositiveInt = 100
+
+    follow: Annotated[tuple[Path, ...], NoDecode, BeforeValidator(_listed)] = ()
+    syslog_address: Address = None
+    feed_quiet_minutes: PositiveInt = 30
+
+    schedules_file: Path | None = None
+
+    health_address: Address = None
+    log_format: Literal["text", "json"] = "text"
+    keep_logs_days: PositiveInt | None = None
+    keep_runs_days: PositiveInt | None = None
 
 
 def load_settings(**flags: Any) -> Settings:

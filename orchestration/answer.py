@@ -2,12 +2,28 @@
 
 from typing import Literal
 
-from pydantic import BaseModel
+from pydantic import AwareDatetime, BaseModel, JsonValue
 
 from tools.analysis.result import ResultRow
 from tools.query import Query
 
 AnswerStatus = Literal["answered", "clarify", "declined", "not_found", "failed"]
+
+
+class Section(BaseModel):
+    """One part of a longer reply, such as an incident or a digest's list of worst nodes."""
+
+    title: str
+    lines: list[str] = []
+
+
+class Chart(BaseModel):
+    """Tallies over time. Every series has a value for each of `times`, the starts of the buckets."""
+
+    title: str
+    zone: str
+    times: list[AwareDatetime]
+    series: dict[str, list[int]]
 
 
 class Answer(BaseModel):
@@ -21,6 +37,10 @@ class Answer(BaseModel):
     columns: dict[str, str] = {}  # the keys of `rows` that a person is shown, with their titles
     rows_shown: int = 0
     truncation: str = ""
+    insight: str = ""
+    sections: list[Section] = []
+    chart: Chart | None = None
+    incidents: list[dict[str, JsonValue]] | None = None
     choices: list[str] = []
     examples: list[str] = []
     notes: list[str] = []

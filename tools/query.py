@@ -28,6 +28,12 @@ class View(StrEnum):
     LIST = "list"
     RANK = "rank"
     BREAKDOWN = "breakdown"
+    INCIDENTS = "incidents"
+    CARD = "card"
+    COMPARE = "compare"
+    RECURRENCE = "recurrence"
+    TREND = "trend"
+    DIGEST = "digest"
 
 
 class Window(Value):
@@ -81,6 +87,8 @@ class Query(Value):
     windows: tuple[Window, ...] = ()
     thresholds: tuple[Threshold, ...] = ()
     thresholds_per: str | None = None
+    against: tuple[Window, ...] = ()  # what a comparison is with; by default, the same hours of earlier days
+    per_modem: bool = False  # tallies are divided by each place's number of modems
     limit: int | None = None
     order: Literal["descending", "ascending"] = "descending"  # most or newest first, or the reverse
     zone: str = "UTC"

@@ -18,6 +18,8 @@ class Parts(NamedTuple):
 
 def parts_of(answer: Answer) -> Parts:
     remarks = [answer.truncation] * bool(answer.truncation)
+    remarks += [answer.insight] * bool(answer.insight)
+    remarks += [line for section in answer.sections for line in ("", section.title, *section.lines)]
     remarks += [f"{number}. {choice}" for number, choice in enumerate(answer.choices, 1)]
     if answer.choices:
         remarks.append("Reply with a number, or ask again in other words.")
@@ -49,6 +51,7 @@ def as_json(answer: Answer) -> str:
         "rows",
         "total",
         "choices",
+        "incidents",
         "interpretation",
         "planner",
         "model_calls",
@@ -56,6 +59,5 @@ def as_json(answer: Answer) -> str:
         "run_id",
     }
     return json.dumps(
-        {"status": answer.status, "text": as_text(answer), "incidents": None}
-        | answer.model_dump(mode="json", include=fields)
+        {"status": answer.status, "text": as_text(answer)} | answer.model_dump(mode="json", include=fields)
     )

@@ -42,7 +42,7 @@ class LogFile:
 
     def lines(self) -> Iterator[str]:
         number = 0
-        while line := self._text.readline(MAX_LINE_LENGTH + 1):
+        while line := self._next_line():
             number += 1
             if len(line) > MAX_LINE_LENGTH:
                 raise UserError(
@@ -50,6 +50,16 @@ class LogFile:
                     "Remove it, or export the log with one event on each line."
                 )
             yield line.replace("\0", "").removeprefix("\ufeff")  # a crash leaves NULs; `cat` leaves byte-order marks
+
+    def _next_line(self) -> str:
+        try:
+            return self._text.readline(MAX_LINE_LENGTH + 1)
+        except (EOFError, gzip.BadGzipFile, zlib.error):
+            raise _damaged(self.path) from None
+
+
+def _damaged(path: Path) -> UserError:
+    return UserError(f"{path} is a damaged or cut-off gzip file. Fetch it again and ingest the new copy.")
 
 
 def files_under(paths: Iterable[Path], skip: Path) -> Iterator[Path]:
@@ -84,7 +94,7 @@ def open_log(path: Path) -> Iterator[LogFile]:
     except PermissionError:
         raise UserError(f"This user may not read {path}. Change the file's permissions.") from None
     except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise UserError(f"{path} is a damaged or cut-off gzip file. Fetch it again and ingest the new copy.") from None
+        raise _damaged(path) from None
 
 
 def _encoding(path: Path, head: bytes) -> str:

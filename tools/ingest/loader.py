@@ -3,8 +3,8 @@
 import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
 
@@ -12,13 +12,12 @@ from config.data_folder import DataFolder
 from config.errors import UserError
 from config.knowledge import Knowledge
 from tools.ingest.classifier import Classifier
+from tools.ingest.documents import ReadOptions, read_documents
 from tools.ingest.entities import EntityFinder
-from tools.ingest.files import files_under, open_log
-from tools.ingest.formats.detect import read_records
+from tools.ingest.files import files_under
 from tools.ingest.ledger import Ledger
 from tools.ingest.occurrences import OccurrenceCounter, fingerprint
 from tools.ingest.record import Record
-from tools.ingest.timestamps import TimeReader
 from tools.store.log_store import LogStore
 from tools.store.rows import Batch, Row
 
@@ -31,17 +30,41 @@ Progress = Callable[[Path, int, int], None]  # the file, its bytes read, its siz
 
 class FileReport(BaseModel):
     path: str
+    format: str = ""
     rows: int = 0
+    placed: int = 0  # the modems of an inventory
     duplicates: int = 0
     unparsed: int = 0
     undated: int = 0
+    notes: list[str] = []
     error: str | None = None
+
+
+class Stream:
+    """One source's records, in order. Lines that are stored already, from any source, are not added again."""
+
+    def __init__(self, loader: "Loader", source: str, dataset: str, counter: OccurrenceCounter) -> None:
+        self.report = FileReport(path=source)
+        self._loader, self._dataset, self._counter = loader, dataset, counter
+
+    def add(self, records: Iterable[Record], after_batch: Callable[[], None] = lambda: None) -> None:
+        """They are durable once this returns."""
+        for rows in _batches(map(self._loader.row, records)):
+            self._counter.number(rows)
+            self._loader.store_new(rows, self._dataset, self.report)
+            after_batch()
+
+    def pass_over(self, records: Iterable[Record]) -> None:
+        """For the part of a source that was stored earlier: later lines that repeat one of these are new."""
+        for rows in _batches(map(self._loader.row, records)):
+            self._counter.number(rows)
 
 
 class Loader:
     def __init__(self, folder: DataFolder, store: LogStore, knowledge: Knowledge) -> None:
         self._folder = folder
         self._store = store
+        self._knowledge = knowledge
         self._catalogue = knowledge.catalogue_version
         self._classifier = Classifier(knowledge)
         self._entities = EntityFinder(knowledge)
@@ -49,18 +72,35 @@ class Loader:
         self._ledger = Ledger(folder, store)
         self._ledger.discard_unsettled()
 
-    def load(self, paths: Iterable[Path], dataset: str, zone: ZoneInfo, progress: Progress | None) -> list[FileReport]:
+    def load(
+        self, paths: Iterable[Path], dataset: str, options: ReadOptions, progress: Progress | None
+    ) -> list[FileReport]:
         """A file that can't be read is reported, and does not stop the others."""
-        reports = []
-        with self._one_at_a_time:
-            for path in files_under(paths, skip=self._folder.log_store_path):
-                reports.append(FileReport(path=_printable(path)))
-                try:
-                    self._load_file(path, dataset, zone, reports[-1], progress)
-                except UserError as error:
-                    reports[-1].error = str(error).replace(str(path), reports[-1].path)
-                    self._ledger.discard_unsettled()
+        reports: list[FileReport] = []
+        for path in files_under(paths, skip=self._folder.log_store_path):
+            report = FileReport(path=_printable(path))
+            try:
+                for document in read_documents(path, options, self._knowledge):
+                    with self.stream(_printable(path.resolve()), dataset) as stream:
+                        report = stream.report
+                        reports.append(report)
+                        stream.add(document.records)
+                        if progress:
+                            progress(path, document.bytes_read(), path.stat().st_size)
+                        report.format, report.notes = document.format, document.notes
+                    if not report.rows + report.duplicates:
+                        raise UserError(f"{path} is empty: it has no log lines. Check that the export finished.")
+            except UserError as error:
+                report.error = str(error).replace(str(path), _printable(path))
+                if not reports or reports[-1] is not report:
+                    reports.append(report)
+            report.path = _printable(path)
         return reports
+
+    @contextmanager
+    def stream(self, source: str, dataset: str) -> Iterator[Stream]:
+        with tempfile.TemporaryFile(dir=self._folder.path) as scratch:
+            yield Stream(self, source, dataset, OccurrenceCounter(scratch))
 
     def reindex(self) -> int:
         """Stores a reclassified copy of each outdated batch, then swaps them all at once."""
@@ -83,22 +123,7 @@ class Loader:
         self._store.append(batch, rows, self._entities.links(rows))
         return batch.id
 
-    def _load_file(
-        self, path: Path, dataset: str, zone: ZoneInfo, report: FileReport, progress: Progress | None
-    ) -> None:
-        with open_log(path) as file, tempfile.TemporaryFile(dir=self._folder.path) as scratch:
-            counter = OccurrenceCounter(scratch)
-            times = TimeReader(zone, file.modified)
-            records = read_records(file.lines(), times)
-            for rows in _batches(map(self._row, records)):
-                counter.number(rows)
-                self._store_new(rows, dataset, _printable(path.resolve()), report)
-                if progress:
-                    progress(path, file.bytes_read, file.size)
-        if not report.rows + report.duplicates:
-            raise UserError(f"{path} is empty: it has no log lines. Check that the export finished.")
-
-    def _row(self, record: Record) -> Row:
+    def row(self, record: Record) -> Row:
         kind, usual_severity = self._classifier.classify(record.message, record.event_id)
         return Row(
             position=record.position,
@@ -115,11 +140,13 @@ class Loader:
             raw=record.raw,
         )
 
-    def _store_new(self, rows: list[Row], dataset: str, source: str, report: FileReport) -> None:
-        stored = self._store.stored_occurrences(dataset, rows)
-        new = [row for row in rows if (row.fingerprint, row.occurrence) not in stored]
-        if new:
-            self._ledger.settle([self._append(new, dataset, source)])
+    def store_new(self, rows: list[Row], dataset: str, report: FileReport) -> None:
+        with self._one_at_a_time:
+            self._ledger.discard_unsettled()
+            stored = self._store.stored_occurrences(dataset, rows)
+            new = [row for row in rows if (row.fingerprint, row.occurrence) not in stored]
+            if new:
+                self._ledger.settle([self._append(new, dataset, report.path)])
         report.rows += len(new)
         report.duplicates += len(rows) - len(new)
         report.unparsed += sum(not row.parsed for row in new)

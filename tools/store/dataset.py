@@ -1,11 +1,11 @@
 """Reading one dataset: the fleet, or a single upload."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from config.knowledge import Knowledge
 from tools.query import TIME_BUCKETS
@@ -83,12 +83,12 @@ class Dataset:
         return [(entity_type, name) for entity_type, name, _ in self._engine.read(sql, values)]
 
     def totals(self, selection: Selection) -> Totals:
-        statement = self._statement(selection)
+        statement = self.statement(selection)
         sql = f"SELECT count(), sum(line.repeats), uniqExactIf(line.modem, line.modem != '') {statement.source()}"
         return Totals(*self._engine.read(sql, statement.values)[0])
 
     def lines(self, selection: Selection, limit: int, *, newest_first: bool) -> list[Line]:
-        statement = self._statement(selection)
+        statement = self.statement(selection)
         direction = "DESC" if newest_first else "ASC"
         sql = f"""SELECT if(line.dated, line.ts, NULL), line.severity, line.kind, line.modem, line.repeats,
                          line.message, line.raw {statement.source()}
@@ -98,12 +98,16 @@ class Dataset:
 
     def tallies(self, selection: Selection, subject: str, measure: str, zone: str = "UTC") -> dict[str, int]:
         """A tally for each value of the subject. Lines that have no such value are under ''."""
-        statement = self._statement(selection)
+        statement = self.statement(selection)
         key = f"toString({statement.key(subject, zone)})"
         if subject in TIME_BUCKETS:
             key = f"if(line.dated, {key}, '')"
         sql = f"SELECT {key} AS name, {statement.tally(measure)} {statement.source()} GROUP BY name"
         return {name: tally for name, tally in self._engine.read(sql, statement.values)}
 
-    def _statement(self, selection: Selection) -> Statement:
+    def read(self, sql: str, values: Mapping[str, Any]) -> Sequence[Sequence[Any]]:
+        """For the store's other modules, which are the only ones to write SQL."""
+        return self._engine.read(sql, values)
+
+    def statement(self, selection: Selection) -> Statement:
         return Statement(selection, self.knowledge, self.topology, ip_without_mac=self.coverage.has_ip_without_mac)
