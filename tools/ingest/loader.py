@@ -102,6 +102,13 @@ class Loader:
         with tempfile.TemporaryFile(dir=self._folder.path) as scratch:
             yield Stream(self, source, dataset, OccurrenceCounter(scratch))
 
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        """No batch is in flight, or starts, until this ends."""
+        with self._one_at_a_time:
+            self._ledger.discard_unsettled()
+            yield
+
     def reindex(self) -> int:
         """Stores a reclassified copy of each outdated batch, then swaps them all at once."""
         with self._one_at_a_time:

@@ -7,6 +7,8 @@ from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
 
+import pyarrow as pa
+
 from config.knowledge import Knowledge
 from tools.query import TIME_BUCKETS
 from tools.store.engine import Engine
@@ -108,6 +110,9 @@ class Dataset:
     def read(self, sql: str, values: Mapping[str, Any]) -> Sequence[Sequence[Any]]:
         """For the store's other modules, which are the only ones to write SQL."""
         return self._engine.read(sql, values)
+
+    def read_arrow(self, sql: str, values: Mapping[str, Any]) -> pa.Table:
+        return self._engine.read_arrow(sql, values)
 
     def statement(self, selection: Selection) -> Statement:
         return Statement(selection, self.knowledge, self.topology, ip_without_mac=self.coverage.has_ip_without_mac)

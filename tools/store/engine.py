@@ -79,13 +79,22 @@ class Engine:
         )
 
     def read(self, sql: str, values: Mapping[str, Any] | None = None) -> Sequence[Sequence[Any]]:
+        with self._reader() as reader:
+            return reader.query(sql, parameters=dict(values or {})).result_rows
+
+    def read_arrow(self, sql: str, values: Mapping[str, Any] | None = None) -> pa.Table:
+        with self._reader() as reader:
+            return reader.query_arrow(sql, parameters=dict(values or {}), use_strings=True)
+
+    @contextmanager
+    def _reader(self) -> Iterator[Client]:
         with _explained():
             try:
                 reader = self._idle_readers.pop()
             except IndexError:
                 reader = self._connect(self._reader_settings)
             try:
-                return reader.query(sql, parameters=dict(values or {})).result_rows
+                yield reader
             finally:
                 self._idle_readers.append(reader)
 

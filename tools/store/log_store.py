@@ -18,18 +18,18 @@ _ZONE_SPREAD = timedelta(hours=26)
 
 class LogStore:
     def __init__(self, path: Path, knowledge: Knowledge, *, memory_mb: int = 2048, query_timeout: int = 30) -> None:
-        self._engine = Engine(path, memory_mb=memory_mb, query_timeout=query_timeout)
+        self.engine = Engine(path, memory_mb=memory_mb, query_timeout=query_timeout)
         self._knowledge = knowledge
         self._datasets: dict[str, Dataset] = {}
         try:
-            schema.migrate(self._engine)
+            schema.migrate(self.engine)
         except BaseException:
             self.close()
             raise
 
     def dataset(self, name: str) -> Dataset:
         """A Dataset remembers what it has looked up, so each write replaces it."""
-        return self._datasets.setdefault(name, Dataset(self._engine, self._knowledge, name))
+        return self._datasets.setdefault(name, Dataset(self.engine, self._knowledge, name))
 
     def stored_occurrences(self, dataset: str, rows: Sequence[Row]) -> set[tuple[int, int]]:
         """The (fingerprint, occurrence) pairs that are stored already for these rows' fingerprints."""
@@ -45,7 +45,7 @@ class LogStore:
             "undated": len(times) < len(rows),
             "fingerprints": [row.fingerprint for row in rows],
         }
-        return {(fingerprint, occurrence) for fingerprint, occurrence in self._engine.read(sql, values)}
+        return {(fingerprint, occurrence) for fingerprint, occurrence in self.engine.read(sql, values)}
 
     def append(self, batch: Batch, rows: Sequence[Row], links: dict[Link, tuple[int, int]]) -> None:
         # Only an insert into a single partition is atomic.
@@ -54,29 +54,29 @@ class LogStore:
             months[row.time.utctimetuple()[:2] if row.time else ()].append(row)
         try:
             for month in months.values():
-                self._engine.insert("events", events_table(batch, month))
+                self.engine.insert("events", events_table(batch, month))
             if links:
-                self._engine.insert("links", links_table(batch, links))
+                self.engine.insert("links", links_table(batch, links))
         finally:
             self._datasets.pop(batch.dataset, None)
 
     def discard(self, batch_ids: Sequence[int]) -> None:
-        self._engine.command("ALTER TABLE events DELETE WHERE batch_id IN {ids:Array(UInt64)}", {"ids": batch_ids})
+        self.engine.command("ALTER TABLE events DELETE WHERE batch_id IN {ids:Array(UInt64)}", {"ids": batch_ids})
         self._datasets.clear()
 
     def batches_not_of(self, catalogue: str) -> list[Batch]:
         sql = "SELECT DISTINCT batch_id, dataset, source, catalogue FROM events WHERE catalogue != {catalogue:String}"
-        return [Batch(*row) for row in self._engine.read(sql, {"catalogue": catalogue})]
+        return [Batch(*row) for row in self.engine.read(sql, {"catalogue": catalogue})]
 
     def rows_of(self, batch: Batch) -> list[Row]:
         columns = ("if(dated, ts, NULL)" if field.name == "time" else field.name for field in fields(Row))
         sql = f"SELECT {', '.join(columns)} FROM events WHERE batch_id = {{id:UInt64}}"
-        return [Row(*row) for row in self._engine.read(sql, {"id": batch.id})]
+        return [Row(*row) for row in self.engine.read(sql, {"id": batch.id})]
 
     def forget_other_catalogues(self, catalogue: str) -> None:
         for table in ("names", "links", "coverage"):
-            self._engine.command(f"ALTER TABLE {table} DELETE WHERE catalogue != {{kept:String}}", {"kept": catalogue})
+            self.engine.command(f"ALTER TABLE {table} DELETE WHERE catalogue != {{kept:String}}", {"kept": catalogue})
         self._datasets.clear()
 
     def close(self) -> None:
-        self._engine.close()
+        self.engine.close()
