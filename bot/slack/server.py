@@ -9,7 +9,7 @@ from bot.service import AskRequest, Service
 from bot.slack.connection import Connection
 from bot.slack.events import Incoming, addresses_bot, addresses_others, message_in
 from bot.slack.inbox import Inbox
-from bot.slack.outbox import Outbox, Reply
+from bot.slack.replies_outbox import Outbox, Reply
 from bot.views.slack import as_plain_slack_message, as_slack_message
 from orchestration.answer import Answer
 

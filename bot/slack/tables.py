@@ -19,3 +19,8 @@ def create_inbox_and_outbox(db: Database) -> None:
         attempts INTEGER NOT NULL DEFAULT 0, not_before REAL NOT NULL DEFAULT 0, error TEXT
     )""")
     db.execute("CREATE INDEX outbox_pending ON outbox (id) WHERE state = 'pending'")
+    db.execute("""CREATE TABLE posts (
+        id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, lane TEXT NOT NULL, channel TEXT NOT NULL, thread_ts TEXT,
+        post TEXT NOT NULL, conversation TEXT, queued_at REAL NOT NULL, state TEXT NOT NULL DEFAULT 'pending', ts TEXT,
+        error TEXT
+    )""")
