@@ -15,6 +15,8 @@ from orchestration.answer import Answer
 from orchestration.language.reader import Reader
 from orchestration.planners import prompts
 from orchestration.planners.model import Model, OllamaModel
+from orchestration.workflows.intake.context import IntakeContext
+from orchestration.workflows.intake.desk import IntakeDesk
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps
 from orchestration.workflows.question.conversation import Conversations
 from tools.ingest.documents import DateOrder, ReadOptions
@@ -40,6 +42,19 @@ class IngestRequest(BaseModel):
     modem: str | None = None
     date_order: DateOrder | None = None
     dataset: str = FLEET
+    wants_insight: bool = False
+
+
+class UploadRequest(BaseModel):
+    """Files for one thread, whose questions then cover them alone. They are not needed once it has been answered."""
+
+    paths: list[Path]
+    thread: str
+    asker: str | None = None
+    message_id: str | None = None
+    timezone: ZoneName | None = None
+    modem: str | None = None
+    date_order: DateOrder | None = None
 
 
 class IngestResult(BaseModel):
@@ -48,6 +63,7 @@ class IngestResult(BaseModel):
     unparsed: int
     undated: int
     files: list[FileReport]
+    insight: Answer | None = None
 
 
 class Service:
@@ -72,27 +88,45 @@ class Service:
             query_timeout=settings.query_timeout,
         )
         self._loader = Loader(self.folder, self._store, knowledge)
+        self._intake = IntakeDesk(self.folder, settings, self._store, self._loader, self._reader)
 
     def ask(self, request: AskRequest) -> Answer:
-        asked = QuestionContext(
-            question=request.question,
-            now=(request.now or self._clock()).replace(microsecond=0),
-            zone=request.timezone or self.settings.timezone,
-            planner=request.planner or self.settings.planner,
+        now = (request.now or self._clock()).replace(microsecond=0)
+
+        def ask_of(question: str, dataset: str) -> Answer:
+            asked = QuestionContext(
+                question=question,
+                now=now,
+                zone=request.timezone or self.settings.timezone,
+                planner=request.planner or self.settings.planner,
+            )
+            deps = QuestionDeps(self._store.dataset(dataset), self._reader, self._model, self.settings)
+            return self._conversations.reply(
+                asked, deps, thread_name=request.thread, message_id=request.message_id, asker=request.asker
+            )
+
+        return self._intake.route(
+            request.question, ask_of, dataset=request.dataset, thread=request.thread, asker=request.asker, now=now
         )
-        deps = QuestionDeps(self._store.dataset(request.dataset), self._reader, self._model, self.settings)
-        return self._conversations.reply(
-            asked, deps, thread_name=request.thread, message_id=request.message_id, asker=request.asker
+
+    def upload(self, request: UploadRequest) -> Answer:
+        return self._intake.upload(
+            self._given(request), thread=request.thread, message_id=request.message_id, asker=request.asker
         )
 
     def ingest(self, request: IngestRequest, progress: Progress | None = None) -> IngestResult:
-        zone = request.timezone or self.settings.timezone
-        options = ReadOptions(zone=zone, modem=request.modem, date_order=request.date_order)
-        files = self._loader.load(request.paths, request.dataset, options, progress)
+        given = self._given(request).but(dataset=request.dataset, wants_insight=request.wants_insight)
+        taken = self._intake.ingest(given, progress)
+        files = taken.files
         totals = {
             name: sum(getattr(file, name) for file in files) for name in ("rows", "duplicates", "unparsed", "undated")
         }
-        return IngestResult(files=files, **totals)
+        return IngestResult(files=files, insight=taken.answer, **totals)
+
+    def _given(self, request: IngestRequest | UploadRequest) -> IntakeContext:
+        zone = request.timezone or self.settings.timezone
+        options = ReadOptions(zone=zone, modem=request.modem, date_order=request.date_order)
+        return IntakeContext(paths=request.paths, options=options, now=self._clock().replace(microsecond=0))
 
     def reindex(self) -> int:
         return self._loader.reindex()

@@ -18,3 +18,4 @@ def create_runs_and_threads(db: Database) -> None:
     )""")
     db.execute("CREATE INDEX steps_by_run ON steps (run_id)")
     db.execute("CREATE TABLE threads (name TEXT PRIMARY KEY, updated_at TEXT NOT NULL, state TEXT NOT NULL)")
+    db.execute("CREATE TABLE uploads (thread TEXT PRIMARY KEY, updated_at TEXT NOT NULL, state TEXT NOT NULL)")

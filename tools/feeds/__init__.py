@@ -1,0 +1,1 @@
+"""Live feeds: followed files, and the syslog listener."""
