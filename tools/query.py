@@ -34,6 +34,12 @@ class View(StrEnum):
     RECURRENCE = "recurrence"
     TREND = "trend"
     DIGEST = "digest"
+    EXPLAIN = "explain"
+
+    @property
+    def is_finding(self) -> bool:
+        """It has a tool and a report of its own, where the others show or tally the lines that match."""
+        return self not in (View.LINES, View.COUNT, View.LIST, View.RANK, View.BREAKDOWN)
 
 
 class Window(Value):
@@ -57,6 +63,8 @@ class LineFilter(Value):
 
     kinds: tuple[str, ...] = ()
     without_kinds: tuple[str, ...] = ()
+    event_ids: tuple[int, ...] = ()
+    without_event_ids: tuple[int, ...] = ()
     severities: tuple[Severity, ...] = ()
     without_severities: tuple[Severity, ...] = ()
     texts: tuple[str, ...] = ()
@@ -78,6 +86,13 @@ class Threshold(Value):
     strict: bool = False  # it was put as "more than" or "fewer than", which "make it 12" keeps
 
 
+class Term(Value):
+    """Something to explain."""
+
+    form: Literal["kind", "event_id", "cm_status", "message"]
+    name: str
+
+
 class Query(Value):
     view: View
     subject: str | None = None  # the entity type or attribute that is counted, listed, ranked or split by
@@ -89,6 +104,7 @@ class Query(Value):
     thresholds_per: str | None = None
     against: tuple[Window, ...] = ()  # what a comparison is with; by default, the same hours of earlier days
     per_modem: bool = False  # tallies are divided by each place's number of modems
+    terms: tuple[Term, ...] = ()
     limit: int | None = None
     order: Literal["descending", "ascending"] = "descending"  # most or newest first, or the reverse
     zone: str = "UTC"
@@ -105,6 +121,6 @@ class Query(Value):
     @property
     def is_topology(self) -> bool:
         """It asks how things are connected now, rather than what they logged."""
-        if self.asks_about_events or not self.entity_subject:
+        if self.asks_about_events or not self.entity_subject or self.view.is_finding:
             return False
         return self.view in (View.COUNT, View.LIST) or self.measure not in (EVENTS, LINES)
