@@ -14,6 +14,8 @@ TIME_BUCKETS = ("hour", "day")
 ATTRIBUTES = ("kind", "severity", *TIME_BUCKETS)
 EVENTS, LINES = "events", "lines"
 
+ResultRow = dict[str, str | int | None]
+
 
 class Value(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -113,6 +115,13 @@ class Query(Value):
     @property
     def asks_about_events(self) -> bool:
         return bool(self.lines or self.windows or self.thresholds)
+
+    @property
+    def covers_all_time(self) -> bool:
+        """It is about a period, and names none."""
+        has_its_own = self.windows or any(threshold.windows for threshold in self.thresholds)
+        is_timeless = self.is_topology or self.view in (View.CARD, View.RECURRENCE, View.TREND, View.EXPLAIN)
+        return not (has_its_own or is_timeless)
 
     @property
     def entity_subject(self) -> str | None:

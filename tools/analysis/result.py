@@ -4,9 +4,8 @@ from datetime import datetime
 
 from pydantic import BaseModel
 
+from tools.query import ResultRow as ResultRow
 from tools.store.dataset import Totals
-
-ResultRow = dict[str, str | int | None]
 
 
 class Move(BaseModel):

@@ -20,7 +20,7 @@ from orchestration.planners.plan import Plan
 from orchestration.planners.state_driven import Progress
 from tools.analysis.needs import Need
 from tools.analysis.result import Result
-from tools.query import Query
+from tools.query import Query, Window
 from tools.store.dataset import Dataset
 
 
@@ -30,6 +30,8 @@ class QuestionContext(Context):
     zone: str
     planner: PlannerName
     memory: Memory | None = None
+    default_window: Window | None = None  # for a question that names no time, instead of all stored data
+    background: str = ""  # the message that someone else began the thread with, such as an alert
 
     reading: Reading | None = None
     progress: Progress | None = None
@@ -64,7 +66,10 @@ class QuestionDeps:
     settings: Settings
 
     def read(self, question: str, context: QuestionContext) -> Reading:
-        return self.reader.read(question, context.memory, context.local_now, self.data)
+        reading = self.reader.read(question, context.memory, context.local_now, self.data)
+        if context.default_window and reading.query and reading.query.covers_all_time:
+            reading.query = reading.query.but(windows=(context.default_window,))
+        return reading
 
     def grounds(self, context: QuestionContext) -> Grounds:
         assert context.reading

@@ -105,9 +105,8 @@ class Clarify(QuestionState):
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         assert context.reply
         memory = context.memory and context.memory.model_copy(update={"unresolved": []})
-        return QuestionContext(
-            question=context.reply, now=context.now, zone=context.zone, planner=context.planner, memory=memory
-        )
+        asked = context.model_dump(include={"now", "zone", "planner", "default_window", "background"})
+        return QuestionContext(question=context.reply, memory=memory, **asked)
 
 
 def failure(context: QuestionContext) -> Answer:
