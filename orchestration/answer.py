@@ -23,7 +23,9 @@ class Chart(BaseModel):
     title: str
     zone: str
     times: list[AwareDatetime]
-    series: dict[str, list[int]]
+    series: dict[str, list[int]]  # bars, stacked if there are several
+    references: dict[str, list[float]] = {}  # lines to judge the bars by, such as a usual day
+    marks: dict[str, AwareDatetime] = {}  # named moments, such as a repair
 
 
 class Answer(BaseModel):
@@ -37,6 +39,8 @@ class Answer(BaseModel):
     columns: dict[str, str] = {}  # the keys of `rows` that a person is shown, with their titles
     rows_shown: int = 0
     truncation: str = ""
+    export: bool = False  # the rows were asked for as a file
+    knows_rpds: bool = True  # so that a split by RPD is worth offering
     insight: str = ""
     sections: list[Section] = []
     chart: Chart | None = None

@@ -1,1 +1,1 @@
-"""An Answer as text, JSON or a Slack message."""
+"""An Answer as text, JSON, a Slack message, a chart or a CSV file."""

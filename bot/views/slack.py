@@ -5,43 +5,62 @@ The blocks are rich text and plain text, in which Slack interprets nothing: log 
 
 import json
 import re
-from collections.abc import Callable
+from collections.abc import Sequence
+from itertools import accumulate, count
 from typing import Any
 
-from bot.views.text import as_text, parts_of, unmarked
+from bot.views import buttons
+from bot.views.buttons import Button, Offer
+from bot.views.fitting import fitted, summarised
+from bot.views.table import cut, narrow_table_lines, printable
+from bot.views.text import as_text, small_print_of, unmarked
 from orchestration.answer import Answer
+from tools.query import View
 
 Json = dict[str, Any]
 
-_LONGEST_SENTENCE = 1500
-_BLOCKS_BUDGET = 11_000  # Slack refuses blocks of about 13,200 characters in all
+# Slack refuses blocks of about 13,200 characters in all.
+_BODY_BUDGET, _BUTTONS_BUDGET = 9500, 3000
 _LONGEST_TEXT = 3900
+_LONGEST_SMALL_PRINT = 950
+_LONGEST_LABEL, _LONGEST_LABEL_SEEN = 75, 30
+_LONGEST_VALUE = 2000
+_MOST_BUTTONS = 10
+_MOST_SECTIONS = 30  # each is a block, and a message may have 50
 
 
-def as_slack_message(answer: Answer) -> Json:
-    def fits(shorter: Answer) -> bool:
-        return len(json.dumps(_blocks(shorter))) <= _BLOCKS_BUDGET
-
-    fitted = _with_rows_that_fit(answer, fits)
-    headline = parts_of(answer).headline
-    if not fits(fitted) or not unmarked(headline):
+def as_slack_message(answer: Answer, extra_buttons: Sequence[Button] = ()) -> Json:
+    shown = _as_shown(answer)
+    if not _fits(shown) or not unmarked(answer.headline).strip():
         return as_plain_slack_message(answer)
-    return {"text": _cut(_escaped(headline)), "blocks": _blocks(fitted)}
+    steps = _numbered(buttons.next_steps(answer, has_csv=needs_csv(answer)), len(_offers(answer)))
+    return {"text": _cut(_escaped(printable(answer.headline))), "blocks": _blocks(shown, [*extra_buttons, *steps])}
 
 
 def as_plain_slack_message(answer: Answer) -> Json:
     """The whole reply as text in which Slack formats and links nothing, for when blocks can't be sent."""
-    fitted = _with_rows_that_fit(answer, lambda shorter: len(_escaped(as_text(shorter))) <= _LONGEST_TEXT)
-    return {"text": _cut(_escaped(as_text(fitted))) or "…", "mrkdwn": False, "parse": "none"}
+    shown = fitted(answer, lambda shorter: len(_escaped(as_text(shorter))) <= _LONGEST_TEXT)
+    return {"text": _cut(_escaped(as_text(shown))).strip() or "…", "mrkdwn": False, "parse": "none"}
 
 
-def _with_rows_that_fit(answer: Answer, fits: Callable[[Answer], bool]) -> Answer:
-    """Rows go first, so that the notes and the small print below them stay."""
-    while answer.rows_shown and not fits(answer):
-        shown = answer.rows_shown * 7 // 8
-        cut = f"Showing {shown} of {answer.total:,} rows; more don't fit in a message."
-        answer = answer.model_copy(update={"rows_shown": shown, "truncation": cut})
-    return answer
+def needs_csv(answer: Answer) -> bool:
+    return _has_csv(_as_shown(answer))
+
+
+def _as_shown(answer: Answer) -> Answer:
+    return fitted(summarised(answer), _fits)
+
+
+def _has_csv(shown: Answer) -> bool:
+    return bool(shown.rows and (shown.export or (shown.columns and shown.rows_shown < len(shown.rows))))
+
+
+def _fits(shown: Answer) -> bool:
+    return len(shown.sections) <= _MOST_SECTIONS and _size(_blocks(shown, [])) <= _BODY_BUDGET
+
+
+def _size(blocks: object) -> int:
+    return len(json.dumps(blocks, ensure_ascii=False, separators=(",", ":")).encode())
 
 
 def _escaped(text: str) -> str:
@@ -54,26 +73,87 @@ def _cut(escaped: str) -> str:
     return re.sub(r"&\w*$", "", escaped[:_LONGEST_TEXT]) + " … (cut short)"
 
 
-def _blocks(answer: Answer) -> list[Json]:
-    parts = parts_of(answer)
-    body = [_section(parts.headline, bold=answer.status == "answered")]
-    # Slack refuses the whole message for one empty element.
-    if table := "\n".join(parts.table):
-        body.append({"type": "rich_text_preformatted", "elements": [{"type": "text", "text": table}]})
-    if unmarked(remarks := "\n".join(parts.remarks)):
-        body.append(_section(remarks, bold=False))
-    context = [
-        {"type": "plain_text", "text": line[:_LONGEST_SENTENCE], "emoji": False}
-        for line in map(unmarked, parts.small_print)
-        if line
-    ]
-    return [{"type": "rich_text", "elements": body}, *([{"type": "context", "elements": context}] if context else [])]
+def _blocks(shown: Answer, steps: Sequence[Button]) -> list[Json]:
+    """Slack refuses the whole message for one empty element, so each part is left out when it has nothing."""
+    opening = _paragraph(shown.headline, bold=shown.status == "answered")
+    if table := "\n".join(narrow_table_lines(shown)):
+        opening.append({"type": "rich_text_preformatted", "elements": [{"type": "text", "text": table}]})
+    opening += _paragraph(f"{shown.truncation} {_file_note(shown)}".strip())
+    sections = [_paragraph(section.title, bold=True) + _bullets(section.lines) for section in shown.sections]
+    remarks = [part for remark in (shown.insight, *shown.notes) for part in _paragraph(remark)]
+    if shown.examples and not shown.choices:
+        remarks += _paragraph("You can ask, for example:")
+    body = [{"type": "rich_text", "elements": parts} for parts in (opening, *sections, remarks) if parts]
+    return [*body, *_offer_blocks(_numbered(_offers(shown))), *_button_row(steps), *_small_print(shown)]
 
 
-def _section(sentence: str, *, bold: bool) -> Json:
-    elements = [
-        {"type": "text", "text": piece, "style": {"bold": bold, "code": bool(index % 2)}}
-        for index, piece in enumerate(sentence.split("`"))
-        if piece
+def _file_note(shown: Answer) -> str:
+    if not _has_csv(shown):
+        return ""
+    query = shown.interpretation
+    is_whole = len(shown.rows) >= shown.total or (query and query.view is View.RANK)
+    if is_whole:
+        return "The attached CSV has every row."
+    return f"The attached CSV has {len(shown.rows):,} of the {shown.total:,}."
+
+
+def _paragraph(sentence: str, *, bold: bool = False) -> list[Json]:
+    """Identifiers are code, so that no part of a MAC becomes an emoji."""
+    leaves: list[Json] = []
+    for index, piece in enumerate(printable(sentence).split("`")):
+        style = {name: True for name, is_on in (("bold", bold), ("code", index % 2)) if is_on}
+        if piece:
+            leaves.append({"type": "text", "text": piece} | ({"style": style} if style else {}))
+    return [{"type": "rich_text_section", "elements": leaves}] if leaves else []
+
+
+def _bullets(lines: Sequence[str]) -> list[Json]:
+    items = [item for line in lines for item in _paragraph(line)]
+    return [{"type": "rich_text_list", "style": "bullet", "elements": items}] if items else []
+
+
+def _small_print(shown: Answer) -> list[Json]:
+    text = "\n".join(cut(unmarked(line), _LONGEST_SMALL_PRINT) for line in small_print_of(shown)).strip()
+    return [{"type": "context", "elements": [_plain(text)]}] if text else []
+
+
+def _offers(answer: Answer) -> list[Offer]:
+    return (buttons.choices(answer) or buttons.suggestions(answer))[:_MOST_BUTTONS]
+
+
+def _numbered(offers: Sequence[Offer], first: int = 0) -> list[Button]:
+    return [Button(*offer, f"ask:{number}") for offer, number in zip(offers, count(first), strict=False)]
+
+
+def _offer_blocks(offers: Sequence[Button]) -> list[Json]:
+    """A client shows only the start of a long label, so long offers stand beside their buttons."""
+    if all(len(offer.label) <= _LONGEST_LABEL_SEEN for offer in offers):
+        return _button_row(offers)
+    return [
+        {"type": "section", "text": _plain(_label(offer, 300)), "accessory": _button(offer._replace(label="Ask"))}
+        for offer in offers
+        if _can_be_sent(offer)
     ]
-    return {"type": "rich_text_section", "elements": elements}
+
+
+def _button_row(row: Sequence[Button]) -> list[Json]:
+    elements = [_button(button) for button in row if _can_be_sent(button)][:_MOST_BUTTONS]
+    kept = sum(size <= _BUTTONS_BUDGET for size in accumulate(map(_size, elements)))
+    return [{"type": "actions", "elements": elements[:kept]}] if kept else []
+
+
+def _can_be_sent(button: Button) -> bool:
+    return bool(_label(button, _LONGEST_LABEL)) and 0 < len(button.value) <= _LONGEST_VALUE
+
+
+def _label(button: Button, longest: int) -> str:
+    return cut(unmarked(printable(button.label)).strip(), longest)
+
+
+def _button(button: Button) -> Json:
+    label = _plain(_label(button, _LONGEST_LABEL))
+    return {"type": "button", "text": label, "value": printable(button.value), "action_id": button.action_id}
+
+
+def _plain(text: str) -> Json:
+    return {"type": "plain_text", "text": text, "emoji": False}

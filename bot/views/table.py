@@ -1,47 +1,95 @@
-"""An Answer's rows as aligned text."""
+"""An Answer's rows as text: aligned for a terminal, or narrow for a phone."""
 
 import unicodedata
 from datetime import datetime
 
 from orchestration.answer import Answer
+from tools.analysis.result import ResultRow
 
 _LONGEST_CELL = 110
+PHONE_WIDTH = 42  # characters of a code block
 
 
 def printable(text: str) -> str:
     """Log text must not move a cursor, recolour a terminal or reorder a line."""
+    if text.isprintable():
+        return text
     return "".join(
         " " if char.isspace() else "\ufffd" if unicodedata.category(char)[0] == "C" else char for char in text
     )
 
 
+def cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
 def table_lines(answer: Answer) -> list[str]:
-    if not answer.rows_shown:
+    rows = answer.rows[: answer.rows_shown]
+    if not rows or not answer.columns:
         return []
-    grid = [list(answer.columns.values())]
-    grid += [
-        [_cell(key, row.get(key), title) for key, title in answer.columns.items()]
-        for row in answer.rows[: answer.rows_shown]
-    ]
-    keys = list(answer.columns)
-    query = answer.interpretation
-    if query and query.subject and "time" not in keys and answer.rows_shown > 1:  # so that "#2" has a meaning
-        keys, grid = ["count", *keys], [[str(number or "#"), *cells] for number, cells in enumerate(grid)]
+    grid = [list(answer.columns.values()), *(list(_cells(answer, row).values()) for row in rows)]
+    is_number = [not any(isinstance(row.get(key), str) for row in rows) for key in answer.columns]
+    if _is_numbered(answer):
+        grid = [[str(number or "#"), *cells] for number, cells in enumerate(grid)]
+        is_number.insert(0, True)
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    aligners = [str.rjust if key == "count" else str.ljust for key in keys]
+    aligners = [str.rjust if right else str.ljust for right in is_number]
     return [
-        "  ".join(align(cell, width) for align, cell, width in zip(aligners, cells, widths, strict=True)).rstrip()
+        printable(
+            "  ".join(align(cell, width) for align, cell, width in zip(aligners, cells, widths, strict=True))
+        ).rstrip()
         for cells in grid
     ]
 
 
-def _cell(key: str, value: str | int | None, title: str) -> str:
+def narrow_table_lines(answer: Answer) -> list[str]:
+    """A table whose lines wrap can't be read, so one that is too wide becomes a short paragraph for each row."""
+    short_titles = {key: "count" if key == "count" else title for key, title in answer.columns.items()}
+    for columns in (answer.columns, short_titles):
+        lines = table_lines(answer.model_copy(update={"columns": columns}))
+        if all(len(line) <= PHONE_WIDTH for line in lines):
+            return lines
+    paragraph = _log_entry if "message" in answer.columns else _record
+    lines = []
+    for number, row in enumerate(answer.rows[: answer.rows_shown], 1):
+        first, *rest = paragraph(answer, row)
+        lines += ["", f"#{number} {first}" if _is_numbered(answer) else first, *rest]
+    return [printable(line) for line in lines[1:]]
+
+
+def _is_numbered(answer: Answer) -> bool:
+    """So that "#2" has a meaning."""
+    query = answer.interpretation
+    return bool(query and query.subject and "time" not in answer.columns and answer.rows_shown > 1)
+
+
+def _log_entry(answer: Answer, row: ResultRow) -> list[str]:
+    cells = _cells(answer, row)
+    message, repeats = cells.pop("message"), cells.pop("count", "1")
+    severity = f"[{cells.pop('severity')}] " if "severity" in cells else ""
+    return ["  ".join(cells.values()), severity + message + f" ({repeats} times)" * (repeats != "1")]
+
+
+def _record(answer: Answer, row: ResultRow) -> list[str]:
+    return [f"{answer.columns[key]}: {cell}" for key, cell in _cells(answer, row).items()]
+
+
+def _cells(answer: Answer, row: ResultRow) -> dict[str, str]:
+    return {key: _cell(key, row.get(key), title) for key, title in answer.columns.items()}
+
+
+def _cell(key: str, value: str | float | None, title: str) -> str:
     if value is None:
         return "-"
-    if isinstance(value, int):
-        return f"{value:,}"
-    if key == "time":
-        return datetime.fromisoformat(value).strftime(
-            {"day": "%a %b %d", "hour": "%a %b %d %H:%M"}.get(title, "%b %d %H:%M:%S")
-        )
-    return printable(value if len(value) <= _LONGEST_CELL else value[: _LONGEST_CELL - 1] + "…")
+    if not isinstance(value, str):
+        return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
+    if time := time_in(key, value):
+        return time.strftime({"day": "%a %b %d", "hour": "%a %b %d %H:%M"}.get(title, "%b %d %H:%M:%S"))
+    return cut(value, _LONGEST_CELL)
+
+
+def time_in(key: str, value: object) -> datetime | None:
+    try:
+        return datetime.fromisoformat(value) if key == "time" and isinstance(value, str) else None
+    except ValueError:
+        return None

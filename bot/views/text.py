@@ -1,14 +1,19 @@
 """An Answer as plain text, and as the command line's JSON."""
 
 import json
+import math
 from typing import NamedTuple
 
 from bot.views.table import printable, table_lines
-from orchestration.answer import Answer
+from orchestration.answer import Answer, Chart
+from orchestration.report.wording import moment
+
+_BARS = "·▁▂▃▄▅▆▇█"
+_LONGEST_SPARKLINE = 48
 
 
 class Parts(NamedTuple):
-    """A reply from top to bottom. Every view shows the same parts."""
+    """A reply from top to bottom."""
 
     headline: str
     table: list[str]
@@ -17,21 +22,45 @@ class Parts(NamedTuple):
 
 
 def parts_of(answer: Answer) -> Parts:
+    table = table_lines(answer)
     remarks = [answer.truncation] * bool(answer.truncation)
+    remarks += _paragraphs(answer, after_gap=bool(table and not remarks))
     remarks += [answer.insight] * bool(answer.insight)
-    remarks += [line for section in answer.sections for line in ("", section.title, *section.lines)]
     remarks += [f"{number}. {choice}" for number, choice in enumerate(answer.choices, 1)]
     if answer.choices:
         remarks.append("Reply with a number, or ask again in other words.")
     if answer.examples:
         remarks += ["You can ask, for example:", *(f"• {example}" for example in answer.examples)]
-    small_print = [answer.reading and f"Read as: {answer.reading}", answer.freshness, answer.planner_note]
     return Parts(
         printable(answer.headline),
-        table_lines(answer),
+        table,
         [printable(remark) for remark in remarks + answer.notes],
-        [printable(line) for line in small_print if line],
+        small_print_of(answer),
     )
+
+
+def small_print_of(answer: Answer) -> list[str]:
+    lines = [answer.reading and f"Read as: {answer.reading}", answer.freshness, answer.planner_note]
+    return [printable(line) for line in lines if line]
+
+
+def _paragraphs(answer: Answer, *, after_gap: bool) -> list[str]:
+    paragraphs = [[section.title, *(f"  {line}" for line in section.lines)] for section in answer.sections]
+    if answer.chart and answer.chart.times and "time" not in answer.columns:
+        paragraphs.append([answer.chart.title, f"  {_sparkline(answer.chart)}"])
+    lines = [line for paragraph in paragraphs for line in (*paragraph, "")]
+    return ["", *lines] if lines and not after_gap else lines
+
+
+def _sparkline(chart: Chart) -> str:
+    """A dot is a bucket with nothing in it. Past a terminal's width, each mark is the highest of a few buckets."""
+    totals = [sum(values) for values in zip([0] * len(chart.times), *chart.series.values(), strict=False)] or [0]
+    step = math.ceil(len(totals) / _LONGEST_SPARKLINE)
+    heights = [max(totals[start : start + step]) for start in range(0, len(totals), step)]
+    marks = (
+        _BARS[math.ceil(height * (len(_BARS) - 1) / max(heights))] if height > 0 else _BARS[0] for height in heights
+    )
+    return f"{''.join(marks)}  from {moment(chart.times[0], chart.zone)}, peak {max(heights):,}"
 
 
 def unmarked(sentence: str) -> str:
@@ -51,6 +80,9 @@ def as_json(answer: Answer) -> str:
         "rows",
         "total",
         "choices",
+        "insight",
+        "sections",
+        "chart",
         "incidents",
         "interpretation",
         "planner",

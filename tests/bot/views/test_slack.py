@@ -58,8 +58,10 @@ def test_any_answer_fits_slacks_limits_and_is_inert(answer):
         assert live_markup(message) == []
 
 
-@pytest.mark.parametrize("render", [as_slack_message, as_plain_slack_message])
-def test_a_long_table_loses_rows_and_says_so_but_keeps_its_small_print(render):
+@pytest.mark.parametrize(
+    ("render", "file_note"), [(as_slack_message, " The attached CSV has 50 of the 900."), (as_plain_slack_message, "")]
+)
+def test_a_long_table_loses_rows_and_says_so_but_keeps_its_small_print(render, file_note):
     answer = Answer(
         status="answered",
         headline="900 lines.",
@@ -74,14 +76,14 @@ def test_a_long_table_loses_rows_and_says_so_but_keeps_its_small_print(render):
     text = shown(render(answer))
     rows = sum(line.startswith("ranging") for line in text.splitlines())
     assert 0 < rows < 50
-    assert re.findall(r"Showing.*", text) == [f"Showing {rows} of 900 rows; more don't fit in a message."]
+    assert re.findall(r"Showing.*", text) == [f"Showing {rows} of 900 rows.{file_note}"]
     assert text.endswith("Read as: show lines\nThe newest line is 2 hours old.")
 
 
 def test_identifiers_are_code_so_that_no_part_of_a_mac_becomes_an_emoji():
     message = as_slack_message(Answer(status="answered", headline="5 T3s for `02:ab:cd:de:00:01`."))
     leaves = message["blocks"][0]["elements"][0]["elements"]
-    assert [leaf["text"] for leaf in leaves if leaf["style"]["code"]] == ["02:ab:cd:de:00:01"]
+    assert [leaf["text"] for leaf in leaves if leaf["style"].get("code")] == ["02:ab:cd:de:00:01"]
     assert message["text"] == "5 T3s for `02:ab:cd:de:00:01`."
 
 

@@ -1,0 +1,62 @@
+"""Lays tallies out over time. A bucket with no lines is a zero, but only where the logs cover it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import UTC, datetime, time, timedelta
+from zoneinfo import ZoneInfo
+
+from orchestration.answer import Chart
+from orchestration.report.wording import Wording
+from tools.analysis.result import Result
+from tools.query import EVENTS, LINES, MAX_ROWS, TIME_BUCKETS, Query, View, Window
+from tools.store.dataset import Dataset
+
+_INSTANT = timedelta(milliseconds=1)
+
+
+def time_chart(query: Query, result: Result, data: Dataset) -> Chart | None:
+    """None unless the result is a whole breakdown over time."""
+    is_over_time = query.view is View.BREAKDOWN and query.subject in TIME_BUCKETS
+    if not is_over_time or not result.rows or len(result.rows) < result.total:
+        return None
+    tallies = {int(datetime.fromisoformat(str(row["time"])).timestamp()): int(row["count"] or 0) for row in result.rows}
+    return chart_of(query, str(query.subject), tallies, data)
+
+
+def chart_of(query: Query, unit: str, tallies: Mapping[int, int], data: Dataset) -> Chart | None:
+    """The tallies are by the Unix time at which each hour or day starts. None when there is only one bucket."""
+    words = Wording(data.knowledge)
+    starts = sorted({*tallies, *_bucket_starts(query.windows or (Window(),), unit, ZoneInfo(query.zone), data)})
+    starts = starts[-MAX_ROWS:]
+    if query.measure in (EVENTS, LINES):
+        what = words.events(query.lines, unit=query.measure)
+    else:
+        what = words.noun(query.measure) + (f" with {words.events(query.lines)}" if query.lines else "")
+    chart = Chart(
+        title=f"{what[:1].upper()}{what[1:]}{words.where(query.scopes)}, by {unit}",
+        zone=query.zone,
+        times=[datetime.fromtimestamp(start, UTC) for start in starts],
+        series={what: [tallies.get(start, 0) for start in starts]},
+    )
+    return chart if len(starts) > 1 else None
+
+
+def _bucket_starts(windows: Sequence[Window], unit: str, zone: ZoneInfo, data: Dataset) -> Iterator[int]:
+    """Latest first in each window, and no more than a result can have: one stray date can stretch the logs by years."""
+    first, last = data.coverage.first, data.coverage.last
+    if not first or not last:
+        return
+    for window in windows:
+        start = max(window.start or first, first)
+        end = min(window.end or last + _INSTANT, last + _INSTANT).astimezone(UTC)
+        for _ in range(MAX_ROWS):
+            if end <= start:
+                break
+            end = _floor(end - _INSTANT, unit, zone)
+            yield int(end.timestamp())
+
+
+def _floor(moment: datetime, unit: str, zone: ZoneInfo) -> datetime:
+    local = moment.astimezone(zone)
+    if unit == "day":
+        return datetime.combine(local.date(), time(), zone).astimezone(UTC)
+    return moment - timedelta(minutes=local.minute, seconds=local.second, microseconds=local.microsecond)
