@@ -10,6 +10,16 @@ from sqlite_utils import Database, Migrations
 
 from config.errors import UserError
 
+STATE_FILE = "state.db"
+
+_REMEDIES = {
+    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again; what was stored before is safe",
+    sqlite3.SQLITE_IOERR: "the disk is full or failing. Free some space, or check the disk, and try again",
+    sqlite3.SQLITE_READONLY: "it is read-only. Run modembot as the folder's owner, on a disk that can be written to",
+    sqlite3.SQLITE_BUSY: "another process has kept it locked. Close that process and try again",
+    sqlite3.SQLITE_CORRUPT: "it is damaged. Restore a backup into a new folder with `modembot restore`",
+}
+
 
 class DataFolder:
     """Each package keeps its own tables here, and brings its own migrations."""
@@ -17,20 +27,21 @@ class DataFolder:
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
         self.log_store_path = self.path / "logs"
-        self._state_path = self.path / "state.db"
+        self.state_path = self.path / STATE_FILE
         self._local = threading.local()
         try:
             self.path.mkdir(parents=True, exist_ok=True, mode=0o700)  # the logs identify subscribers
-            self.db.enable_wal()
+            with self._explained():
+                self.db.enable_wal()
         except (OSError, sqlite3.Error) as error:
-            cause = error.strerror if isinstance(error, OSError) else f"{self._state_path.name}: {error}"
+            cause = error.strerror if isinstance(error, OSError) else f"{self.state_path.name}: {error}"
             raise UserError(f"Can't use {path} as the data folder ({cause}). Choose another with --data-dir.") from None
 
     @property
     def db(self) -> Database:
         """This thread's connection."""
         if not hasattr(self._local, "db"):
-            self._local.db = Database(sqlite3.connect(self._state_path, timeout=30))
+            self._local.db = Database(sqlite3.connect(self.state_path, timeout=30))
         db: Database = self._local.db
         return db
 
@@ -38,14 +49,24 @@ class DataFolder:
     def transaction(self, *, synced: bool = True) -> Iterator[Database]:
         """Write atomically. A commit that is not `synced` survives a crash, but perhaps not a power cut."""
         db = self.db
-        db.execute(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
-        db.execute("BEGIN IMMEDIATE")  # a deferred transaction fails at once when it meets another writer
+        with self._explained():
+            db.execute(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
+            db.execute("BEGIN IMMEDIATE")  # a deferred transaction fails at once when it meets another writer
+            try:
+                yield db
+                db.commit()
+            except BaseException:
+                db.conn.rollback()  # does nothing if SQLite has rolled back already, as it may on a full disk
+                raise
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
         try:
-            yield db
-        except BaseException:
-            db.rollback()
+            yield
+        except sqlite3.Error as error:
+            if remedy := _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
+                raise UserError(f"Can't write to {self.state_path}: {remedy}.") from error
             raise
-        db.commit()
 
     def migrate(self, migrations: Migrations) -> None:
         if migrations.pending(self.db):
@@ -53,4 +74,4 @@ class DataFolder:
                 migrations.apply(db)
         known = {migration.name for migration in migrations.pending(Database(memory=True))}
         if any(applied.name not in known for applied in migrations.applied(self.db)):
-            raise UserError(f"{self._state_path} was written by a newer modembot. Upgrade modembot to open it.")
+            raise UserError(f"{self.state_path} was written by a newer modembot. Upgrade modembot to open it.")

@@ -1,5 +1,7 @@
 """The one kind of error that people are meant to read."""
 
+from collections.abc import Callable
+
 from pydantic import ValidationError
 
 
@@ -7,9 +9,11 @@ class UserError(Exception):
     """Names a cause and its remedy, and is shown without a traceback."""
 
 
-def explain_invalid(error: ValidationError) -> str:
+def _dotted(location: tuple[int | str, ...]) -> str:
+    return ".".join(map(str, location))
+
+
+def explain_invalid(error: ValidationError, name_of: Callable[[tuple[int | str, ...]], str] = _dotted) -> str:
     """Say what is wrong with each field. Leaves the values out, since one may be a secret."""
-    return "; ".join(
-        f"{'.'.join(map(str, fault['loc']))}: {fault['msg'].removeprefix('Value error, ')}".removeprefix(": ")
-        for fault in error.errors()
-    )
+    faults = (f"{name_of(fault['loc'])}: {fault['msg'].removeprefix('Value error, ')}" for fault in error.errors())
+    return "; ".join(dict.fromkeys(fault.removeprefix(": ") for fault in faults))

@@ -1,7 +1,11 @@
 """Typed settings, read from flags and the environment."""
 
+import os
+import re
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, NamedTuple
+from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import tzlocal
@@ -10,10 +14,8 @@ from pydantic import (
     AliasChoices,
     BeforeValidator,
     Field,
-    PositiveFloat,
     PositiveInt,
     SecretStr,
-    StringConstraints,
     ValidationError,
 )
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, SettingsError
@@ -21,6 +23,10 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, Settin
 from config.errors import UserError, explain_invalid
 
 PlannerName = Literal["auto", "hybrid", "state", "rules"]
+
+_PREFIX = "MODEMBOT_"
+# Scripts name the command with the first. Kubernetes sets the others for a Service called modembot.
+_NOT_SETTINGS = re.compile(r"MODEMBOT_COMMAND=|\w+_(SERVICE_(HOST|PORT)|PORT_\d+_(TCP|UDP)|PORT=(tcp|udp)://)")
 
 
 def _known_zone(name: str) -> str:
@@ -42,33 +48,55 @@ class HostAndPort(NamedTuple):
     host: str
     port: int
 
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
 
 def _host_and_port(value: object) -> object:
     """A port alone means loopback."""
     if not isinstance(value, str | int):
         return value
-    host, _, port = str(value).strip().rpartition(":")
-    if not port.isdecimal() or int(port) > 65535:
+    address = re.fullmatch(r"(?:(?:\[([\w:.%]+)\]|([\w.-]*)):)?(\d{1,5})", str(value).strip(), re.ASCII)
+    if not address or int(address[3]) > 65535:
         raise ValueError("write a port, such as 5514, or a host and a port, such as 0.0.0.0:5514")
-    return HostAndPort(host.strip("[]") or "127.0.0.1", int(port))
+    return HostAndPort(address[1] or address[2] or "127.0.0.1", int(address[3]))
 
 
 def _listed(value: object) -> object:
-    return [item.strip() for item in value.split(",") if item.strip()] if isinstance(value, str) else value
+    if not isinstance(value, str):
+        return value
+    if items := [item.strip() for item in value.split(",") if item.strip()]:
+        return items
+    raise ValueError("the list is empty; name something in it, or unset it")  # an empty allow-list allows everyone
+
+
+def _slack_id(first_letters: str, what: str) -> AfterValidator:
+    def checked(text: str) -> str:
+        if not re.fullmatch(f"[{first_letters}][A-Z0-9]+", text):
+            raise ValueError(f"write {what} ids such as {first_letters[0]}0123ABCD, not names, separated by commas")
+        return text
+
+    return AfterValidator(checked)
+
+
+def _web_address(text: str) -> str:
+    url = urlsplit(text)
+    if url.scheme not in ("http", "https") or not url.hostname:
+        raise ValueError("write a URL that starts with https:// or http://")
+    return text
 
 
 ZoneName = Annotated[str, AfterValidator(_known_zone)]
 Address = Annotated[HostAndPort | None, NoDecode, BeforeValidator(_host_and_port)]
-ChannelIds = Annotated[
-    tuple[Annotated[str, StringConstraints(pattern=r"^[CGD][A-Z0-9]+$")], ...], NoDecode, BeforeValidator(_listed)
-]
-UserIds = Annotated[
-    tuple[Annotated[str, StringConstraints(pattern=r"^[UW][A-Z0-9]+$")], ...], NoDecode, BeforeValidator(_listed)
-]
+WebAddress = Annotated[str, AfterValidator(_web_address)]
+ChannelIds = Annotated[tuple[Annotated[str, _slack_id("CGD", "channel")], ...], NoDecode, BeforeValidator(_listed)]
+UserIds = Annotated[tuple[Annotated[str, _slack_id("UW", "member")], ...], NoDecode, BeforeValidator(_listed)]
+Seconds = Annotated[float, Field(gt=0, le=86_400)]
+Days = Annotated[int, Field(ge=1, le=18_000)]
 
 
 class Settings(BaseSettings):
-    model_config = SettingsConfigDict(env_prefix="MODEMBOT_", env_ignore_empty=True, frozen=True)
+    model_config = SettingsConfigDict(env_prefix=_PREFIX, env_ignore_empty=True, frozen=True)
 
     data_dir: Path = Field(default_factory=lambda: Path.home() / ".local" / "share" / "modembot")
     timezone: ZoneName = Field(default_factory=_host_zone)
@@ -79,10 +107,10 @@ class Settings(BaseSettings):
     ollama_host: str = Field(
         default="http://127.0.0.1:11434", validation_alias=AliasChoices("MODEMBOT_OLLAMA_HOST", "OLLAMA_HOST")
     )
-    model_deadline: PositiveFloat = 20
+    model_deadline: Seconds = 20
     trust_model: bool = False
 
-    workflow_timeout: PositiveFloat = 120
+    workflow_timeout: Seconds = 120
     state_visits: PositiveInt = 3
     state_visit_overrides: dict[str, PositiveInt] = {}
 
@@ -92,7 +120,7 @@ class Settings(BaseSettings):
     slack_bot_token: SecretStr | None = Field(default=None, validation_alias="SLACK_BOT_TOKEN")
     slack_app_token: SecretStr | None = Field(default=None, validation_alias="SLACK_APP_TOKEN")
     slack_signing_secret: SecretStr | None = Field(default=None, validation_alias="SLACK_SIGNING_SECRET")
-    slack_api_url: str = "https://slack.com/api/"
+    slack_api_url: WebAddress = "https://slack.com/api/"
     slack_http_address: Address = None  # events arrive here, instead of over Socket Mode
 
     allowed_channels: ChannelIds = ()
@@ -111,15 +139,39 @@ class Settings(BaseSettings):
 
     health_address: Address = None
     log_format: Literal["text", "json"] = "text"
-    keep_logs_days: PositiveInt | None = None
-    keep_runs_days: PositiveInt | None = None
+    keep_logs_days: Days | None = None
+    keep_runs_days: Days | None = None
+
+
+def variable_for(setting: str) -> str:
+    field = Settings.model_fields.get(setting)
+    alias = field.validation_alias if field else setting  # pydantic reports an aliased field by its alias
+    return str(alias.choices[0] if isinstance(alias, AliasChoices) else alias or _PREFIX + setting.upper())
 
 
 def load_settings(**flags: Any) -> Settings:
     """Flags that were given win over the environment."""
+    _refuse_unknown_variables()
+    given = {name: value for name, value in flags.items() if value is not None}
     try:
-        return Settings(**{name: value for name, value in flags.items() if value is not None})
+        return Settings(**given)
     except ValidationError as error:
-        raise UserError(f"A setting is not valid. {explain_invalid(error)}.") from None
+
+        def source_of(location: tuple[int | str, ...]) -> str:
+            name = str(location[0]) if location else ""
+            return f"--{name.replace('_', '-')}" if name in given else variable_for(name)
+
+        raise UserError(f"A setting is not valid. {explain_invalid(error, source_of)}.") from None
     except SettingsError as error:
         raise UserError(f"A setting is not valid: {error}. Write it as a JSON object.") from None
+
+
+def _refuse_unknown_variables() -> None:
+    """A misspelt allow-list would otherwise leave the bot open to everyone."""
+    known = {variable.removeprefix(_PREFIX): variable for variable in map(variable_for, Settings.model_fields)}
+    for name, value in sorted(os.environ.items()):
+        is_unknown = name.upper().startswith(_PREFIX) and name.upper() not in known.values()
+        if is_unknown and value and not _NOT_SETTINGS.match(f"{name}={value}"):
+            nearest = get_close_matches(name.upper().removeprefix(_PREFIX), known, n=1, cutoff=0.5)
+            advice = f"Did you mean {known[nearest[0]]}?" if nearest else "Unset it."
+            raise UserError(f"{name} is not a setting. {advice} docs/configuration.md lists them all.")

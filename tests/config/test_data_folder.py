@@ -35,3 +35,14 @@ def test_a_file_is_refused_as_the_folder(tmp_path):
     (tmp_path / "file").touch()
     with pytest.raises(UserError, match="--data-dir"):
         DataFolder(tmp_path / "file")
+
+
+def test_a_full_disk_is_explained_and_loses_nothing(tmp_path):
+    folder = DataFolder(tmp_path)
+    folder.migrate(migrations("first"))
+    folder.db.table("first").insert({"n": "kept"})
+    folder.db.execute("PRAGMA max_page_count = 20")
+    with pytest.raises(UserError, match="the disk is full"), folder.transaction() as db:
+        db.execute("INSERT INTO first VALUES (zeroblob(1000000))")
+    with folder.transaction() as db:
+        assert list(db.table("first").rows) == [{"n": "kept"}]
