@@ -1,0 +1,67 @@
+"""An incident, and what a search for incidents finds."""
+
+from datetime import datetime, timedelta
+
+from tools.diagnosis.causes import Cause
+from tools.query import Value, Window
+
+WHOLE_PLANT = "fleet"  # the entity type, and the name, of an incident that no one place holds
+SETTLING_TIME = timedelta(minutes=30)  # faults that resume sooner are the same incident
+
+
+class Sighting(Value):
+    """Enough of an incident to know it again on a later look. It is small, and can be stored as JSON."""
+
+    entity_type: str
+    entity: str
+    within: dict[str, str] = {}  # the places above it, narrowest first
+    cause: Cause
+    start: datetime
+    end: datetime  # of an open incident, its latest fault
+
+    def continues(self, earlier: "Sighting") -> bool:
+        """As lines arrive, an incident's cause may become clearer, or the blame may move up or down the plant."""
+        if self.start > earlier.end + SETTLING_TIME or earlier.start > self.end + SETTLING_TIME:
+            return False
+        if (self.entity_type, self.entity) == (earlier.entity_type, earlier.entity):
+            return True
+        return self.cause == earlier.cause and (self._holds(earlier) or earlier._holds(self))
+
+    def _holds(self, other: "Sighting") -> bool:
+        return self.entity_type == WHOLE_PLANT or other.within.get(self.entity_type) == self.entity
+
+
+class Symptom(Value):
+    kind: str
+    events: int
+    modems: int
+
+
+class Incident(Sighting):
+    modems: tuple[str, ...]  # those affected, worst first
+    modems_total: int
+    not_recovered: tuple[str, ...]  # those that have logged no sign of health since their last fault
+    is_open: bool
+    symptoms: tuple[Symptom, ...]  # the evidence, commonest first
+    usual_events: float  # how many such faults the same modems log in as long a time
+    neighbours: int = 0  # for one modem: the others in its narrowest known place
+    unplaced: tuple[str, ...] = ()  # modems hit at the same time that may be here, but whose place is unknown
+
+    @property
+    def modems_affected(self) -> int:
+        return len(self.modems)
+
+    @property
+    def sighting(self) -> Sighting:
+        return Sighting(**{name: getattr(self, name) for name in Sighting.model_fields})
+
+
+class Findings(Value):
+    incidents: tuple[Incident, ...] = ()  # most serious first
+    windows: tuple[Window, ...] = ()  # what was searched
+    history: timedelta = timedelta()  # how much time the baselines rest on
+    is_cut_short: bool = False  # the window asked for was longer than can be searched
+    faults: int = 0  # in the windows and scope, whether or not they belong to an incident
+    chronic: tuple[str, ...] = ()  # modems that have faults in most hours, worst first
+    last_seen: dict[str, datetime | None] = {}  # of each modem that was asked about
+    nearby: tuple[Incident, ...] = ()  # in such a modem's places, though it logged none of their faults
