@@ -19,6 +19,7 @@ MODEM_IP = "cm_ip"
 OTHER_KIND = "other"
 
 Severity = Literal["emergency", "alert", "critical", "error", "warning", "notice", "info", "debug", "unknown"]
+PriorityScale = Literal["syslog", "docsis"]
 ValueFormat = Literal["mac", "ip", "domain_id", "number", "upper_name", "lower_name", "mac_or_name"]
 
 _SHIPPED_FILES = ("entities.yaml", "kinds.yaml", "docsis_events.yaml", "vocabulary.yaml")
@@ -38,6 +39,12 @@ def _capturing(pattern: str) -> str:
     return pattern
 
 
+def _naming_the_message(pattern: str) -> str:
+    if "message" not in re.compile(pattern).groupindex:
+        raise ValueError("needs a group (?P<message>...) around the event's text")
+    return pattern
+
+
 Key = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
 Pattern = Annotated[str, AfterValidator(_compilable)]
 
@@ -54,6 +61,7 @@ class EntityType(_Strict):
     one_per_modem: bool = False
     aliases: list[str] = []
     fields: list[str] = []
+    columns: list[str] = []  # looser names, which mean this type only in a table of modems
     patterns: list[Annotated[Pattern, AfterValidator(_capturing)]] = []
 
     @property
@@ -69,6 +77,7 @@ class EventKind(_Strict):
     label: str
     plural: str
     fault: bool = False
+    explanation: str = ""
     aliases: list[str] = []
     patterns: list[Pattern] = []
     cm_status: list[int] = []
@@ -78,6 +87,14 @@ class DocsisEvent(_Strict):
     kind: Key
     severity: Severity
     text: str
+
+
+class Layout(_Strict):
+    """A site's own kind of log line."""
+
+    pattern: Annotated[Pattern, AfterValidator(_naming_the_message)]
+    time_format: str | None = None
+    priorities: PriorityScale = "syslog"
 
 
 class Vocabulary(_Strict):
@@ -92,6 +109,7 @@ class Knowledge(_Strict):
     kinds: dict[Key, EventKind]
     events: dict[int, DocsisEvent]
     vocabulary: Vocabulary
+    layouts: dict[Key, Layout] = {}
 
     @model_validator(mode="after")
     def _events_name_known_kinds(self) -> Self:
