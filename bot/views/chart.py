@@ -112,10 +112,7 @@ def time_ticks(chart: Chart) -> dict[float, str]:
     for step in (5, 15, 30, 60, 120, 180, 360, 720):
         if len(round_ones := [index for index, minute in enumerate(minutes) if minute % step == 0]) <= _MOST_TICKS:
             return _clock_times({index: times[index] for index in round_ones or [0]})
-    firsts = [
-        index for index, time in enumerate(times) if not minutes[index] or (index and time.day != times[index - 1].day)
-    ]
-    return _days({index: times[index] for index in firsts})
+    return _days({index: time for index, time in enumerate(times) if not time.hour and not time.fold})
 
 
 def _days(times: dict[float, datetime]) -> dict[float, str]:

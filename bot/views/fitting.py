@@ -1,4 +1,4 @@
-"""Shortens an Answer until it makes a message that is quick to read and that Slack accepts. It says what it left out."""
+"""Shortens an Answer until it makes a message that is quick to read and that Slack accepts, and says what went."""
 
 from collections.abc import Callable
 

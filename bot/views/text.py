@@ -57,9 +57,7 @@ def _sparkline(chart: Chart) -> str:
     totals = [sum(values) for values in zip([0] * len(chart.times), *chart.series.values(), strict=False)] or [0]
     step = math.ceil(len(totals) / _LONGEST_SPARKLINE)
     heights = [max(totals[start : start + step]) for start in range(0, len(totals), step)]
-    marks = (
-        _BARS[math.ceil(height * (len(_BARS) - 1) / max(heights))] if height > 0 else _BARS[0] for height in heights
-    )
+    marks = (_BARS[math.ceil(height * (len(_BARS) - 1) / max(1, *heights))] for height in heights)
     return f"{''.join(marks)}  from {moment(chart.times[0], chart.zone)}, peak {max(heights):,}"
 
 
