@@ -86,6 +86,7 @@ class Service:
             knowledge,
             memory_mb=settings.store_memory_mb,
             query_timeout=settings.query_timeout,
+            url=settings.clickhouse_url.get_secret_value() if settings.clickhouse_url else None,
         )
         self._loader = Loader(self.folder, self._store, knowledge)
         self._intake = IntakeDesk(self.folder, settings, self._store, self._loader, self._reader)

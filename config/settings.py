@@ -114,6 +114,7 @@ class Settings(BaseSettings):
     state_visits: PositiveInt = 3
     state_visit_overrides: dict[str, PositiveInt] = {}
 
+    clickhouse_url: SecretStr | None = None
     query_timeout: PositiveInt = 30
     store_memory_mb: int = Field(default=2048, ge=256)
 

@@ -26,7 +26,8 @@ def filter_by_severity(selection: Selection, query: Query, data: Dataset) -> Sel
 
 
 def filter_by_kind(selection: Selection, query: Query, data: Dataset) -> Selection:
-    return selection.but(lines=selection.lines.but(kinds=query.lines.kinds, without_kinds=query.lines.without_kinds))
+    wanted = query.lines.model_dump(include={"kinds", "without_kinds", "event_ids", "without_event_ids"})
+    return selection.but(lines=selection.lines.but(**wanted))
 
 
 def filter_by_count(selection: Selection, query: Query, data: Dataset) -> Selection:

@@ -1,13 +1,10 @@
-"""The entities that a line names, and the links between them."""
+"""The entities that a line names."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
-from itertools import product
 
 from config.knowledge import MODEM, Knowledge
 from tools.identifiers import canonical
-from tools.store.rows import Link, Row, milliseconds
 
 
 def _plain(field: str) -> str:
@@ -20,13 +17,6 @@ class EntityFinder:
         by_field = {_plain(field): name for name, e in self._types.items() for field in (name, *e.fields)}
         self._type_in_field = lru_cache(maxsize=4096)(lambda field: by_field.get(_plain(field)))
         self._patterns = [(name, re.compile(pattern)) for name, e in self._types.items() for pattern in e.patterns]
-        # What is behind a modem is linked to places only through it: a pod also logs addresses that it doesn't own.
-        self._linkable = {
-            (child_type, parent_type)
-            for (child_type, child), (parent_type, parent) in product(self._types.items(), repeat=2)
-            if child.level is not None and parent.level is not None and child.level < parent.level
-            if not (child.is_behind_modem and parent.is_place)
-        }
 
     def find(self, fields: dict[str, str], raw: str) -> dict[str, list[str]]:
         found: dict[str, list[str]] = {}
@@ -46,15 +36,3 @@ class EntityFinder:
                 # A line belongs to one modem, in one place.
                 if value not in values and not (values and (entity_type == MODEM or spec.is_place)):
                     values.append(value)
-
-    def links(self, rows: Iterable[Row]) -> dict[Link, tuple[int, int]]:
-        """When each link was first and last seen."""
-        seen: dict[Link, tuple[int, int]] = {}
-        for row in rows:
-            time = milliseconds(row.time)
-            for child_type, parent_type in self._linkable.intersection(product(row.entities, repeat=2)):
-                for child, parent in product(row.entities[child_type], row.entities[parent_type]):
-                    link = Link(child_type, child, parent_type, parent)
-                    first, last = seen.get(link, (time, time))
-                    seen[link] = (min(first, time), max(last, time))
-        return seen

@@ -1,25 +1,39 @@
-"""Numbering a file's identical rows, so that they all stay while a second copy of the file adds none."""
+"""Numbering a source's identical rows, so that they all stay while a second copy of the source adds none."""
 
-import hashlib
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable
 from typing import IO, NamedTuple
 
 import numpy as np
+import pyarrow as pa
+from xxhash import xxh3_64_intdigest
 
-from tools.ingest.record import Record
-from tools.store.rows import Row, milliseconds
+_SMALL_SPILL = 2**16
 
 
-def fingerprint(record: Record) -> int:
+def fingerprint(context: str, raw: str) -> int:
     """Part of the stored format: it must never change."""
-    digest = hashlib.md5(f"{record.context}\n{record.raw}".encode(), usedforsecurity=False).digest()
-    return int.from_bytes(digest[:8])
+    return xxh3_64_intdigest(f"{context}\n{raw}".encode())
+
+
+def fingerprints(identities: pa.Array) -> np.ndarray:
+    """The same for many rows, each given as its context, a newline and its raw text."""
+    return np.fromiter(map(xxh3_64_intdigest, identities.view(pa.binary()).to_pylist()), np.uint64, len(identities))
+
+
+def without(rows: pa.Table, stored: Iterable[pa.Table]) -> pa.Table:
+    for page in stored:
+        if len(page):
+            keys = ["fingerprint", "occurrence"]
+            numbered = rows.select(keys).append_column("row", pa.array(np.arange(len(rows))))
+            new = numbered.join(page, keys, join_type="left anti", use_threads=False)["row"]
+            rows = rows if len(new) == len(rows) else rows.take(np.sort(new))
+    return rows
 
 
 class _Spill(NamedTuple):
     first: int
     last: int
+    has_undated: bool
     offset: int
     size: int
 
@@ -31,24 +45,33 @@ class OccurrenceCounter:
         self._scratch = scratch
         self._spills: list[_Spill] = []
 
-    def number(self, rows: Sequence[Row]) -> None:
-        for group in ([row for row in rows if row.time], [row for row in rows if not row.time]):
-            if group:
-                self._number(group)
-
-    def _number(self, rows: Sequence[Row]) -> None:
-        fingerprints = np.sort(np.array([row.fingerprint for row in rows], np.uint64))
-        times = [row.time for row in rows if row.time]
-        first, last = milliseconds(min(times, default=None)), milliseconds(max(times, default=None))
-        counts: Counter[int] = Counter()
+    def numbered(self, rows: pa.Table) -> pa.Table:
+        times, unsorted = rows["ts"].to_numpy(), rows["fingerprint"].to_numpy()
+        order = np.argsort(unsorted, kind="stable")
+        prints = unsorted[order]
+        dated = times[times != 0]
+        span = _Spill(int(dated.min(initial=2**62)), int(dated.max(initial=0)), len(dated) < len(times), 0, 0)
+        counts = np.arange(1, len(prints) + 1) - np.searchsorted(prints, prints)
         for spill in self._spills:
-            if spill.first <= last and first <= spill.last:
-                self._scratch.seek(spill.offset)
-                earlier = np.frombuffer(self._scratch.read(spill.size), np.uint64)
-                nearest = fingerprints[np.searchsorted(fingerprints, earlier) % len(fingerprints)]
-                counts.update(earlier[nearest == earlier].tolist())
-        for row in rows:
-            counts[row.fingerprint] += 1
-            row.occurrence = counts[row.fingerprint]
-        end = self._scratch.seek(0, 2)
-        self._spills.append(_Spill(first, last, end, self._scratch.write(fingerprints.tobytes())))
+            if (spill.first <= span.last and span.first <= spill.last) or (spill.has_undated and span.has_undated):
+                earlier = self._read(spill)
+                counts += np.searchsorted(earlier, prints, "right") - np.searchsorted(earlier, prints)
+        self._keep(span, prints)
+        occurrences = np.empty(len(prints), np.uint32)
+        occurrences[order] = counts
+        return rows.set_column(rows.schema.get_field_index("occurrence"), "occurrence", pa.array(occurrences))
+
+    def _read(self, spill: _Spill) -> np.ndarray:
+        self._scratch.seek(spill.offset)
+        return np.frombuffer(self._scratch.read(spill.size), np.uint64)
+
+    def _keep(self, span: _Spill, prints: np.ndarray) -> None:
+        offset = self._scratch.seek(0, 2)
+        if self._spills and self._spills[-1].size < _SMALL_SPILL:  # a live feed adds a few rows at a time
+            last = self._spills.pop()
+            offset, prints = last.offset, np.sort(np.concatenate([self._read(last), prints]))
+            span = _Spill(
+                min(span.first, last.first), max(span.last, last.last), span.has_undated or last.has_undated, 0, 0
+            )
+        self._scratch.seek(offset)
+        self._spills.append(span._replace(offset=offset, size=self._scratch.write(prints.tobytes())))

@@ -1,82 +1,159 @@
 """The log store: writes batches, and hands out datasets to read."""
 
-from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import fields
-from datetime import timedelta
+import fcntl
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import ExitStack
 from pathlib import Path
+from typing import IO
+
+import numpy as np
+import pyarrow as pa
 
 from config.knowledge import Knowledge
 from tools.store import schema
 from tools.store.dataset import Dataset
-from tools.store.engine import Engine
-from tools.store.rows import Batch, Link, Row, events_table, links_table, milliseconds
+from tools.store.engine import Engine, StoreError
+from tools.store.locations import Embedded, Server
+from tools.store.rows import ROW_SCHEMA, TIME, Batch
+from tools.store.summaries import Summary, constant
 
-# The same line, read in another time zone, is stored at most this far away.
-_ZONE_SPREAD = timedelta(hours=26)
+INVENTORY = ""  # the catalogue of names and links that no line vouches for, and that reindexing therefore keeps
+
+_ZONE_SPREAD = 26 * 3_600_000  # the same line, read in another time zone, is stored at most this far away
+_BATCHES = "SELECT DISTINCT batch_id, dataset, source, catalogue FROM events WHERE"
+_MOST_DATASETS_REMEMBERED = 100
+_FEW_ROWS = 20_000
+_PAGE_ROWS = 2_000_000
 
 
 class LogStore:
-    def __init__(self, path: Path, knowledge: Knowledge, *, memory_mb: int = 2048, query_timeout: int = 30) -> None:
-        self.engine = Engine(path, memory_mb=memory_mb, query_timeout=query_timeout)
+    def __init__(
+        self,
+        path: Path,
+        knowledge: Knowledge,
+        *,
+        memory_mb: int = 2048,
+        query_timeout: int = 30,
+        url: str | None = None,
+    ) -> None:
         self._knowledge = knowledge
         self._datasets: dict[str, Dataset] = {}
-        try:
+        with ExitStack() as opened:
+            opened.enter_context(_locked(path.with_suffix(".lock")))
+            location = Server.at(url) if url else Embedded(path, memory_mb)
+            self.engine = Engine(location, query_memory_mb=memory_mb // 2, query_timeout=query_timeout)
+            opened.callback(self.engine.close)
             schema.migrate(self.engine)
-        except BaseException:
-            self.close()
-            raise
+            self.close = opened.pop_all().close
 
     def dataset(self, name: str) -> Dataset:
         """A Dataset remembers what it has looked up, so each write replaces it."""
+        if len(self._datasets) > _MOST_DATASETS_REMEMBERED:
+            self.forget_lookups()
         return self._datasets.setdefault(name, Dataset(self.engine, self._knowledge, name))
 
-    def stored_occurrences(self, dataset: str, rows: Sequence[Row]) -> set[tuple[int, int]]:
-        """The (fingerprint, occurrence) pairs that are stored already for these rows' fingerprints."""
-        times = [row.time for row in rows if row.time]
-        sql = """SELECT fingerprint, occurrence FROM events WHERE dataset = {dataset:String}
-                 AND (ts BETWEEN fromUnixTimestamp64Milli({start:Int64}) AND fromUnixTimestamp64Milli({end:Int64})
-                      OR ({undated:Bool} AND ts = toDateTime64(0, 3)))
-                 AND fingerprint IN {fingerprints:Array(UInt64)}"""
+    def stored_occurrences(self, dataset: str, rows: pa.Table, ignoring: Collection[int]) -> Iterator[pa.Table]:
+        """Pages of stored (fingerprint, occurrence) pairs, among which are any that these rows have."""
+        times = rows["ts"].to_numpy()
+        dated = times[times != 0]
+        candidates = """FROM events WHERE dataset = {dataset:String} AND batch_id NOT IN {ignored:Array(UInt64)}
+            AND (ts BETWEEN fromUnixTimestamp64Milli({start:Int64}) AND fromUnixTimestamp64Milli({end:Int64})
+                 OR ({undated:Bool} AND ts = toDateTime64(0, 3)))"""
         values = {
             "dataset": dataset,
-            "start": milliseconds(min(times) - _ZONE_SPREAD) if times else 0,
-            "end": milliseconds(max(times) + _ZONE_SPREAD) if times else 0,
-            "undated": len(times) < len(rows),
-            "fingerprints": [row.fingerprint for row in rows],
+            "ignored": list(ignoring),
+            "start": int(dated.min()) - _ZONE_SPREAD if len(dated) else 0,
+            "end": int(dated.max()) + _ZONE_SPREAD if len(dated) else 0,
+            "undated": len(dated) < len(times),
         }
-        return {(fingerprint, occurrence) for fingerprint, occurrence in self.engine.read(sql, values)}
+        pairs = f"SELECT fingerprint, occurrence {candidates}"
+        if len(rows) <= _FEW_ROWS:
+            sql = f"{pairs} AND fingerprint IN {{wanted:Array(UInt64)}}"
+            yield self.engine.read_arrow(sql, values | {"wanted": rows["fingerprint"].to_pylist()})
+            return
+        pages = -(-self.engine.read(f"SELECT count() {candidates}", values)[0][0] // _PAGE_ROWS)
+        for page in range(pages):
+            sql = f"{pairs} AND fingerprint % {{pages:UInt64}} = {{page:UInt64}}"
+            yield self.engine.read_arrow(sql, values | {"pages": pages, "page": page})
 
-    def append(self, batch: Batch, rows: Sequence[Row], links: dict[Link, tuple[int, int]]) -> None:
+    def append(self, batch: Batch, rows: pa.Table) -> None:
+        summary, times = Summary(rows, self._knowledge), rows["ts"].to_numpy()
+        events = (
+            rows.set_column(rows.schema.get_field_index("ts"), "ts", pa.array(times, TIME))
+            .append_column("dated", pa.array(times != 0))
+            .append_column("cm_mac", summary.modems())
+            .append_column("source", constant(batch.source, len(rows)))
+            .append_column("batch_id", pa.array(np.full(len(rows), batch.id, np.uint64)))
+        )
         # Only an insert into a single partition is atomic.
-        months: dict[tuple[int, ...], list[Row]] = defaultdict(list)
-        for row in rows:
-            months[row.time.utctimetuple()[:2] if row.time else ()].append(row)
-        try:
-            for month in months.values():
-                self.engine.insert("events", events_table(batch, month))
-            if links:
-                self.engine.insert("links", links_table(batch, links))
-        finally:
-            self._datasets.pop(batch.dataset, None)
+        months = times.astype("datetime64[ms]").astype("datetime64[M]")
+        spans_months = months.min() != months.max()
+        for month in np.unique(months) if spans_months else months[:1]:
+            self._insert("events", [events.filter(months == month) if spans_months else events], batch)
+        self._insert("names", summary.names(), batch)
+        self._insert("links", summary.links(), batch)
+        self._insert("coverage", [summary.coverage()], batch)
+
+    def add_inventory(self, dataset: str, rows: pa.Table) -> None:
+        """Keeps what the rows name and link, but not the rows."""
+        summary, batch = Summary(rows, self._knowledge), Batch(0, dataset, "", INVENTORY)
+        self._insert("names", summary.names(), batch)
+        self._insert("links", summary.links(), batch)
 
     def discard(self, batch_ids: Sequence[int]) -> None:
-        self.engine.command("ALTER TABLE events DELETE WHERE batch_id IN {ids:Array(UInt64)}", {"ids": batch_ids})
-        self._datasets.clear()
+        values = {"ids": batch_ids}
+        if self.engine.read("SELECT 1 FROM events WHERE batch_id IN {ids:Array(UInt64)} LIMIT 1", values):
+            self.engine.alter("events", "DELETE WHERE batch_id IN {ids:Array(UInt64)}", values)
+            self.forget_lookups()
+
+    def copy_inventory(self, dataset: str, into: str) -> None:
+        for table in ("names", "links"):
+            sql = f"""INSERT INTO {table} SELECT * REPLACE ({{into:String}} AS dataset)
+                      FROM (SELECT * FROM {table} WHERE dataset = {{dataset:String}} AND catalogue = {{own:String}})"""
+            self.engine.command(sql, {"dataset": dataset, "into": into, "own": INVENTORY})
+        self.forget_lookups()
+
+    def batches_of(self, dataset: str) -> list[Batch]:
+        return [Batch(*row) for row in self.engine.read(f"{_BATCHES} dataset = {{name:String}}", {"name": dataset})]
 
     def batches_not_of(self, catalogue: str) -> list[Batch]:
-        sql = "SELECT DISTINCT batch_id, dataset, source, catalogue FROM events WHERE catalogue != {catalogue:String}"
-        return [Batch(*row) for row in self.engine.read(sql, {"catalogue": catalogue})]
+        rows = self.engine.read(f"{_BATCHES} catalogue != {{version:String}}", {"version": catalogue})
+        return [Batch(*row) for row in rows]
 
-    def rows_of(self, batch: Batch) -> list[Row]:
-        columns = ("if(dated, ts, NULL)" if field.name == "time" else field.name for field in fields(Row))
+    def rows_of(self, batch: Batch) -> pa.Table:
+        columns = ("toUnixTimestamp64Milli(ts) AS ts" if name == "ts" else name for name in ROW_SCHEMA.names)
         sql = f"SELECT {', '.join(columns)} FROM events WHERE batch_id = {{id:UInt64}}"
-        return [Row(*row) for row in self.engine.read(sql, {"id": batch.id})]
+        return self.engine.read_arrow(sql, {"id": batch.id}).cast(ROW_SCHEMA)
 
     def forget_other_catalogues(self, catalogue: str) -> None:
         for table in ("names", "links", "coverage"):
-            self.engine.command(f"ALTER TABLE {table} DELETE WHERE catalogue != {{kept:String}}", {"kept": catalogue})
+            kept = {"kept": [catalogue, INVENTORY]}
+            self.engine.alter(table, "DELETE WHERE catalogue NOT IN {kept:Array(String)}", kept)
+        self.forget_lookups()
+
+    def forget_lookups(self) -> None:
         self._datasets.clear()
 
-    def close(self) -> None:
-        self.engine.close()
+    def _insert(self, name: str, pieces: list[pa.Table], batch: Batch) -> None:
+        if not pieces:
+            return
+        table = pa.concat_tables(pieces).unify_dictionaries()
+        for column, text in (("dataset", batch.dataset), ("catalogue", batch.catalogue)):
+            table = table.append_column(column, constant(text, len(table)))
+        try:
+            self.engine.insert(name, table)
+        finally:
+            self._datasets.pop(batch.dataset, None)
+
+
+def _locked(path: Path) -> IO[str]:
+    """The embedded engine has a lock of its own, but prints its internals when it meets it."""
+    file = path.open("a")
+    try:
+        fcntl.lockf(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except OSError:
+        file.close()
+        raise StoreError(
+            "Another modembot process is using this data folder. Stop it, or use another --data-dir."
+        ) from None
+    return file

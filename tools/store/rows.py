@@ -1,16 +1,15 @@
-"""The stored row."""
+"""The stored row. Rows travel in Arrow tables, with a column for each of Row's fields."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
-from typing import NamedTuple
 
 import pyarrow as pa
 
-from config.knowledge import MODEM, Severity
+from config.knowledge import Severity
 
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)  # the time of a row that has none
-_TIME = pa.timestamp("ms", "UTC")
+TIME = pa.timestamp("ms", "UTC")
 
 
 def milliseconds(time: datetime | None) -> int:
@@ -21,7 +20,7 @@ def milliseconds(time: datetime | None) -> int:
 class Row:
     position: int
     fingerprint: int
-    time: datetime | None
+    ts: int  # in milliseconds, or 0 when it has no time
     parsed: bool
     repeats: int
     severity: Severity
@@ -34,11 +33,23 @@ class Row:
     occurrence: int = 1
 
 
-class Link(NamedTuple):
-    child_type: str
-    child: str
-    parent_type: str
-    parent: str
+ROW_SCHEMA = pa.schema(
+    {
+        "position": pa.uint64(),
+        "fingerprint": pa.uint64(),
+        "ts": pa.int64(),
+        "parsed": pa.bool_(),
+        "repeats": pa.uint32(),
+        "severity": pa.string(),
+        "event_id": pa.uint32(),
+        "kind": pa.string(),
+        "entities": pa.map_(pa.string(), pa.list_(pa.string())),
+        "fields": pa.map_(pa.string(), pa.string()),
+        "message": pa.string(),
+        "raw": pa.string(),
+        "occurrence": pa.uint32(),
+    }
+)
 
 
 @dataclass(frozen=True)
@@ -49,36 +60,5 @@ class Batch:
     catalogue: str
 
 
-def events_table(batch: Batch, rows: Sequence[Row]) -> pa.Table:
-    def column(name: str, column_type: pa.DataType) -> pa.Array:
-        return pa.array([getattr(row, name) for row in rows], column_type)
-
-    return pa.table(
-        {
-            "dataset": pa.repeat(batch.dataset, len(rows)),
-            "source": pa.repeat(batch.source, len(rows)),
-            "catalogue": pa.repeat(batch.catalogue, len(rows)),
-            "batch_id": pa.repeat(pa.scalar(batch.id, pa.uint64()), len(rows)),
-            "ts": pa.array([milliseconds(row.time) for row in rows], _TIME),
-            "dated": pa.array([row.time is not None for row in rows]),
-            "cm_mac": pa.array([row.entities.get(MODEM, ("",))[0] for row in rows]),
-            "parsed": column("parsed", pa.bool_()),
-            "entities": column("entities", pa.map_(pa.string(), pa.list_(pa.string()))),
-            "fields": column("fields", pa.map_(pa.string(), pa.string())),
-            **{name: column(name, pa.uint64()) for name in ("position", "fingerprint")},
-            **{name: column(name, pa.uint32()) for name in ("occurrence", "repeats", "event_id")},
-            **{name: column(name, pa.string()) for name in ("severity", "kind", "message", "raw")},
-        }
-    )
-
-
-def links_table(batch: Batch, seen: dict[Link, tuple[int, int]]) -> pa.Table:
-    return pa.table(
-        {
-            "dataset": pa.repeat(batch.dataset, len(seen)),
-            "catalogue": pa.repeat(batch.catalogue, len(seen)),
-            **{name: pa.array([getattr(link, name) for link in seen]) for name in Link._fields},
-            "first_seen": pa.array([first for first, _ in seen.values()], _TIME),
-            "last_seen": pa.array([last for _, last in seen.values()], _TIME),
-        }
-    )
+def as_table(rows: Sequence[Row]) -> pa.Table:
+    return pa.table({name: [getattr(row, name) for row in rows] for name in ROW_SCHEMA.names}, ROW_SCHEMA)

@@ -1,23 +1,37 @@
-"""The log store's tables. Each migration is a list of statements that are safe to run again after a crash."""
+"""The log store's tables. Each migration makes a list of statements that are safe to run again after a crash."""
+
+from typing import NamedTuple
 
 from config.errors import UserError
-from tools.store.engine import Engine
+from tools.store.engine import Engine, shard_of
 
 _DURABLE = "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1"
 _TIME = "DateTime64(3, 'UTC')"
+_SEEN = f"first_seen SimpleAggregateFunction(min, {_TIME}), last_seen SimpleAggregateFunction(max, {_TIME})"
+_SMALL_BLOCKS = "index_granularity = 512, min_compress_block_size = 16384"  # a look-up decompresses little
 
-# The tables after `events` only summarise it. They hold nothing but minima and maxima, so that a batch which is
-# stored again after a crash changes nothing in them.
-_FIRST_LAYOUT = (
-    f"""CREATE TABLE IF NOT EXISTS events (
-        dataset LowCardinality(String),
+
+class _Table(NamedTuple):
+    name: str
+    columns: str
+    engine: str
+    layout: str
+    settings: str = _SMALL_BLOCKS
+
+
+_VERSIONS = _Table("versions", "version UInt32", "MergeTree", "ORDER BY version")
+
+# The day leads the key, so that a question about a period costs the same however long the history is.
+_EVENTS = _Table(
+    "events",
+    f"""dataset LowCardinality(String),
         source LowCardinality(String),
-        position UInt64 CODEC(T64, LZ4),
-        batch_id UInt64 CODEC(T64, LZ4),
-        fingerprint UInt64,
+        position UInt64 CODEC(T64),
+        batch_id UInt64,
+        fingerprint UInt64 CODEC(NONE),
         occurrence UInt32,
         catalogue LowCardinality(String),
-        ts {_TIME} CODEC(Delta, LZ4),
+        ts {_TIME} CODEC(T64),
         dated Bool,
         parsed Bool,
         repeats UInt32,
@@ -26,59 +40,72 @@ _FIRST_LAYOUT = (
         kind LowCardinality(String),
         cm_mac String,
         entities Map(LowCardinality(String), Array(String)),
-        fields Map(LowCardinality(String), String) CODEC(ZSTD),
-        message String CODEC(ZSTD),
-        raw String CODEC(ZSTD)
-    ) ENGINE = MergeTree PARTITION BY toYYYYMM(ts) ORDER BY (dataset, cm_mac, ts)
-    SETTINGS index_granularity = 2048, {_DURABLE}""",
-    f"""CREATE TABLE IF NOT EXISTS names (
-        dataset LowCardinality(String),
-        entity_type LowCardinality(String),
-        name String,
-        catalogue LowCardinality(String)
-    ) ENGINE = ReplacingMergeTree ORDER BY (dataset, entity_type, name, catalogue)
-    SETTINGS index_granularity = 1024, {_DURABLE}""",
-    f"""CREATE TABLE IF NOT EXISTS links (
-        dataset LowCardinality(String),
-        child_type LowCardinality(String),
-        parent_type LowCardinality(String),
-        child String,
-        parent String,
-        catalogue LowCardinality(String),
-        first_seen SimpleAggregateFunction(min, {_TIME}),
-        last_seen SimpleAggregateFunction(max, {_TIME})
-    ) ENGINE = AggregatingMergeTree ORDER BY (dataset, child_type, parent_type, child, parent, catalogue)
-    SETTINGS index_granularity = 1024, {_DURABLE}""",
-    f"""CREATE TABLE IF NOT EXISTS coverage (
-        dataset LowCardinality(String),
-        catalogue LowCardinality(String),
-        severity LowCardinality(String),
-        dated Bool,
-        ip_without_mac Bool,
-        first_seen SimpleAggregateFunction(min, {_TIME}),
-        last_seen SimpleAggregateFunction(max, {_TIME})
-    ) ENGINE = AggregatingMergeTree ORDER BY (dataset, catalogue, severity, dated, ip_without_mac)
-    SETTINGS {_DURABLE}""",
-    """CREATE MATERIALIZED VIEW IF NOT EXISTS names_of_events TO names AS
-    SELECT DISTINCT dataset, catalogue, entity.1 AS entity_type, arrayJoin(entity.2) AS name
-    FROM events ARRAY JOIN entities AS entity""",
-    """CREATE MATERIALIZED VIEW IF NOT EXISTS coverage_of_events TO coverage AS
-    SELECT dataset, catalogue, severity, dated, cm_mac = '' AND mapContains(entities, 'cm_ip') AS ip_without_mac,
-           min(ts) AS first_seen, max(ts) AS last_seen
-    FROM events GROUP BY ALL""",
+        fields Map(LowCardinality(String), String),
+        message String,
+        raw String CODEC(ZSTD)""",
+    "MergeTree",
+    "PARTITION BY toYYYYMM(ts) ORDER BY (dataset, toDate(ts), cm_mac, ts)",
+    "index_granularity = 1024",
+)
+# These only summarise `events`. They hold nothing but minima and maxima, so that a batch which is stored again after
+# a crash changes nothing in them.
+_NAMES = _Table(
+    "names",
+    "dataset LowCardinality(String), entity_type LowCardinality(String), name String, catalogue LowCardinality(String)",
+    "ReplacingMergeTree",
+    "ORDER BY (dataset, entity_type, name, catalogue)",
+)
+_LINKS = _Table(
+    "links",
+    f"""dataset LowCardinality(String), child_type LowCardinality(String), parent_type LowCardinality(String),
+        child String, parent String, catalogue LowCardinality(String), {_SEEN}""",
+    "AggregatingMergeTree",
+    "ORDER BY (dataset, child_type, parent_type, child, parent, catalogue)",
+)
+_COVERAGE = _Table(
+    "coverage",
+    f"""dataset LowCardinality(String), catalogue LowCardinality(String), severity LowCardinality(String),
+        dated Bool, ip_without_mac Bool, {_SEEN}""",
+    "AggregatingMergeTree",
+    "ORDER BY (dataset, catalogue, severity, dated, ip_without_mac)",
 )
 
-MIGRATIONS = (_FIRST_LAYOUT,)
+
+def _create(table: _Table, cluster: str | None) -> list[str]:
+    """On a cluster, events are sharded by modem. Every node has all of the other tables, so that joins stay local."""
+    layout = f"{table.layout} SETTINGS {table.settings}, {_DURABLE}"
+    if not cluster:
+        return [f"CREATE TABLE IF NOT EXISTS {table.name} ({table.columns}) ENGINE = {table.engine} {layout}"]
+
+    def created(name: str, engine: str) -> str:
+        return f"CREATE TABLE IF NOT EXISTS {name} ON CLUSTER `{cluster}` ({table.columns}) ENGINE = {engine}"
+
+    def replicated(name: str, group: str) -> str:
+        path = f"/clickhouse/tables/{{database}}/{name}/{group}"
+        return created(name, f"Replicated{table.engine}('{path}', '{{shard}}-{{replica}}') {layout}")
+
+    shard = shard_of(table.name)
+    if shard == table.name:
+        return [replicated(table.name, "all")]
+    whole = f"Distributed(`{cluster}`, currentDatabase(), {shard}, cityHash64(cm_mac))"
+    return [replicated(shard, "{shard}"), created(table.name, whole)]
+
+
+def _first_layout(cluster: str | None) -> list[str]:
+    return [statement for table in (_EVENTS, _NAMES, _LINKS, _COVERAGE) for statement in _create(table, cluster)]
+
+
+MIGRATIONS = (_first_layout,)
+TABLES = (_NAMES.name, _LINKS.name, _COVERAGE.name, _EVENTS.name)
 
 
 def migrate(engine: Engine) -> None:
-    engine.command(
-        f"CREATE TABLE IF NOT EXISTS versions (version UInt32) ENGINE = MergeTree ORDER BY version SETTINGS {_DURABLE}"
-    )
+    for statement in _create(_VERSIONS, engine.cluster):
+        engine.command(statement)
     stored = engine.read("SELECT max(version) FROM versions")[0][0]
     if stored > len(MIGRATIONS):
         raise UserError("The log store was written by a newer modembot. Upgrade modembot to open it.")
-    for version, statements in enumerate(MIGRATIONS[stored:], start=stored + 1):
-        for statement in statements:
+    for version, migration in enumerate(MIGRATIONS[stored:], start=stored + 1):
+        for statement in migration(engine.cluster):
             engine.command(statement)
         engine.command("INSERT INTO versions SELECT {version:UInt32}", {"version": version})

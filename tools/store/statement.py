@@ -9,7 +9,7 @@ from tools.store.rows import milliseconds
 from tools.store.topology import Topology
 
 _BEGINNING = "toDateTime64(0, 3, 'UTC')"
-_COLUMNS = "ts, dated, source, position, repeats, severity, kind, entities, message, raw"
+_COLUMNS = "ts, dated, source, position, repeats, severity, kind, event_id, entities, message, raw"
 _BUCKETS = {"hour": "toStartOfHour", "day": "toStartOfDay"}
 
 
@@ -86,6 +86,8 @@ class Statement:
             ("line.severity NOT IN", wanted.without_severities),
         )
         tests = [f"{test} {self.bind(values)}" for test, values in lists if values]
+        numbers = (("line.event_id IN", wanted.event_ids), ("line.event_id NOT IN", wanted.without_event_ids))
+        tests += [f"{test} ({', '.join(map(self.bind, ids))})" for test, ids in numbers if ids]
         if wanted.texts:
             tests.append((_any if wanted.any_text else _all)(map(contains, wanted.texts)))
         return _all([*tests, *(f"NOT ({contains(text)})" for text in wanted.without_texts)])

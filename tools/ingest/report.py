@@ -1,0 +1,21 @@
+"""What an ingest tells of each file."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from pydantic import BaseModel, Field
+
+Progress = Callable[[Path, int, int], None]  # the file, its bytes read, its size
+
+
+class FileReport(BaseModel):
+    path: str
+    format: str = ""
+    rows: int = 0
+    placed: int = 0  # the modems of an inventory
+    duplicates: int = 0
+    unparsed: int = 0
+    undated: int = 0
+    notes: list[str] = []
+    error: str | None = None
+    batches: list[int] = Field(default_factory=list, exclude=True)

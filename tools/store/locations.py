@@ -1,0 +1,88 @@
+"""Where the log store is: in this process, or on a ClickHouse server."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Protocol, Self
+from urllib.parse import parse_qsl, unquote, urlsplit
+
+import clickhouse_connect
+from clickhouse_connect.driver import Client
+
+from config.errors import UserError
+
+_NAME = re.compile(r"[\w-]+", re.ASCII)
+_EXAMPLE = "Write it like https://USER:PASSWORD@HOST:8443/DATABASE, with ?cluster=NAME and &ca=FILE if you need them."
+# A write is on every shard and replica before it counts as stored.
+_CLUSTER_SETTINGS: dict[str, int | str] = {
+    "distributed_foreground_insert": 1,
+    "distributed_product_mode": "global",
+    "insert_quorum": "auto",
+}
+
+
+class Location(Protocol):
+    @property
+    def cluster(self) -> str | None: ...
+
+    def connect(self, settings: dict[str, int | str]) -> Client: ...
+
+
+@dataclass(frozen=True)
+class Embedded:
+    path: Path
+    memory_mb: int
+    cluster: None = None
+
+    def connect(self, settings: dict[str, int | str]) -> Client:
+        if "?" in str(self.path):  # the engine would read the rest as options, and store the logs somewhere else
+            raise UserError("The data folder's path can't contain a question mark. Choose another with --data-dir.")
+        options = {"max_server_memory_usage": self.memory_mb << 20}
+        return clickhouse_connect.get_client(
+            interface="chdb", path=str(self.path), chdb_options=options, settings=settings, tz_mode="aware"
+        )
+
+
+@dataclass(frozen=True)
+class Server:
+    host: str
+    port: int
+    secure: bool
+    user: str
+    password: str = field(repr=False)
+    database: str
+    cluster: str | None
+    ca_file: str | None
+
+    @classmethod
+    def at(cls, url: str) -> Self:
+        """No error repeats the URL, since it holds a password."""
+        try:
+            parts = urlsplit(url.strip())
+            port = parts.port or (8443 if parts.scheme == "https" else 8123)
+        except ValueError:
+            raise UserError(f"MODEMBOT_CLICKHOUSE_URL is not a URL. {_EXAMPLE}") from None
+        options, database = dict(parse_qsl(parts.query)), parts.path.strip("/") or "default"
+        cluster, ca_file = options.pop("cluster", None), options.pop("ca", None)
+        names_are_plain = all(_NAME.fullmatch(name) for name in (database, cluster or "none"))
+        if parts.scheme not in ("http", "https") or not parts.hostname or options or not names_are_plain:
+            raise UserError(f"MODEMBOT_CLICKHOUSE_URL has a part that I can't use. {_EXAMPLE}")
+        if ca_file and not Path(ca_file).is_file():
+            raise UserError(f"The certificate {ca_file} in MODEMBOT_CLICKHOUSE_URL does not exist. Check the path.")
+        user, password = unquote(parts.username or "default"), unquote(parts.password or "")
+        return cls(parts.hostname, port, parts.scheme == "https", user, password, database, cluster, ca_file)
+
+    def connect(self, settings: dict[str, int | str]) -> Client:
+        return clickhouse_connect.get_client(
+            host=self.host,
+            port=self.port,
+            secure=self.secure,
+            ca_cert=self.ca_file,
+            username=self.user,
+            password=self.password,
+            database=self.database,
+            settings=settings | (_CLUSTER_SETTINGS if self.cluster else {}),
+            tz_mode="aware",
+            autogenerate_session_id=False,  # a session would tie the client to one node behind a load balancer
+            form_encode_query_params=True,  # a URL has no room for long lists
+        )
