@@ -18,12 +18,13 @@ from config.knowledge import MODEM, Knowledge
 from tools.ingest.documents import Document, ReadOptions, read_documents
 from tools.ingest.files import files_under
 from tools.ingest.ledger import Ledger
-from tools.ingest.occurrences import OccurrenceCounter, without
+from tools.ingest.occurrences import OccurrenceCounter
 from tools.ingest.report import FileReport, Progress
 from tools.ingest.row_maker import RowMaker
 from tools.store.engine import with_retries
 from tools.store.log_store import LogStore
 from tools.store.rows import Batch
+from tools.store.twins import FEW_ROWS, narrow_coverage, raise_repeats, remove_twins, twins_of
 
 
 class Loader:
@@ -44,13 +45,14 @@ class Loader:
         files = files_under(paths, skip=self._folder.log_store_path)
         return [report for path in files for report in self._load_file(path, dataset, options, progress)]
 
-    def store_new(self, rows: pa.Table, dataset: str, source: str, report: FileReport) -> None:
-        """Stores the rows whose fingerprint and occurrence are not there yet. They are durable once this returns."""
+    def store_new(
+        self, rows: pa.Table, dataset: str, source: str, report: FileReport, options: ReadOptions | None = None
+    ) -> None:
+        """Stores the rows that have no twin yet. They are durable once this returns. A file's come with `options`."""
 
         def attempt() -> pa.Table:
             with self.paused():
-                own = report.batches[-100:]  # the rows of one source never repeat each other's numbers
-                new = without(rows, self._store.stored_occurrences(dataset, rows, ignoring=own))
+                new = self._without_twins(rows, dataset, report, options)
                 if len(new):
                     batch_id = self._append(new, dataset, source)
                     self._ledger.settle([batch_id])
@@ -97,6 +99,28 @@ class Loader:
             self._store.forget_other_catalogues(self._catalogue)
         return total
 
+    def _without_twins(self, rows: pa.Table, dataset: str, report: FileReport, options: ReadOptions | None) -> pa.Table:
+        """A twin's repeat count grows with later polls, and it makes way for a row whose date order was given."""
+        engine = self._store.engine
+        may_redate = bool(options and options.date_order)
+        # Another reading of a file's dates may have put its rows months away. Only a small file is worth that search.
+        anywhen = may_redate or bool(options and len(rows) <= FEW_ROWS)
+        own = report.batches[-100:]  # the rows of one source never repeat each other's numbers
+        twins = twins_of(engine, dataset, rows, own, anywhen=anywhen)
+        if not len(twins):
+            return rows
+        index = twins["index"].to_numpy()
+        is_new = np.ones(len(rows), bool)
+        is_new[index] = may_redate & (rows["ts"].to_numpy()[index] != twins["ts"].to_numpy())
+        redated = index[is_new[index]]
+        grown = index[rows["repeats"].to_numpy()[index] > twins["repeats"].to_numpy()]
+        raise_repeats(engine, dataset, rows.take(grown))
+        if len(redated):
+            remove_twins(engine, dataset, rows.take(redated))
+            narrow_coverage(engine, dataset)
+            report.redated += len(redated)
+        return rows.filter(is_new)
+
     def _append(self, rows: pa.Table, dataset: str, source: str) -> int:
         batch = Batch(self._ledger.open(), dataset, source, self._catalogue)
         self._store.append(batch, rows)
@@ -113,7 +137,7 @@ class Loader:
                     self._load_inventory(document, dataset, report)
                 else:
                     source = _printable(path.resolve(), document.member)
-                    store = partial(self.store_new, dataset=dataset, source=source, report=report)
+                    store = partial(self.store_new, dataset=dataset, source=source, report=report, options=options)
                     for _ in self._storing(document, store):
                         if progress:
                             progress(path, document.bytes_read(), path.stat().st_size)

@@ -1,6 +1,5 @@
 """Numbering a source's identical rows, so that they all stay while a second copy of the source adds none."""
 
-from collections.abc import Iterable
 from typing import IO, NamedTuple
 
 import numpy as np
@@ -18,16 +17,6 @@ def fingerprint(context: str, raw: str) -> int:
 def fingerprints(identities: pa.Array) -> np.ndarray:
     """The same for many rows, each given as its context, a newline and its raw text."""
     return np.fromiter(map(xxh3_64_intdigest, identities.view(pa.binary()).to_pylist()), np.uint64, len(identities))
-
-
-def without(rows: pa.Table, stored: Iterable[pa.Table]) -> pa.Table:
-    for page in stored:
-        if len(page):
-            keys = ["fingerprint", "occurrence"]
-            numbered = rows.select(keys).append_column("row", pa.array(np.arange(len(rows))))
-            new = numbered.join(page, keys, join_type="left anti", use_threads=False)["row"]
-            rows = rows if len(new) == len(rows) else rows.take(np.sort(new))
-    return rows
 
 
 class _Spill(NamedTuple):

@@ -14,6 +14,7 @@ class FileReport(BaseModel):
     rows: int = 0
     placed: int = 0  # the modems of an inventory
     duplicates: int = 0
+    redated: int = 0  # of `rows`: those that replace one stored under another date
     unparsed: int = 0
     undated: int = 0
     notes: list[str] = []

@@ -1,7 +1,7 @@
 """The log store: writes batches, and hands out datasets to read."""
 
 import fcntl
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import IO
@@ -19,11 +19,8 @@ from tools.store.summaries import Summary, constant
 
 INVENTORY = ""  # the catalogue of names and links that no line vouches for, and that reindexing therefore keeps
 
-_ZONE_SPREAD = 26 * 3_600_000  # the same line, read in another time zone, is stored at most this far away
 _BATCHES = "SELECT DISTINCT batch_id, dataset, source, catalogue FROM events WHERE"
 _MOST_DATASETS_REMEMBERED = 100
-_FEW_ROWS = 20_000
-_PAGE_ROWS = 2_000_000
 
 
 class LogStore:
@@ -51,30 +48,6 @@ class LogStore:
         if len(self._datasets) > _MOST_DATASETS_REMEMBERED:
             self.forget_lookups()
         return self._datasets.setdefault(name, Dataset(self.engine, self._knowledge, name))
-
-    def stored_occurrences(self, dataset: str, rows: pa.Table, ignoring: Collection[int]) -> Iterator[pa.Table]:
-        """Pages of stored (fingerprint, occurrence) pairs, among which are any that these rows have."""
-        times = rows["ts"].to_numpy()
-        dated = times[times != 0]
-        candidates = """FROM events WHERE dataset = {dataset:String} AND batch_id NOT IN {ignored:Array(UInt64)}
-            AND (ts BETWEEN fromUnixTimestamp64Milli({start:Int64}) AND fromUnixTimestamp64Milli({end:Int64})
-                 OR ({undated:Bool} AND ts = toDateTime64(0, 3)))"""
-        values = {
-            "dataset": dataset,
-            "ignored": list(ignoring),
-            "start": int(dated.min()) - _ZONE_SPREAD if len(dated) else 0,
-            "end": int(dated.max()) + _ZONE_SPREAD if len(dated) else 0,
-            "undated": len(dated) < len(times),
-        }
-        pairs = f"SELECT fingerprint, occurrence {candidates}"
-        if len(rows) <= _FEW_ROWS:
-            sql = f"{pairs} AND fingerprint IN {{wanted:Array(UInt64)}}"
-            yield self.engine.read_arrow(sql, values | {"wanted": rows["fingerprint"].to_pylist()})
-            return
-        pages = -(-self.engine.read(f"SELECT count() {candidates}", values)[0][0] // _PAGE_ROWS)
-        for page in range(pages):
-            sql = f"{pairs} AND fingerprint % {{pages:UInt64}} = {{page:UInt64}}"
-            yield self.engine.read_arrow(sql, values | {"pages": pages, "page": page})
 
     def append(self, batch: Batch, rows: pa.Table) -> None:
         summary, times = Summary(rows, self._knowledge), rows["ts"].to_numpy()
