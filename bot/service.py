@@ -1,69 +1,47 @@
-"""The one interface that Slack and every command call. Its requests and results are serialisable."""
+"""The one interface that Slack and every command call."""
 
 import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 from typing import Self
 
-from pydantic import AwareDatetime, BaseModel
-
+from bot.operations.backup import back_up
+from bot.requests import (
+    AskRequest,
+    BackupRequest,
+    BackupResult,
+    IngestRequest,
+    IngestResult,
+    StoreStatus,
+    UploadRequest,
+    WarmUpRequest,
+)
 from config.data_folder import DataFolder
-from config.knowledge import load_knowledge
-from config.settings import PlannerName, Settings, ZoneName
+from config.errors import UserError
+from config.knowledge import Knowledge, load_knowledge
+from config.settings import Settings
 from orchestration.answer import Answer
 from orchestration.language.reader import Reader
 from orchestration.planners import prompts
 from orchestration.planners.model import Model, OllamaModel
+from orchestration.runs.expiry import forget_idle_uploads
 from orchestration.workflows.intake.context import IntakeContext
 from orchestration.workflows.intake.desk import IntakeDesk
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps
 from orchestration.workflows.question.conversation import Conversations
-from tools.ingest.documents import DateOrder, ReadOptions
-from tools.ingest.loader import FileReport, Loader, Progress
+from tools.ingest.documents import ReadOptions
+from tools.ingest.loader import Loader, Progress
 from tools.query import FLEET
+from tools.store import upkeep
+from tools.store.dataset import Dataset
 from tools.store.log_store import LogStore
 
 
-class AskRequest(BaseModel):
-    question: str
-    thread: str | None = None
-    message_id: str | None = None  # asking again with the thread's last id repeats its answer
-    asker: str | None = None
-    now: AwareDatetime | None = None
-    timezone: ZoneName | None = None
-    planner: PlannerName | None = None
-    dataset: str = FLEET
-
-
-class IngestRequest(BaseModel):
-    paths: list[Path]
-    timezone: ZoneName | None = None
-    modem: str | None = None
-    date_order: DateOrder | None = None
-    dataset: str = FLEET
-    wants_insight: bool = False
-
-
-class UploadRequest(BaseModel):
-    """Files for one thread, whose questions then cover them alone. They are not needed once it has been answered."""
-
-    paths: list[Path]
-    thread: str
-    asker: str | None = None
-    message_id: str | None = None
-    timezone: ZoneName | None = None
-    modem: str | None = None
-    date_order: DateOrder | None = None
-
-
-class IngestResult(BaseModel):
-    rows: int
-    duplicates: int
-    unparsed: int
-    undated: int
-    files: list[FileReport]
-    insight: Answer | None = None
+def open_store(settings: Settings, knowledge: Knowledge, path: Path) -> LogStore:
+    url = settings.clickhouse_url.get_secret_value() if settings.clickhouse_url else None
+    return LogStore(path, knowledge, memory_mb=settings.store_memory_mb, query_timeout=settings.query_timeout, url=url)
 
 
 class Service:
@@ -73,21 +51,17 @@ class Service:
         *,
         model: Model | None = None,
         clock: Callable[[], datetime] = lambda: datetime.now(UTC),
+        on_answer: Callable[[Answer], None] = lambda answer: None,
     ) -> None:
         self.settings = settings
         self.folder = DataFolder(settings.data_dir)
-        knowledge = load_knowledge(settings.site_file)
+        self._knowledge = knowledge = load_knowledge(settings.site_file)
         self._clock = clock
-        self._model = model or OllamaModel(settings.ollama_host, settings.model)
+        self._on_answer = on_answer
+        self._models = {settings.model: model} if model else {}
         self._reader = Reader(knowledge)
         self._conversations = Conversations(self.folder, settings)
-        self._store = LogStore(
-            self.folder.log_store_path,
-            knowledge,
-            memory_mb=settings.store_memory_mb,
-            query_timeout=settings.query_timeout,
-            url=settings.clickhouse_url.get_secret_value() if settings.clickhouse_url else None,
-        )
+        self._store = open_store(settings, knowledge, self.folder.log_store_path)
         self._loader = Loader(self.folder, self._store, knowledge)
         self._intake = IntakeDesk(self.folder, settings, self._store, self._loader, self._reader)
 
@@ -100,15 +74,18 @@ class Service:
                 now=now,
                 zone=request.timezone or self.settings.timezone,
                 planner=request.planner or self.settings.planner,
+                default_window=request.default_window,
             )
-            deps = QuestionDeps(self._store.dataset(dataset), self._reader, self._model, self.settings)
+            deps = QuestionDeps(self._store.dataset(dataset), self._reader, self._model(request.model), self.settings)
             return self._conversations.reply(
                 asked, deps, thread_name=request.thread, message_id=request.message_id, asker=request.asker
             )
 
-        return self._intake.route(
+        answer = self._intake.route(
             request.question, ask_of, dataset=request.dataset, thread=request.thread, asker=request.asker, now=now
         )
+        self._on_answer(answer)
+        return answer
 
     def upload(self, request: UploadRequest) -> Answer:
         return self._intake.upload(
@@ -130,16 +107,49 @@ class Service:
         return IntakeContext(paths=request.paths, options=options, now=self._clock().replace(microsecond=0))
 
     def reindex(self) -> int:
+        if load_knowledge(self.settings.site_file).catalogue_version != self._knowledge.catalogue_version:
+            raise UserError(f"{self.settings.site_file} has changed since `serve` started. Restart it, then reindex.")
         return self._loader.reindex()
 
-    def has_logs(self) -> bool:
-        return not self._store.dataset(FLEET).coverage.is_empty
+    def back_up(self, request: BackupRequest, progress: Progress | None = None) -> BackupResult:
+        return back_up(self.folder, self._store, self._loader, request.path, self._clock(), progress)
 
-    def warm_up(self, *, wait: bool = False) -> None:
-        if self.settings.planner != "rules":
-            thread = threading.Thread(target=self._model.warm_up, args=[prompts.FIXED[:-1]], daemon=True)
+    def forget_lines_before(self, cutoff: datetime, dataset: str = FLEET) -> int:
+        with self._loader.paused():
+            return upkeep.forget_lines_before(self._store, self._knowledge, dataset, cutoff)
+
+    def forget_uploads_before(self, cutoff: datetime) -> int:
+        """Those whose threads have been idle since."""
+        with self._loader.paused():
+            return forget_idle_uploads(self.folder, cutoff, partial(upkeep.drop_datasets, self._store))
+
+    def check_stores(self) -> None:
+        """Raises if the log store can't be read, or the run state can't be written."""
+        upkeep.row_count(self._store, "coverage")
+        with self.folder.transaction(synced=False) as db:
+            db.execute("SELECT max(id) FROM runs")
+
+    def store_status(self) -> StoreStatus:
+        coverage = self.dataset().coverage
+        is_outdated = bool(coverage.catalogues - {self._knowledge.catalogue_version})
+        return StoreStatus(lines=upkeep.row_count(self._store), newest=coverage.last, needs_reindex=is_outdated)
+
+    def dataset(self, name: str = FLEET) -> Dataset:
+        return self._store.dataset(name)
+
+    def has_logs(self) -> bool:
+        return not self.dataset().coverage.is_empty
+
+    def warm_up(self, request: WarmUpRequest) -> None:
+        if (request.planner or self.settings.planner) != "rules":
+            model = self._model(request.model)
+            thread = threading.Thread(target=model.warm_up, args=[prompts.FIXED[:-1]], daemon=True)
             thread.start()
-            thread.join(None if wait else 0.5)  # long enough to learn that there is no Ollama
+            thread.join(None if request.wait else 0.5)  # long enough to learn that there is no Ollama
+
+    def _model(self, name: str | None) -> Model:
+        name = name or self.settings.model
+        return self._models.setdefault(name, OllamaModel(self.settings.ollama_host, name))
 
     def close(self) -> None:
         self._store.close()

@@ -11,6 +11,8 @@ from sqlite_utils import Database, Migrations
 from config.errors import UserError
 
 STATE_FILE = "state.db"
+LOG_STORE_FOLDER = "logs"
+RESTORING_FILE = "restoring"
 
 _REMEDIES = {
     sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again; what was stored before is safe",
@@ -21,16 +23,28 @@ _REMEDIES = {
 }
 
 
+def has_data(path: Path) -> bool:
+    """Also for a folder that this user may not look into, so that opening it says why."""
+    try:
+        return any((path.expanduser() / name).exists() for name in (STATE_FILE, RESTORING_FILE))
+    except PermissionError:
+        return True
+
+
 class DataFolder:
     """Each package keeps its own tables here, and brings its own migrations."""
 
     def __init__(self, path: Path) -> None:
         self.path = path.expanduser().resolve()
-        self.log_store_path = self.path / "logs"
+        self.log_store_path = self.path / LOG_STORE_FOLDER
         self.state_path = self.path / STATE_FILE
         self._local = threading.local()
         try:
             self.path.mkdir(parents=True, exist_ok=True, mode=0o700)  # the logs identify subscribers
+            if (self.path / RESTORING_FILE).exists():
+                raise UserError(
+                    f"A restore into {path} has not finished. Wait for it, or empty the folder and repeat it."
+                )
             with self._explained():
                 self.db.enable_wal()
         except (OSError, sqlite3.Error) as error:

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from benchmarks.accuracy.truth import ZONE, simulation
-from bot.service import IngestRequest, Service
+from bot.requests import IngestRequest
+from bot.service import Service
 from config.settings import Settings
 from tests.support.operator import Operator
 from tests.support.small_plant import SMALL_PLANT

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import ask, demo, evaluate, ingest, inspect, serve
+from bot.cli import ask, backup, demo, evaluate, ingest, inspect, serve
 from config.errors import UserError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -20,6 +20,8 @@ for command in (
     ask.chat,
     serve.serve,
     serve.manifest,
+    backup.backup,
+    backup.restore,
     inspect.runs,
     inspect.workflow,
 ):

@@ -11,12 +11,12 @@ from pydantic import BaseModel, ValidationError
 from rich.console import Console
 
 from bot.cli.options import AsJson, DataDir, Now, Planner, Timezone, parse_now
-from bot.cli.session import interruptibly, open_service
+from bot.cli.session import interruptibly, open_service, warm_up
 from config.errors import UserError, explain_invalid
 from config.settings import load_settings
 
 if TYPE_CHECKING:
-    from bot.service import Service
+    from bot.requests import Commands
     from orchestration.answer import Answer
 
 
@@ -25,8 +25,8 @@ class _BatchLine(BaseModel, coerce_numbers_to_str=True):
     thread: str | None = None
 
 
-def answer_to(service: "Service", question: str, thread: str | None, now: datetime | None) -> "Answer":
-    from bot.service import AskRequest
+def answer_to(service: "Commands", question: str, thread: str | None, now: datetime | None) -> "Answer":
+    from bot.requests import AskRequest
 
     return interruptibly(lambda: service.ask(AskRequest(question=question, thread=thread, now=now)))
 
@@ -62,11 +62,11 @@ def ask(
         raise typer.Exit(1)
 
 
-def _answer_batch(service: "Service", thread: str | None, now: datetime | None) -> None:
+def _answer_batch(service: "Commands", thread: str | None, now: datetime | None) -> None:
     from bot.views.text import as_json
     from orchestration.answer import Answer
 
-    service.warm_up()
+    warm_up(service)
     for line in filter(str.strip, sys.stdin):
         try:
             asked = _BatchLine.model_validate_json(line.removeprefix("\ufeff"))
@@ -98,10 +98,10 @@ def new_thread() -> str:
     return f"chat:{uuid.uuid4().hex[:8]}"
 
 
-def converse(service: "Service", thread: str | None, now: datetime | None) -> None:
+def converse(service: "Commands", thread: str | None, now: datetime | None) -> None:
     with contextlib.suppress(ImportError):
         import readline  # noqa: F401  (gives input() editing and history)
-    service.warm_up()
+    warm_up(service)
     thread = thread or new_thread()
     print('Ask a question, or "help". "new" starts a new thread, and "quit" leaves.', file=sys.stderr)
     with contextlib.suppress(EOFError, KeyboardInterrupt):

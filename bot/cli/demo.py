@@ -12,12 +12,12 @@ import typer
 from bot.cli.ask import answer_to, converse, new_thread, show
 from bot.cli.ingest import load_with_progress
 from bot.cli.options import Now, Planner, Timezone, parse_now
-from bot.cli.session import interruptibly, open_service
+from bot.cli.session import interruptibly, open_own_service, warm_up
 from config.errors import UserError
 from config.settings import load_settings
 
 if TYPE_CHECKING:
-    from bot.service import Service
+    from bot.requests import Commands
 
 
 def demo(
@@ -35,7 +35,7 @@ def demo(
     with tempfile.TemporaryDirectory(prefix="modembot-demo-") as scratch:
         settings = load_settings(data_dir=data_dir or Path(scratch, "data"), timezone=timezone, planner=planner)
         zone, fixed_now = ZoneInfo(settings.timezone), parse_now(now, settings.timezone)
-        with open_service(settings) as service:
+        with open_own_service(settings) as service:
             if interruptibly(service.has_logs):
                 raise UserError(
                     f"{data_dir} has logs already, and simulated ones must not mix with them. "
@@ -68,8 +68,8 @@ def _tour(noisy_rpd: str, cpe_ip: str) -> list[str]:
     ]
 
 
-def _print_exchanges(service: "Service", questions: list[str], now: datetime | None) -> None:
-    service.warm_up()
+def _print_exchanges(service: "Commands", questions: list[str], now: datetime | None) -> None:
+    warm_up(service)
     thread = new_thread()
     for question in questions:
         print(f"\n> {question}")

@@ -11,7 +11,7 @@ from rich.progress import track
 
 from bot.cli.ask import answer_to
 from bot.cli.options import AsJson, DataDir, Now, Planner, Timezone, parse_now
-from bot.cli.session import open_service
+from bot.cli.session import open_service, warm_up
 from config.settings import load_settings
 
 if TYPE_CHECKING:
@@ -38,7 +38,7 @@ def evaluate(
     fixed_now, prefix = parse_now(now, settings.timezone), f"eval:{uuid.uuid4().hex[:8]}:"
     graded = []
     with open_service(settings) as service:
-        service.warm_up(wait=True)
+        warm_up(service, wait=True)
         for case in track(
             cases, "Asking", console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()
         ):

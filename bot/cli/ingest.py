@@ -13,7 +13,7 @@ from bot.cli.session import interruptibly, open_service
 from config.settings import load_settings
 
 if TYPE_CHECKING:
-    from bot.service import IngestResult, Service
+    from bot.requests import Commands, IngestResult
 
 
 def ingest(
@@ -43,8 +43,8 @@ def ingest(
         raise typer.Exit(1)
 
 
-def load_with_progress(service: "Service", paths: list[Path]) -> "IngestResult":
-    from bot.service import IngestRequest
+def load_with_progress(service: "Commands", paths: list[Path]) -> "IngestResult":
+    from bot.requests import IngestRequest
     from bot.views.table import printable
 
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn(), TimeRemainingColumn())

@@ -7,9 +7,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TypeVar
 
+from rich.console import Console
+from rich.progress import Progress as ProgressBar
+
 from config.settings import Settings
+from tools.ingest.report import Progress
 
 if TYPE_CHECKING:
+    from bot.requests import Commands
     from bot.service import Service
 
 T = TypeVar("T")
@@ -17,19 +22,46 @@ T = TypeVar("T")
 _worker = ThreadPoolExecutor(1, "command")
 
 
-def interruptibly(work: Callable[[], T]) -> T:
+def interruptibly(work: Callable[[], T], parting: str = "Nothing that was stored is lost.") -> T:
     """Ctrl-C would wait for a query on the main thread to end, so queries run on another."""
     try:
         return _worker.submit(work).result()
     except KeyboardInterrupt:
         sys.stdout.flush()
-        print("\nInterrupted. Nothing that was stored is lost.", file=sys.stderr, flush=True)
+        print(f"\nInterrupted. {parting}", file=sys.stderr, flush=True)
         os._exit(130)  # the worker can't be stopped, and both stores survive a sudden end
 
 
 @contextmanager
-def open_service(settings: Settings) -> Iterator["Service"]:
+def open_service(settings: Settings) -> Iterator["Commands"]:
+    """That of the `serve` which holds the data folder, if there is one."""
+    from bot.operations.forwarding import RunningService
+
+    if running := RunningService.find(settings):
+        if overruled := running.overruled_variables():
+            print(f"Note: the running `serve` uses its own {', '.join(overruled)}.", file=sys.stderr)
+        yield running
+    else:
+        with open_own_service(settings) as service:
+            yield service
+
+
+@contextmanager
+def open_own_service(settings: Settings) -> Iterator["Service"]:
     from bot.service import Service  # the engine takes a second to load, and --help must not wait for it
 
     with interruptibly(lambda: Service(settings)) as service:
         yield service
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Progress]:
+    with ProgressBar(console=Console(stderr=True), transient=True, disable=not sys.stderr.isatty()) as bar:
+        task = bar.add_task(title, total=None)
+        yield lambda _, done, total: bar.update(task, completed=done, total=total)
+
+
+def warm_up(service: "Commands", *, wait: bool = False) -> None:
+    from bot.requests import WarmUpRequest
+
+    service.warm_up(WarmUpRequest(wait=wait))

@@ -7,6 +7,7 @@ import sys
 import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
+from urllib.parse import unquote
 
 from pydantic import SecretStr
 
@@ -19,6 +20,9 @@ _RECORD_FIELDS = {*vars(logging.makeLogRecord({})), "message", "asctime"}
 def redactor(settings: Settings) -> Callable[[str], str]:
     """Hides the configured secrets, and whatever looks like a Slack token or a URL's password."""
     secrets = [value.get_secret_value().strip() for _, value in settings if isinstance(value, SecretStr)]
+
+    passwords = [found[1] for secret in secrets if (found := re.search(r"://[^/:]*:(.+)@", secret))]
+    secrets += [*passwords, *map(unquote, passwords)]
 
     def redacted(text: str) -> str:
         for secret in sorted(filter(None, secrets), key=len, reverse=True):

@@ -3,9 +3,14 @@
 import logging
 import os
 
+from bot.operations.command_server import CommandServer
+from bot.operations.health import Health, disk_trouble
+from bot.operations.local_socket import claimed
 from bot.operations.supervisor import Part, Supervisor
+from bot.requests import WarmUpRequest
 from bot.service import Service
 from bot.slack.server import SlackServer
+from config.data_folder import DataFolder
 from config.errors import UserError
 from config.settings import Settings
 
@@ -13,9 +18,11 @@ log = logging.getLogger(__name__)
 
 
 def serve_until_stopped(settings: Settings, supervisor: Supervisor, *, with_slack: bool) -> None:
-    with Service(settings) as service:
-        parts = _parts(service, with_slack=with_slack)
-        service.warm_up()
+    folder, health = DataFolder(settings.data_dir), Health()
+    with claimed(settings.data_dir) as listener, Service(settings) as service:
+        health.checks = {"stores": service.check_stores, "disk": lambda: disk_trouble(folder.path)}
+        parts = _parts(service, with_slack=with_slack) | {"commands": CommandServer(service, health, listener)}
+        service.warm_up(WarmUpRequest())
         if still_busy := supervisor.run(parts):
             for message in supervisor.deaths:
                 log.error("%s", message)

@@ -60,6 +60,12 @@ class RunJournal:
         with self._folder.transaction(synced=False) as db:
             db.execute("UPDATE runs SET status = 'abandoned', checkpoint = NULL WHERE id = ?", [run_id])
 
+    def record_refusal(self, text: str, thread: str | None, asker: str | None, reason: str) -> None:
+        sql = """INSERT INTO runs (workflow, started_at, status, outcome, input, thread, asker, summary)
+                 VALUES ('access', ?, 'done', 'refused', ?, ?, ?, ?)"""
+        with self._folder.transaction(synced=False) as db:
+            db.execute(sql, [datetime.now(UTC).isoformat(), text, thread, asker, reason])
+
     def latest(self, limit: int, *, only_misses: bool = False) -> list[Run]:
         """A miss is a question that was declined or asked back at first, even if it was answered in the end."""
         where = "outcome IN ('clarify', 'declined') OR id IN (SELECT run_id FROM steps WHERE target = 'clarify')"

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from benchmarks.accuracy.truth import NOW
-from bot.service import AskRequest, IngestRequest, Service
+from bot.requests import AskRequest, IngestRequest
+from bot.service import Service
 
 
 @dataclass

@@ -13,6 +13,8 @@ import time
 import httpx
 import pytest
 
+from bot.requests import WarmUpRequest
+
 pytestmark = pytest.mark.skipif("TEST_OLLAMA" not in os.environ, reason="TEST_OLLAMA is not set")
 
 MODEL = "smollm2:135m"
@@ -53,7 +55,7 @@ def server(tmp_path):
 @pytest.mark.parametrize("planner", ["hybrid", "state"])
 def test_the_model_plans_within_its_schema_and_no_answer_is_wrong(with_model, server, planner):
     operator = with_model(ollama_host=server.host, model=MODEL, planner=planner, model_deadline=100)
-    operator.service.warm_up(wait=True)
+    operator.service.warm_up(WarmUpRequest(wait=True))
     answers = [operator.ask(question) for question in COUNTS]
     assert [answer.value for answer in answers] == list(COUNTS.values())
     assert all(answer.model_calls for answer in answers)

@@ -1,0 +1,110 @@
+"""The service of a running `serve`, as a command in another process sees it."""
+
+import contextlib
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel
+
+from bot.operations.local_socket import VERSION, connect, messages, send
+from bot.requests import (
+    AskRequest,
+    BackupRequest,
+    BackupResult,
+    IngestRequest,
+    IngestResult,
+    StoreStatus,
+    WarmUpRequest,
+)
+from config.errors import UserError
+from config.settings import Settings, variable_for
+from orchestration.answer import Answer
+from tools.ingest.report import Progress
+
+_PATIENCE_SECONDS = 90  # for a `serve` that is still opening its store
+_SETTLED_AT_START = ("site_file", "ollama_host", "model_deadline", "trust_model", "query_timeout", "store_memory_mb")
+
+
+class _StoppedError(UserError):
+    def __init__(self) -> None:
+        super().__init__("`modembot serve` stopped before that was done. Nothing stored is lost; run it again.")
+
+
+class RunningService:
+    """The caller's time zone always applies, as it would with no `serve`. So do a planner and a model that it names."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._choices = settings.model_dump(include={"planner", "model"}, exclude_unset=True)
+        self._serves_settings: dict[str, Any] = self._call("hello", timeout=_PATIENCE_SECONDS)
+
+    @classmethod
+    def find(cls, settings: Settings) -> Self | None:
+        try:
+            return cls(settings)
+        except _StoppedError:
+            return None
+
+    def overruled_variables(self) -> list[str]:
+        """Those that the caller has set, and that `serve` was started with other values of."""
+        own = self._settings.model_dump(mode="json", include=set(_SETTLED_AT_START), exclude_unset=True)
+        return [variable_for(name) for name, value in own.items() if value != self._serves_settings[name]]
+
+    def troubles(self) -> dict[str, str | None]:
+        return dict(self._call("health", timeout=_PATIENCE_SECONDS))
+
+    def ask(self, request: AskRequest) -> Answer:
+        callers = self._choices | {"timezone": request.timezone or self._settings.timezone}
+        return Answer.model_validate(self._call("ask", request.model_copy(update=callers)))
+
+    def ingest(self, request: IngestRequest, progress: Progress | None = None) -> IngestResult:
+        typed = {_from_anywhere(path): path for path in request.paths}
+        callers = {"paths": list(typed), "timezone": request.timezone or self._settings.timezone}
+        result = IngestResult.model_validate(self._call("ingest", request.model_copy(update=callers), progress))
+        for file in result.files:
+            if sent := next((path for path in typed if Path(file.path).is_relative_to(path)), None):
+                shown = str(typed[sent] / Path(file.path).relative_to(sent))
+                file.path, file.error = shown, file.error and file.error.replace(file.path, shown)
+        return result
+
+    def reindex(self) -> int:
+        return int(self._call("reindex"))
+
+    def back_up(self, request: BackupRequest, progress: Progress | None = None) -> BackupResult:
+        return BackupResult.model_validate(self._call("back_up", request, progress))
+
+    def store_status(self) -> StoreStatus:
+        return StoreStatus.model_validate(self._call("store_status"))
+
+    def warm_up(self, request: WarmUpRequest) -> None:
+        self._call("warm_up", request.model_copy(update=self._choices))
+
+    def _call(
+        self,
+        command: str,
+        request: BaseModel | None = None,
+        progress: Progress | None = None,
+        timeout: float | None = None,
+    ) -> Any:
+        if not (connection := connect(self._settings.data_dir)):
+            raise _StoppedError
+        with connection, contextlib.suppress(ConnectionError):
+            connection.settimeout(timeout)
+            try:
+                send(connection, version=VERSION, command=command, request=request and request.model_dump())
+                for message in messages(connection):
+                    match message:
+                        case {"progress": [path, done, size]} if progress:
+                            progress(Path(path), done, size)
+                        case {"error": error}:
+                            raise UserError(error)
+                        case {"result": result}:
+                            return result
+            except TimeoutError:
+                raise UserError("`modembot serve` is running but doesn't respond. Restart it.") from None
+        raise _StoppedError
+
+
+def _from_anywhere(path: Path) -> Path:
+    """`serve` has another working folder, and a /dev/stdin of its own."""
+    return path.resolve() if path.parent in (Path("/dev"), Path("/dev/fd")) else path.absolute()

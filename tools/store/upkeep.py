@@ -1,0 +1,72 @@
+"""Looking after the log store as a whole: its size, and removing what is old."""
+
+from datetime import datetime
+
+from config.knowledge import Knowledge
+from tools.store import schema
+from tools.store.log_store import INVENTORY, LogStore
+from tools.store.rows import milliseconds
+
+_CUTOFF = "fromUnixTimestamp64Milli({cutoff:Int64})"
+_OF_DATASET = "dataset = {dataset:String}"
+_NAMES_AT_A_TIME = 2_000  # they are bound as one value, in a URL if the store is a server
+
+
+def row_count(store: LogStore, table: str = "events") -> int:
+    return int(store.engine.read(f"SELECT count() FROM {table}")[0][0])
+
+
+def drop_datasets(store: LogStore, names: list[str]) -> None:
+    for table in schema.TABLES:
+        _delete(store, table, "dataset IN {names:Array(String)}", {"names": names})
+    store.forget_lookups()
+
+
+def forget_lines_before(store: LogStore, knowledge: Knowledge, dataset: str, cutoff: datetime) -> int:
+    """Returns how many lines went. It may be cut short at any point, and the next call finishes the job.
+
+    Lines without a time stay. So does where each modem is, since later lines are placed by that however old it is.
+    The addresses and devices behind a modem identify its subscriber, and go with the last line that names them.
+    """
+    private = [name for name, entity in knowledge.entities.items() if entity.is_behind_modem]
+    values = {"dataset": dataset, "cutoff": milliseconds(cutoff), "private": private, "inventory": INVENTORY}
+    try:
+        # Coverage is first, so that no reply ever claims a period whose lines have gone.
+        _delete(store, "coverage", f"{_OF_DATASET} AND dated AND last_seen < {_CUTOFF}", values)
+        starts_before = f"{_OF_DATASET} AND dated AND first_seen < {_CUTOFF}"
+        if _count(store, "coverage", starts_before, values):
+            store.engine.alter("coverage", f"UPDATE first_seen = {_CUTOFF} WHERE {starts_before}", values)
+        store.forget_lookups()
+        removed = _delete(store, "events", f"{_OF_DATASET} AND dated AND ts < {_CUTOFF}", values)
+        _forget_subscribers(store, values)
+    finally:
+        store.forget_lookups()
+    return removed
+
+
+def _forget_subscribers(store: LogStore, values: dict[str, object]) -> None:
+    from_lines = f"{_OF_DATASET} AND catalogue != {{inventory:String}}"
+    lapsed = f"last_seen > toDateTime64(0, 3) AND last_seen < {_CUTOFF}"
+    _delete(store, "links", f"{from_lines} AND child_type IN {{private:Array(String)}} AND {lapsed}", values)
+    unused = f"""SELECT DISTINCT entity_type, name FROM names WHERE {from_lines}
+        AND entity_type IN {{private:Array(String)}}
+        AND (entity_type, name) NOT IN (SELECT child_type, child FROM links WHERE {_OF_DATASET})"""
+    if not store.engine.read(f"{unused} LIMIT 1", values):
+        return
+    still_named = f"""SELECT entity.1, arrayJoin(entity.2) FROM events ARRAY JOIN entities AS entity
+        WHERE {_OF_DATASET} AND entity.1 IN {{private:Array(String)}}"""
+    gone = store.engine.read_arrow(f"{unused} AND (entity_type, name) NOT IN ({still_named})", values)
+    listed = f"{from_lines} AND (entity_type, name) IN {{listed:Array(Tuple(String, String))}}"
+    for piece in gone.to_batches(_NAMES_AT_A_TIME):
+        _delete(store, "names", listed, values | {"listed": list(zip(*piece.to_pydict().values(), strict=True))})
+
+
+def _count(store: LogStore, table: str, condition: str, values: dict[str, object]) -> int:
+    return int(store.engine.read(f"SELECT count() FROM {table} WHERE {condition}", values)[0][0])
+
+
+def _delete(store: LogStore, table: str, condition: str, values: dict[str, object]) -> int:
+    """Looks first, since a deletion holds up ingest even when it finds nothing."""
+    if found := _count(store, table, condition, values):
+        store.engine.alter(table, f"DELETE WHERE {condition}", values)
+    return found
