@@ -14,7 +14,7 @@ class Sighting(Value):
 
     entity_type: str
     entity: str
-    within: dict[str, str] = {}  # the places above it, narrowest first
+    within: dict[str, str]  # the places above it, narrowest first
     cause: Cause
     start: datetime
     end: datetime  # of an open incident, its latest fault
@@ -63,5 +63,5 @@ class Findings(Value):
     is_cut_short: bool = False  # the window asked for was longer than can be searched
     faults: int = 0  # in the windows and scope, whether or not they belong to an incident
     chronic: tuple[str, ...] = ()  # modems that have faults in most hours, worst first
-    last_seen: dict[str, datetime | None] = {}  # of each modem that was asked about
+    last_seen: tuple[tuple[str, datetime | None], ...] = ()  # of each modem that was asked about
     nearby: tuple[Incident, ...] = ()  # in such a modem's places, though it logged none of their faults

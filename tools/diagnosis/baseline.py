@@ -1,0 +1,118 @@
+"""What is usual for each modem. Whatever stretch of time is being judged is left out of its own baseline."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tools.diagnosis.plant import Plant
+from tools.store.faults import History, Hits, Ints
+
+Floats = NDArray[np.float64]
+
+# Until the logs show otherwise, a modem has a fault of one family in one hour of a hundred.
+_TYPICAL_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.01, 0.0001, 0.95
+_PRIOR_HOURS = 2  # how many hours with faults it takes for a neighbourhood's own record to count as much as the plant's
+_LEAST_REPEAT, _MOST_REPEAT = 0.1, 0.99
+_BURST_MINUTES = 5  # one hiccup's faults spread this far
+
+
+def run_starts(*columns: Ints, beyond: int = 1) -> NDArray[np.bool_]:
+    """In sorted rows, marks the first of each run of equal ones (or the first `beyond` of them)."""
+    starts = np.ones(len(columns[0]), bool)
+    starts[beyond:] = np.logical_or.reduce([column[beyond:] != column[:-beyond] for column in columns])
+    return starts
+
+
+def taken(hits: Hits, rows: Ints | NDArray[np.bool_] | slice) -> Hits:
+    return Hits(*(column[rows] for column in hits))
+
+
+class Usual(NamedTuple):
+    """For each of some modems, in some stretch of time."""
+
+    chance: Floats  # of any hit
+    repeat: Floats  # of another, after each
+    hits: Floats
+
+
+class Baseline:
+    """For one family of faults, whose hits are sorted by modem and minute."""
+
+    def __init__(self, plant: Plant, hits: Hits, history: History, known_hours: Ints) -> None:
+        self.hits = hits
+        self._known_hours = known_hours
+        self._group = plant.neighbourhood
+        self._opens_hour = run_starts(hits.modem, hits.minute // 60)
+        size = len(plant.macs)
+        self._active = np.bincount(history.modem, history.hours, size)
+        self._active = self._active + np.bincount(hits.modem[self._opens_hour], minlength=size)
+        self._hits = np.bincount(history.modem, history.lines, size) + np.bincount(hits.modem, minlength=size)
+        self._group_active, self._group_size = np.bincount(self._group, self._active), np.bincount(self._group)
+        self._active_hours = np.sort(hits.minute[self._opens_hour] // 60)
+        self._plant_active = float(self._active.sum())
+        self.hits_that_hour = np.bincount(cell := np.cumsum(self._opens_hour) - 1)[cell]
+        self._repeat = self._repeat_chance()
+        self.rough_rate = self._rough_rate()
+
+    def usual(self, modems: Ints, rows: Ints, start: int, end: int) -> Usual:
+        """`modems` is sorted, and `rows` are all the hits of the place that holds them."""
+        first, last = start // 60, (end - 1) // 60
+        hours = len(self._known_hours) - _between(self._known_hours, first, last)
+        rows = rows[(self.hits.minute[rows] // 60 >= first) & (self.hits.minute[rows] // 60 <= last)]
+        left_out, active_left_out = self.hits.modem[rows], self.hits.modem[rows[self._opens_hour[rows]]]
+
+        plant_active = self._plant_active - _between(self._active_hours, first, last)
+        plant_share = max((plant_active + 1) / (len(self._group) * hours + 1 / _TYPICAL_SHARE), _LEAST_SHARE)
+        groups = self._group[modems]
+        group_active = self._group_active[groups] - _between(np.sort(self._group[active_left_out]), groups, groups)
+        share = (group_active + _PRIOR_HOURS) / (self._group_size[groups] * hours + _PRIOR_HOURS / plant_share)
+        own_active = self._active[modems] - _between(active_left_out, modems, modems)
+        share = np.clip(np.maximum(share, (own_active - 1) / max(hours, 1)), _LEAST_SHARE, _MOST_SHARE)
+
+        length = (end - start + _BURST_MINUTES) / 60
+        chance = 1 - (1 - share) ** length
+        own_hits = (self._hits[modems] - _between(left_out, modems, modems)) / max(hours, 1) * length
+        hits = np.maximum(np.where(own_active > _PRIOR_HOURS, own_hits, 0), chance / (1 - self._repeat))
+        return Usual(chance, np.minimum(1 - chance / hits, _MOST_REPEAT), hits)
+
+    def _repeat_chance(self) -> float:
+        """How bursty ordinary faults are, from the hours in which a quiet modem had them and its neighbours did not."""
+        opening = np.flatnonzero(self._opens_hour)
+        modems, hours = self.hits.modem[opening], self.hits.minute[opening] // 60
+        _, cell, crowds = np.unique(self._group[modems] << 32 | hours, return_inverse=True, return_counts=True)
+        is_ordinary = crowds[cell] <= np.maximum(1, 0.03 * self._group_size[self._group[modems]])
+        is_ordinary &= self._active[modems] <= max(2, 0.1 * len(self._known_hours))
+        ordinary = np.minimum(self.hits_that_hour[opening[is_ordinary]], 8)
+        return max(1 - (len(ordinary) + 3) / (float(ordinary.sum()) + 4), _LEAST_REPEAT)
+
+    def _rough_rate(self) -> Floats:
+        """Each modem's hits a minute, erring low: it only picks out what deserves a closer look."""
+        hours = max(len(self._known_hours), 1)
+        _, by_hour = np.unique(self._active_hours, return_counts=True)
+        busiest = np.sort(by_hour)[::-1][: min(6, hours // 2 + 1)]
+        plant_share = max((self._plant_active - busiest.sum()) / (len(self._group) * hours), _LEAST_SHARE)
+        group_share = (self._group_active / np.maximum(self._group_size, 1) - 2) / hours
+        rate = np.maximum(group_share[self._group], plant_share) / (1 - self._repeat)
+        is_regular = self._active > 6
+        return np.maximum(rate, is_regular * (self._active - 3) / hours * self._hits / np.maximum(self._active, 1)) / 60
+
+
+def _between(ordered: Ints, low: int | Ints, high: int | Ints) -> Ints:
+    return np.asarray(np.searchsorted(ordered, high, "right") - np.searchsorted(ordered, low))
+
+
+def densest_stretch(minutes: Ints, weights: Floats, rate: float, longest: int) -> tuple[int, int]:
+    """The start and end of the stretch that is least likely at the usual rate a minute. `minutes` is sorted.
+
+    For a given rise in the rate, a stretch's log likelihood ratio is a sum over its hits less a cost for its length,
+    so the best one comes from a running minimum. Several rises are tried at once.
+    """
+    rises = 4.0 ** np.arange(1, 10)[:, None]
+    gain, cost = np.log(rises), (rises - 1) * rate
+    through = gain * np.cumsum(weights) - cost * (minutes - minutes[0])
+    before = through - gain * weights
+    scores = through - np.minimum.accumulate(before, axis=1) - cost * _BURST_MINUTES
+    rise, last = np.unravel_index(scores.argmax(), scores.shape)
+    start, end = int(minutes[before[rise, : last + 1].argmin()]), int(minutes[last]) + 1
+    return start, min(end, start + longest)

@@ -1,0 +1,108 @@
+"""From faults to episodes: one for each thing that went wrong. Nothing here reads the store."""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from math import log
+
+import numpy as np
+
+from tools.diagnosis.baseline import Baseline, taken
+from tools.diagnosis.causes import FAMILIES, family_of
+from tools.diagnosis.incident import SETTLING_TIME
+from tools.diagnosis.modem_bursts import modem_bursts
+from tools.diagnosis.place_bursts import Burst, PlaceSearch
+from tools.diagnosis.plant import Element, Plant
+from tools.store.faults import History, Hits, Ints
+
+_SETTLING_MINUTES = SETTLING_TIME // timedelta(minutes=1)
+_SHORTEST_HISTORY = 6  # hours; with less, faults that never let up can't be called chronic
+_MOSTLY = 0.6
+_NO_COINCIDENCE = 12.0  # a log likelihood ratio
+
+
+@dataclass(frozen=True)
+class Observations:
+    """Modems are indexes into the plant, and kinds into `kinds`."""
+
+    plant: Plant
+    kinds: tuple[str, ...]
+    hits: Hits  # sorted by modem and minute
+    history: History  # of the time before the hits
+    known_hours: Ints  # of both, those that the logs cover
+
+    @property
+    def family_of_kind(self) -> Ints:
+        return np.array([FAMILIES.index(family_of(kind)) for kind in self.kinds])
+
+
+@dataclass(frozen=True)
+class Episode:
+    element: Element | None  # None for a single modem
+    hits: Hits
+    unplaced: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+
+
+def episodes(seen: Observations) -> list[Episode]:
+    hours = len(seen.known_hours)
+    longest = 60 * max(hours // 2 if hours >= _SHORTEST_HISTORY else hours, 1)
+    family = seen.family_of_kind[seen.hits.kind]
+    unexplained = np.ones(len(family), bool)
+    bursts: list[tuple[int, Burst]] = []
+    for index in np.unique(family).tolist():
+        history = History(*(column[seen.history.family == index] for column in seen.history))
+        baseline = Baseline(seen.plant, taken(seen.hits, family == index), history, seen.known_hours)
+        search = PlaceSearch(seen.plant, baseline, longest)
+        bursts += [(index, burst) for burst in search.bursts()]
+        unexplained[family == index] = search.unexplained
+    shared = [_shared_episode(group, seen, family) for group in _grouped(bursts, seen.plant)]
+    return shared + _lone_episodes(taken(seen.hits, unexplained), seen, longest)
+
+
+def _grouped(bursts: list[tuple[int, Burst]], plant: Plant) -> list[list[tuple[int, Burst]]]:
+    """One event shows in several families of faults, and in fits and starts. A group's first burst is its strongest."""
+    groups: list[list[tuple[int, Burst]]] = []
+    for family, burst in sorted(bursts, key=lambda pair: -pair[1].score):
+        same = [group for group in groups if any(_is_part_of(burst, other, plant) for _, other in group)]
+        if not same:
+            groups.append([(family, burst)])
+            continue
+        same[0].append((family, burst))
+        for bridged in (group for group in same[1:] if group[0][1].element == same[0][0][1].element):
+            same[0].extend(bridged)
+            groups = [group for group in groups if group is not bridged]
+    return groups
+
+
+def _is_part_of(weaker: Burst, stronger: Burst, plant: Plant) -> bool:
+    if not weaker.overlaps(stronger, _SETTLING_MINUTES):
+        return False
+    if weaker.element == stronger.element:
+        return True
+    if np.isin(weaker.modems, stronger.modems).mean() < _MOSTLY:
+        return False
+    # A symptom of the wider trouble would not keep to one corner of it.
+    share_there = plant.holds(weaker.element, stronger.modems).mean()
+    return -len(weaker.modems) * log(share_there) < _NO_COINCIDENCE
+
+
+def _shared_episode(group: list[tuple[int, Burst]], seen: Observations, family: Ints) -> Episode:
+    element, hits = group[0][1].element, seen.hits
+    start, end = min(burst.start for _, burst in group), max(burst.end for _, burst in group)
+    rows = np.flatnonzero((hits.minute >= start) & (hits.minute < end))
+    rows = rows[np.isin(family[rows], [index for index, _ in group])]
+    modems = hits.modem[rows]
+    is_affected = np.isin(modems, np.concatenate([burst.modems for _, burst in group]))
+    unplaced = np.unique(modems[seen.plant.may_hold(element, modems)])
+    return Episode(element, taken(hits, rows[is_affected & seen.plant.holds(element, modems)]), unplaced)
+
+
+def _lone_episodes(hits: Hits, seen: Observations, longest: int) -> list[Episode]:
+    spans: list[list[int]] = []
+    for burst in sorted(modem_bursts(hits, seen.history, len(seen.known_hours), len(seen.plant.macs), longest)):
+        if spans and spans[-1][0] == burst.modem and burst.start <= spans[-1][2] + _SETTLING_MINUTES:
+            spans[-1][2] = max(burst.end, spans[-1][2])
+        else:
+            spans.append(list(burst))
+    order = hits.modem << 32 | hits.minute
+    edges = (np.searchsorted(order, [modem << 32 | start, modem << 32 | end]) for modem, start, end in spans)
+    return [Episode(None, taken(hits, slice(first, last))) for first, last in edges]

@@ -1,0 +1,46 @@
+"""Reads what the search for incidents needs. How much that is depends on the window, never on the store's age."""
+
+from datetime import UTC, datetime, timedelta
+
+import numpy as np
+
+from tools.diagnosis.baseline import taken
+from tools.diagnosis.causes import FAMILIES, family_of
+from tools.diagnosis.detection import Observations
+from tools.diagnosis.plant import read_plant
+from tools.query import LineFilter, Window
+from tools.store import faults
+from tools.store.dataset import Dataset
+from tools.store.faults import History
+from tools.store.statement import Selection
+
+MARGIN = timedelta(hours=12)  # how far an incident is followed beyond the window
+_NEVER_SILENT = 200  # with this many modems, an hour without a line is a gap in the logs
+
+
+def minute_of(time: datetime) -> int:
+    return int(time.timestamp() // 60)
+
+
+def time_of(minute: int) -> datetime:
+    return datetime.fromtimestamp(int(minute) * 60, UTC)
+
+
+def observe(data: Dataset, lines: LineFilter, start: datetime, end: datetime, horizon: datetime) -> Observations:
+    """Nothing from the horizon on is read."""
+    kinds = data.knowledge.fault_kinds
+    first, last = time_of(minute_of(start - MARGIN) // 60 * 60), min(end + MARGIN, horizon)
+    earliest = first - timedelta(hours=faults.HISTORY_HOURS)
+    wanted = Selection(dataset=data.name, lines=lines.but(kinds=kinds))
+    hits = faults.hits(data, wanted.but(windows=(Window(start=first, end=last),)))
+    families = [[kind for kind in kinds if family_of(kind) == family] for family in FAMILIES]
+    history = faults.history(data, wanted.but(windows=(Window(start=earliest, end=first),)), families)
+    hits, history = taken(hits, hits.modem != 0), History(*(column[history.modem != 0] for column in history))
+
+    plant = read_plant(data, end, hits.modem, history.modem)
+    hits, history = hits._replace(modem=plant.index(hits.modem)), history._replace(modem=plant.index(history.modem))
+    hours = faults.hours_with_lines(data, Selection(dataset=data.name, windows=(Window(start=earliest, end=last),)))
+    if len(plant.macs) < _NEVER_SILENT and len(hours):
+        covered_from, covered_to = max(earliest, data.coverage.first or first), min(last, data.coverage.last or last)
+        hours = np.arange(minute_of(covered_from) // 60, max(minute_of(covered_to) // 60, hours[-1]) + 1)
+    return Observations(plant, kinds, taken(hits, np.argsort(hits.modem << 32 | hits.minute)), history, hours)

@@ -1,0 +1,126 @@
+"""The plant's tree as arrays, so that a whole fleet can be searched at once. A modem is an index into them."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from tools.diagnosis.incident import WHOLE_PLANT
+from tools.store import faults
+from tools.store.dataset import Dataset
+from tools.store.faults import Ints
+
+UNKNOWN = -1
+
+
+class Element(NamedTuple):
+    level: int
+    place: int
+
+
+@dataclass(frozen=True)
+class Level:
+    entity_type: str
+    names: list[str]
+    place_of: Ints  # for each modem, an index into `names`, or UNKNOWN
+
+    @cached_property
+    def sizes(self) -> Ints:
+        return np.bincount(self.place_of + 1, minlength=len(self.names) + 1)[1:]
+
+
+@dataclass(frozen=True)
+class Plant:
+    macs: Ints  # sorted
+    levels: list[Level]  # narrowest first; the last is the whole plant
+
+    def index(self, macs: Ints) -> Ints:
+        return np.searchsorted(self.macs, macs)
+
+    def names(self, modems: Ints) -> tuple[str, ...]:
+        return tuple(map(faults.mac_of, self.macs[modems].tolist()))
+
+    def size(self, element: Element) -> int:
+        return int(self.levels[element.level].sizes[element.place])
+
+    def holds(self, element: Element, modems: Ints) -> np.ndarray:
+        return np.equal(self.levels[element.level].place_of[modems], element.place)
+
+    def may_hold(self, element: Element, modems: Ints) -> np.ndarray:
+        """Those whose place at this level is unknown, and that are not known to be in another part of the plant."""
+        possible = np.equal(self.levels[element.level].place_of[modems], UNKNOWN)
+        for above in self.above(element):
+            possible &= np.isin(self.levels[above.level].place_of[modems], (above.place, UNKNOWN))
+        return possible
+
+    def members(self, element: Element) -> Ints:
+        return np.flatnonzero(self.levels[element.level].place_of == element.place)
+
+    def above(self, element: Element) -> list[Element]:
+        return self.around(self.members(element), element.level + 1)
+
+    def around(self, modems: Ints, lowest: int = 0) -> list[Element]:
+        """The place that most of these modems are in, at each level where one is known."""
+        known = ((level, self.levels[level].place_of[modems]) for level in range(lowest, len(self.levels)))
+        return [
+            Element(level, int(np.bincount(places[places != UNKNOWN]).argmax()))
+            for level, places in known
+            if places.max() != UNKNOWN
+        ]
+
+    def below(self, element: Element) -> list[Element]:
+        """The widest places inside it. A level that is unknown for some modems is stepped over."""
+        modems, found = self.members(element), []
+        for level in reversed(range(element.level)):
+            places = self.levels[level].place_of[modems]
+            found += [Element(level, place) for place in np.unique(places[places != UNKNOWN]).tolist()]
+            if (places == UNKNOWN).sum() <= len(places) / 2:
+                break
+            modems = modems[places == UNKNOWN]
+        return found
+
+    @cached_property
+    def neighbourhood(self) -> Ints:
+        """For each modem, a number that it shares with the others whose narrowest known place is the same."""
+        numbers, first = np.full(len(self.macs), UNKNOWN), 0
+        for level in self.levels:
+            numbers = np.where((numbers == UNKNOWN) & (level.place_of != UNKNOWN), level.place_of + first, numbers)
+            first += len(level.names)
+        return numbers
+
+
+def read_plant(data: Dataset, time: datetime, *seen: Ints) -> Plant:
+    """As it was at that time. It holds every modem in `seen`, even one whose first lines are still being stored."""
+    types = data.knowledge.entities
+    place_types = sorted((name for name in types if types[name].is_place), key=lambda name: types[name].level or 0)
+    links = {name: faults.places_of_modems(data, name, time) for name in place_types}
+    macs = np.sort(np.concatenate([faults.every_modem(data), *seen, *(link.modem for link in links.values())]))
+    macs = macs[np.diff(macs, prepend=0) > 0]
+    parents = faults.places_of_places(data, place_types)
+    levels: list[Level] = []
+    for place_type, link in links.items():
+        place_of = np.full(len(macs), UNKNOWN)
+        place_of[np.searchsorted(macs, link.modem)] = link.place
+        level = Level(place_type, link.names, place_of)
+        for lower in levels:
+            _place_through(lower, level, parents)
+        levels += [level] if level.names else []
+    return Plant(macs, [*levels, Level(WHOLE_PLANT, [WHOLE_PLANT], np.zeros(len(macs), np.int64))])
+
+
+def _place_through(lower: Level, level: Level, parents: dict[tuple[str, str, str], str]) -> None:
+    """A modem never seen with a place at this level is where its lower place is, or where its neighbours are."""
+    unplaced = (level.place_of == UNKNOWN) & (lower.place_of != UNKNOWN)
+    if not unplaced.any():
+        return
+    onward = np.full(len(lower.names), UNKNOWN)
+    placed = (level.place_of != UNKNOWN) & (lower.place_of != UNKNOWN)
+    onward[lower.place_of[placed]] = level.place_of[placed]
+    numbers = {name: number for number, name in enumerate(level.names)}
+    for number, name in enumerate(lower.names):
+        if parent := parents.get((lower.entity_type, name, level.entity_type)):
+            onward[number] = numbers.setdefault(parent, len(numbers))
+    level.names[:] = numbers
+    level.place_of[unplaced] = onward[lower.place_of[unplaced]]

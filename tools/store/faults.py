@@ -1,0 +1,120 @@
+"""What the search for incidents reads, as arrays. A modem is its MAC as a number, and a time is a Unix minute."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from config.knowledge import MODEM
+from tools.store.dataset import Dataset
+from tools.store.rows import milliseconds
+from tools.store.statement import Selection
+
+Ints = NDArray[np.int64]
+
+HISTORY_HOURS = 128  # one bit each in a UInt128
+_MODEM = "MACStringToNum(line.modem)"
+_MINUTE = "intDiv(toInt64(line.ts), 60)"
+_HOUR = "intDiv(toInt64(line.ts), 3600)"
+
+
+class Hits(NamedTuple):
+    """One row for each modem, kind and minute. Modem 0 stands for lines that name none."""
+
+    modem: Ints
+    kind: Ints
+    minute: Ints
+    events: Ints
+
+
+class History(NamedTuple):
+    """One row for each modem and family of faults."""
+
+    modem: Ints
+    family: Ints
+    hours: Ints  # that had a fault
+    lines: Ints
+    events: Ints
+
+
+class Links(NamedTuple):
+    modem: Ints
+    place: Ints  # an index into `names`
+    names: list[str]
+
+
+def mac_of(modem: int) -> str:
+    return modem.to_bytes(6).hex(":")
+
+
+def hits(data: Dataset, selection: Selection) -> Hits:
+    """A kind is an index into the selection's kinds."""
+    statement = data.statement(selection)
+    kind = f"indexOf({statement.bind(selection.lines.kinds)}, line.kind) - 1"
+    sql = f"SELECT {_MODEM}, {kind}, {_MINUTE}, sum(line.repeats) {statement.source()} GROUP BY 1, 2, 3"
+    return Hits(*_columns(data.read_arrow(sql, statement.values), 4))
+
+
+def history(data: Dataset, selection: Selection, families: Sequence[Sequence[str]]) -> History:
+    """The selection's window must be no longer than HISTORY_HOURS."""
+    statement = data.statement(selection)
+    family = " + ".join(f"{index} * (line.kind IN {statement.bind(kinds)})" for index, kinds in enumerate(families))
+    hours = f"bitCount(groupBitOr(bitShiftLeft(toUInt128(1), toUInt8({_HOUR} % {statement.bind(HISTORY_HOURS)}))))"
+    sql = f"SELECT {_MODEM}, {family}, {hours}, count(), sum(line.repeats) {statement.source()} GROUP BY 1, 2"
+    return History(*_columns(data.read_arrow(sql, statement.values), 5))
+
+
+def hours_with_lines(data: Dataset, selection: Selection) -> Ints:
+    statement = data.statement(selection)
+    sql = f"SELECT {_HOUR} AS hour {statement.source()} GROUP BY hour ORDER BY hour"
+    return _columns(data.read_arrow(sql, statement.values), 1)[0]
+
+
+def signs_of_health(data: Dataset, selection: Selection, recoveries: Sequence[str]) -> tuple[Ints, Ints, Ints]:
+    """Modem, minute, and whether it is a recovery: every recovery, and each modem's last other line."""
+    statement = data.statement(selection)
+    is_recovery = f"line.kind IN {statement.bind(recoveries)}"
+    sql = f"""SELECT {_MODEM}, max({_MINUTE}), max({is_recovery}) {statement.source()}
+              GROUP BY 1, if({is_recovery}, {_MINUTE}, 0)"""
+    modem, minute, recovered = _columns(data.read_arrow(sql, statement.values), 3)
+    return modem, minute, recovered
+
+
+def every_modem(data: Dataset) -> Ints:
+    sql = """SELECT MACStringToNum(name) FROM names WHERE dataset = {dataset:String} AND entity_type = {modem:String}"""
+    return _columns(data.read_arrow(sql, {"dataset": data.name, "modem": MODEM}), 1)[0]
+
+
+def places_of_modems(data: Dataset, place_type: str, time: datetime) -> Links:
+    """Each modem's latest place as of that time, or its first if it had none yet."""
+    sql = """WITH toUnixTimestamp64Milli(first_seen) AS since, {time:Int64} AS time
+             SELECT MACStringToNum(child), argMax(parent, if(since > time, -since,
+                    if(toUnixTimestamp64Milli(last_seen) > time, time, toUnixTimestamp64Milli(last_seen))))
+             FROM links WHERE dataset = {dataset:String} AND child_type = {modem:String}
+             AND parent_type = {place:String} GROUP BY 1"""
+    values = {"dataset": data.name, "modem": MODEM, "place": place_type, "time": milliseconds(time)}
+    table = data.read_arrow(sql, values)
+    if not table.num_rows:
+        return Links(np.empty(0, np.int64), np.empty(0, np.int64), [])
+    places = pc.dictionary_encode(table.column(1).cast(pa.string()).combine_chunks())
+    return Links(_ints(table.column(0)), _ints(places.indices), places.dictionary.to_pylist())
+
+
+def places_of_places(data: Dataset, place_types: Sequence[str]) -> dict[tuple[str, str, str], str]:
+    """The latest parent for each child type, child and parent type."""
+    sql = """SELECT child_type, child, parent_type, argMax(parent, (last_seen, parent)) FROM links
+             WHERE dataset = {dataset:String} AND child_type IN {types:Array(String)} GROUP BY 1, 2, 3"""
+    rows = data.read(sql, {"dataset": data.name, "types": list(place_types)})
+    return {(child_type, child, parent_type): parent for child_type, child, parent_type, parent in rows}
+
+
+def _columns(table: pa.Table, width: int) -> list[Ints]:
+    return [_ints(table.column(index)) if table.num_rows else np.empty(0, np.int64) for index in range(width)]
+
+
+def _ints(column: pa.Array) -> Ints:
+    return np.asarray(column.to_numpy(), dtype=np.int64)
