@@ -10,8 +10,8 @@ from tools.store.faults import History, Hits, Ints
 
 Floats = NDArray[np.float64]
 
-# Until the logs show otherwise, a modem has a fault of one family in one hour of a hundred.
-_TYPICAL_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.01, 0.0001, 0.95
+# Until the logs show otherwise, a modem has a fault of one family in three hours of a hundred.
+_TYPICAL_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.03, 0.0001, 0.95
 _PRIOR_HOURS = 2  # how many hours with faults it takes for a neighbourhood's own record to count as much as the plant's
 _LEAST_REPEAT, _MOST_REPEAT = 0.1, 0.99
 _BURST_MINUTES = 5  # one hiccup's faults spread this far
@@ -28,6 +28,21 @@ def taken(hits: Hits, rows: Ints | NDArray[np.bool_] | slice) -> Hits:
     return Hits(*(column[rows] for column in hits))
 
 
+class KnownTime(NamedTuple):
+    """The hours that the logs cover."""
+
+    hours: Ints
+    shares: Floats  # the first and the last are covered only in part
+
+    @property
+    def total(self) -> float:
+        return float(self.shares.sum())
+
+    def outside(self, start: int, end: int) -> float:
+        """Leaving out every hour that these minutes touch."""
+        return float(self.shares[(self.hours < start // 60) | (self.hours > (end - 1) // 60)].sum())
+
+
 class Usual(NamedTuple):
     """For each of some modems, in some stretch of time."""
 
@@ -39,9 +54,9 @@ class Usual(NamedTuple):
 class Baseline:
     """For one family of faults, whose hits are sorted by modem and minute."""
 
-    def __init__(self, plant: Plant, hits: Hits, history: History, known_hours: Ints) -> None:
+    def __init__(self, plant: Plant, hits: Hits, history: History, known: KnownTime) -> None:
         self.hits = hits
-        self._known_hours = known_hours
+        self._known = known
         self._group = plant.neighbourhood
         self._opens_hour = run_starts(hits.modem, hits.minute // 60)
         size = len(plant.macs)
@@ -58,7 +73,7 @@ class Baseline:
     def usual(self, modems: Ints, rows: Ints, start: int, end: int) -> Usual:
         """`modems` is sorted, and `rows` are all the hits of the place that holds them."""
         first, last = start // 60, (end - 1) // 60
-        hours = len(self._known_hours) - _between(self._known_hours, first, last)
+        hours = self._known.outside(start, end)
         rows = rows[(self.hits.minute[rows] // 60 >= first) & (self.hits.minute[rows] // 60 <= last)]
         left_out, active_left_out = self.hits.modem[rows], self.hits.modem[rows[self._opens_hour[rows]]]
 
@@ -82,15 +97,15 @@ class Baseline:
         modems, hours = self.hits.modem[opening], self.hits.minute[opening] // 60
         _, cell, crowds = np.unique(self._group[modems] << 32 | hours, return_inverse=True, return_counts=True)
         is_ordinary = crowds[cell] <= np.maximum(1, 0.03 * self._group_size[self._group[modems]])
-        is_ordinary &= self._active[modems] <= max(2, 0.1 * len(self._known_hours))
+        is_ordinary &= self._active[modems] <= max(2, 0.1 * self._known.total)
         ordinary = np.minimum(self.hits_that_hour[opening[is_ordinary]], 8)
         return max(1 - (len(ordinary) + 3) / (float(ordinary.sum()) + 4), _LEAST_REPEAT)
 
     def _rough_rate(self) -> Floats:
         """Each modem's hits a minute, erring low: it only picks out what deserves a closer look."""
-        hours = max(len(self._known_hours), 1)
+        hours = max(self._known.total, 1)
         _, by_hour = np.unique(self._active_hours, return_counts=True)
-        busiest = np.sort(by_hour)[::-1][: min(6, hours // 2 + 1)]
+        busiest = np.sort(by_hour)[::-1][: min(6, int(hours) // 2 + 1)]
         plant_share = max((self._plant_active - busiest.sum()) / (len(self._group) * hours), _LEAST_SHARE)
         group_share = (self._group_active / np.maximum(self._group_size, 1) - 2) / hours
         rate = np.maximum(group_share[self._group], plant_share) / (1 - self._repeat)

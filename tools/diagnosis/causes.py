@@ -14,6 +14,7 @@ class Signature(NamedTuple):
     label: str
     next_check: str
     weights: Mapping[str, float] = {}  # how strongly each kind of fault points here
+    stops_service: bool = False  # so silence afterwards is no sign of recovery
     is_silent: bool = False  # it goes on after its faults stop, until the modems are heard from
 
 
@@ -24,6 +25,7 @@ SIGNATURES: dict[Cause, Signature] = {
         "power, fibre and the uplink there, and whether maintenance was planned",
         {"sync_loss": 1, "t4_timeout": 1, "rpd_fault": 1, "ranging_failure": 0.5, "mdd_timeout": 0.3}
         | {"lock_loss": 0.2, "reboot": 0.2, "t3_timeout": 0.1},
+        stops_service=True,
         is_silent=True,
     ),
     "power": Signature(
@@ -37,6 +39,7 @@ SIGNATURES: dict[Cause, Signature] = {
         "the DHCP and TFTP servers, free addresses in the scope, and the latest change to config files",
         dict.fromkeys(("dhcp_failure", "tftp_failure", "registration_failure", "bpi_failure"), 1.0)
         | {"tod_failure": 0.7, "config_error": 0.7, "service_flow_failure": 0.7, "reboot": 0.1},
+        stops_service=True,
     ),
     "upstream_noise": Signature(
         "upstream noise",

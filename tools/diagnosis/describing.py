@@ -7,10 +7,10 @@ import numpy as np
 
 from config.knowledge import MODEM
 from tools.diagnosis.baseline import run_starts
-from tools.diagnosis.causes import RECOVERY_KINDS, SIGNATURES, cause_for_one_modem, likely_cause
+from tools.diagnosis.causes import RECOVERY_KINDS, SIGNATURES, cause_for_one_modem, family_of, likely_cause
 from tools.diagnosis.detection import Episode, Observations
 from tools.diagnosis.incident import SETTLING_TIME, WHOLE_PLANT, Incident, Symptom
-from tools.diagnosis.observing import MARGIN, time_of
+from tools.diagnosis.observing import MARGIN, minute_of, time_of
 from tools.query import LineFilter, Scope, Window
 from tools.store import faults
 from tools.store.dataset import Dataset
@@ -25,6 +25,7 @@ _NEVER = np.iinfo(np.int64).max
 class Describer:
     def __init__(self, episodes: list[Episode], seen: Observations, data: Dataset, horizon: datetime) -> None:
         self._episodes, self._seen, self._plant, self._data, self._horizon = episodes, seen, seen.plant, data, horizon
+        self._stops_service = np.array([SIGNATURES[family_of(kind)].stops_service for kind in seen.kinds])
 
     def incidents(self) -> list[Incident]:
         return [self._incident(episode) for episode in self._episodes]
@@ -42,8 +43,12 @@ class Describer:
         start, end = time_of(hits.minute.min()), time_of(hits.minute.max() + 1)
         usual_events = self._usual_events(episode, modems, end - start)
         recovered_at, is_heard = self._recoveries(modems, last_faults)
-        is_back = recovered_at != _NEVER if cause == "power" else is_heard
-        is_open = self._horizon - end < SETTLING_TIME and (recovered_at != _NEVER).mean() < 0.9
+        has_recovered = recovered_at != _NEVER
+        is_open = self._horizon - end < SETTLING_TIME and has_recovered.mean() < 0.9
+        is_settled = last_faults < minute_of(self._horizon - SETTLING_TIME)
+        last_kinds = hits.kind[np.append(firsts[1:], len(hits.kind)) - 1]
+        may_be_down = SIGNATURES[cause].stops_service | self._stops_service[last_kinds]
+        is_back = has_recovered | (is_settled & (is_heard | ~may_be_down) & (cause != "power"))
         if SIGNATURES[cause].is_silent:
             half_back = int(np.sort(recovered_at)[(len(modems) - 1) // 2])
             if half_back != _NEVER and time_of(half_back) < end + MARGIN:
@@ -83,7 +88,7 @@ class Describer:
     def _usual_events(self, episode: Episode, modems: Ints, length: timedelta) -> float:
         hours = length / timedelta(hours=1)
         others = self._events_of_modem[modems].sum() - episode.hits.events.sum()
-        return float(others / max(len(self._seen.known_hours) - hours, 1) * hours)
+        return float(others / max(self._seen.known.total - hours, 1) * hours)
 
     @cached_property
     def _events_of_modem(self) -> np.ndarray:

@@ -6,7 +6,7 @@ from math import log
 
 import numpy as np
 
-from tools.diagnosis.baseline import Baseline, taken
+from tools.diagnosis.baseline import Baseline, KnownTime, taken
 from tools.diagnosis.causes import FAMILIES, family_of
 from tools.diagnosis.incident import SETTLING_TIME
 from tools.diagnosis.modem_bursts import modem_bursts
@@ -28,7 +28,7 @@ class Observations:
     kinds: tuple[str, ...]
     hits: Hits  # sorted by modem and minute
     history: History  # of the time before the hits
-    known_hours: Ints  # of both, those that the logs cover
+    known: KnownTime
 
     @property
     def family_of_kind(self) -> Ints:
@@ -43,14 +43,14 @@ class Episode:
 
 
 def episodes(seen: Observations) -> list[Episode]:
-    hours = len(seen.known_hours)
+    hours = len(seen.known.hours)
     longest = 60 * max(hours // 2 if hours >= _SHORTEST_HISTORY else hours, 1)
     family = seen.family_of_kind[seen.hits.kind]
     unexplained = np.ones(len(family), bool)
     bursts: list[tuple[int, Burst]] = []
     for index in np.unique(family).tolist():
         history = History(*(column[seen.history.family == index] for column in seen.history))
-        baseline = Baseline(seen.plant, taken(seen.hits, family == index), history, seen.known_hours)
+        baseline = Baseline(seen.plant, taken(seen.hits, family == index), history, seen.known)
         search = PlaceSearch(seen.plant, baseline, longest)
         bursts += [(index, burst) for burst in search.bursts()]
         unexplained[family == index] = search.unexplained
@@ -98,7 +98,7 @@ def _shared_episode(group: list[tuple[int, Burst]], seen: Observations, family: 
 
 def _lone_episodes(hits: Hits, seen: Observations, longest: int) -> list[Episode]:
     spans: list[list[int]] = []
-    for burst in sorted(modem_bursts(hits, seen.history, len(seen.known_hours), len(seen.plant.macs), longest)):
+    for burst in sorted(modem_bursts(hits, seen.history, seen.known.total, len(seen.plant.macs), longest)):
         if spans and spans[-1][0] == burst.modem and burst.start <= spans[-1][2] + _SETTLING_MINUTES:
             spans[-1][2] = max(burst.end, spans[-1][2])
         else:

@@ -7,6 +7,7 @@ import numpy as np
 
 from config.knowledge import MODEM
 from tools.diagnosis.baseline import run_starts
+from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.describing import Describer
 from tools.diagnosis.detection import Episode, Observations, episodes
 from tools.diagnosis.incident import Findings, Incident
@@ -28,7 +29,8 @@ def find_incidents(query: Query, data: Dataset, now: datetime) -> Findings:
     if not data.coverage.first or not data.coverage.last:
         return Findings(windows=query.windows)
     scopes = tuple(_as_modems_or_places(scope, data) for scope in query.scopes)
-    horizon = now + _TICK if data.name == FLEET and data.coverage.first <= now else data.coverage.last + _TICK
+    reads_ahead = data.coverage.first > now or (data.name != FLEET and not query.windows)
+    horizon = (max(now, data.coverage.last) if reads_ahead else now) + _TICK
     asked_about = [name for s in scopes if s.entity_type == MODEM and not s.excluded for name in s.values]
     last_seen = {name: _last_seen(name, data, horizon) for name in asked_about[:_MOST_LOOKED_UP]}
     windows = query.windows or (_default_window(data, now, [time for time in last_seen.values() if time]),)
@@ -59,7 +61,7 @@ def find_incidents(query: Query, data: Dataset, now: datetime) -> Findings:
         incidents=tuple(incident for incident, hit in zip(incidents, is_hit, strict=True) if hit),
         nearby=tuple(incident for incident, hit in zip(incidents, is_hit, strict=True) if not hit),
         windows=windows,
-        history=min(timedelta(hours=len(seen.known_hours)), min(horizon, data.coverage.last) - data.coverage.first),
+        history=timedelta(hours=seen.known.total),
         is_cut_short=is_cut_short,
         faults=int(seen.hits.events[counted].sum()),
         chronic=_chronic(seen, counted, {incident.entity for incident in incidents}),
@@ -132,7 +134,7 @@ def _in_windows(seen: Observations, windows: tuple[Window, ...]) -> np.ndarray:
 
 def _seriousness(incident: Incident) -> tuple[float, int, datetime, str]:
     """By modems affected, of which one without service counts as three with poor service."""
-    weight = 3 if incident.cause in ("outage", "provisioning") else 1
+    weight = 3 if SIGNATURES[incident.cause].stops_service else 1
     events = sum(symptom.events for symptom in incident.symptoms)
     is_shared = incident.entity_type != MODEM
     return -incident.modems_affected * (weight if is_shared else 1), -events, incident.start, incident.entity
@@ -144,7 +146,7 @@ def _chronic(seen: Observations, counted: np.ndarray, blamed: set[str]) -> tuple
     np.maximum.at(hours, seen.history.modem, seen.history.hours)
     hours += np.bincount(hits.modem[run_starts(hits.modem, hits.minute // 60)], minlength=size)
     events = np.bincount(hits.modem[counted], hits.events[counted], size)
-    modems = np.flatnonzero((hours >= max(_CHRONIC_SHARE * len(seen.known_hours), _CHRONIC_HOURS)) & (events > 0))
+    modems = np.flatnonzero((hours >= max(_CHRONIC_SHARE * seen.known.total, _CHRONIC_HOURS)) & (events > 0))
     return tuple(
         mac for mac in seen.plant.names(modems[np.argsort(-events[modems], kind="stable")]) if mac not in blamed
     )

@@ -22,7 +22,7 @@ class ModemBurst(NamedTuple):
     end: int
 
 
-def modem_bursts(hits: Hits, history: History, known_hours: int, size: int, longest: int) -> Iterator[ModemBurst]:
+def modem_bursts(hits: Hits, history: History, known_hours: float, size: int, longest: int) -> Iterator[ModemBurst]:
     """`hits` is sorted by modem and minute."""
     opens_hour = run_starts(hits.modem, hits.minute // 60)
     earlier_hours = np.zeros(size, np.int64)

@@ -4,7 +4,7 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from tools.diagnosis.baseline import taken
+from tools.diagnosis.baseline import KnownTime, taken
 from tools.diagnosis.causes import FAMILIES, family_of
 from tools.diagnosis.detection import Observations
 from tools.diagnosis.plant import read_plant
@@ -39,8 +39,14 @@ def observe(data: Dataset, lines: LineFilter, start: datetime, end: datetime, ho
 
     plant = read_plant(data, end, hits.modem, history.modem)
     hits, history = hits._replace(modem=plant.index(hits.modem)), history._replace(modem=plant.index(history.modem))
-    hours = faults.hours_with_lines(data, Selection(dataset=data.name, windows=(Window(start=earliest, end=last),)))
-    if len(plant.macs) < _NEVER_SILENT and len(hours):
-        covered_from, covered_to = max(earliest, data.coverage.first or first), min(last, data.coverage.last or last)
-        hours = np.arange(minute_of(covered_from) // 60, max(minute_of(covered_to) // 60, hours[-1]) + 1)
-    return Observations(plant, kinds, taken(hits, np.argsort(hits.modem << 32 | hits.minute)), history, hours)
+    known = _known_time(data, earliest, last, may_be_silent=len(plant.macs) < _NEVER_SILENT)
+    return Observations(plant, kinds, taken(hits, np.argsort(hits.modem << 32 | hits.minute)), history, known)
+
+
+def _known_time(data: Dataset, start: datetime, end: datetime, *, may_be_silent: bool) -> KnownTime:
+    first, last = minute_of(max(start, data.coverage.first or start)), minute_of(min(end, data.coverage.last or end))
+    if may_be_silent:
+        hours = np.arange(first // 60, last // 60 + 1)
+    else:
+        hours = faults.hours_with_lines(data, Selection(dataset=data.name, windows=(Window(start=start, end=end),)))
+    return KnownTime(hours, (np.minimum(hours * 60 + 60, last + 1) - np.maximum(hours * 60, first)) / 60)

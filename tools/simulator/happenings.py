@@ -119,7 +119,7 @@ def background(modems: list[Modem], start: datetime, end: datetime, random: Rand
     days = (end - start) / timedelta(days=1)
     for message, rate in _BACKGROUND.items():
         for _ in range(int(rate * len(modems) * days + random.random())):
-            yield Event(_moment(start, end, random), random.choice(modems), message)
+            yield Event(moment(start, end, random), random.choice(modems), message)
 
 
 def plan_incidents(modems: list[Modem], end: datetime, days: int, random: Random) -> list[Incident]:
@@ -152,10 +152,10 @@ def symptoms(incident: Incident, random: Random) -> Iterator[Event]:
     for modem in incident.modems:
         for message, most in signature.symptoms.items():
             for _ in range(random.randint((most + 1) // 2, most)):
-                yield Event(_moment(incident.start, incident.end, random), modem, message)
+                yield Event(moment(incident.start, incident.end, random), modem, message)
         if signature.ending:
-            yield Event(_moment(incident.end, incident.end + timedelta(minutes=5), random), modem, signature.ending)
+            yield Event(moment(incident.end, incident.end + timedelta(minutes=5), random), modem, signature.ending)
 
 
-def _moment(start: datetime, end: datetime, random: Random) -> datetime:
+def moment(start: datetime, end: datetime, random: Random) -> datetime:
     return start + timedelta(milliseconds=random.randrange(max(1, (end - start) // timedelta(milliseconds=1))))

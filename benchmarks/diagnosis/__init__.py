@@ -1,0 +1,1 @@
+"""Scores the search for incidents on simulated plants."""

@@ -1,0 +1,75 @@
+"""Ingests simulated weeks, busy and quiet, and scores the incidents that are found in them."""
+
+import argparse
+import sys
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+
+from benchmarks.diagnosis.scoring import END, Score, Verdict, score
+from bot.service import Service
+from config.knowledge import MODEM
+from config.settings import Settings
+from tools.simulator.scenario import LEVELS, Scenario
+
+_INCIDENTS_A_WEEK, _DAYS = 24, 7
+_LEAST_RIGHT, _MOST_FALSE_A_DAY = 0.95, 0.1
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=1, help="of the first week; each further week takes the next")
+    parser.add_argument("--weeks", type=int, default=15, help="how many busy weeks, and how many quiet ones")
+    parser.add_argument("--modems", type=int, default=1500)
+    parser.add_argument("-v", "--verbose", action="store_true", help="print each mistake")
+    options = parser.parse_args()
+    busy, quiet = Score(), Score()
+    with tempfile.TemporaryDirectory() as scratch, Service(Settings(data_dir=Path(scratch, "data"))) as service:
+        for week, seed in enumerate(range(options.seed, options.seed + 2 * options.weeks)):
+            total, incidents = (quiet, 0) if week % 2 else (busy, _INCIDENTS_A_WEEK)
+            scenario = Scenario(end=END, seed=seed, incidents=incidents, modems=options.modems, days=_DAYS)
+            result = score(scenario, service, f"seed-{seed}", Path(scratch, str(seed)))
+            total.verdicts += result.verdicts
+            total.extra += result.extra
+            if options.verbose:
+                _print_mistakes(seed, result)
+    _print_table(busy.verdicts)
+    quiet_days = options.weeks * _DAYS
+    print(f"\n{len(busy.extra)} other reports in the busy weeks; {len(quiet.extra)} in {quiet_days} quiet days")
+    right = sum(bool(verdict.found) for verdict in busy.verdicts) / len(busy.verdicts)
+    sys.exit(right < _LEAST_RIGHT or len(quiet.extra) > _MOST_FALSE_A_DAY * quiet_days)
+
+
+def _print_table(verdicts: list[Verdict]) -> None:
+    def row(title: str, belongs: Callable[[Verdict], bool]) -> None:
+        group = [verdict for verdict in verdicts if belongs(verdict)]
+        rights = zip(*((bool(v.found), v.has_right_cause, v.has_right_start) for v in group), strict=True)
+        print(f"| {title} | {len(group)} | {' | '.join(f'{sum(right) / len(group):.1%}' for right in rights)} |")
+
+    print("| Incidents | Number | Right element | And cause | And start within 20 min |\n|---|--:|--:|--:|--:|")
+    row("all", lambda verdict: True)
+    row("overlapping", lambda verdict: verdict.planned.is_overlapping)
+    row("faint", lambda verdict: verdict.planned.is_faint)
+    for name in (MODEM, *LEVELS, *sorted({verdict.planned.incident.cause for verdict in verdicts})):
+        named = {id(v) for v in verdicts if name in (v.planned.incident.entity_type, v.planned.incident.cause)}
+        row(f"`{name}`", lambda verdict: id(verdict) in named)
+
+
+def _print_mistakes(seed: int, result: Score) -> None:
+    for verdict in result.verdicts:
+        if not (verdict.has_right_cause and verdict.has_right_start):
+            truth, found = verdict.planned.incident, verdict.found
+            print(
+                f"seed {seed}: {truth.cause} on {truth.entity}, {len(truth.modems)} modems, "
+                f"{truth.start:%d %H:%M} to {truth.end:%H:%M}{', overlapping' * verdict.planned.is_overlapping}: "
+                + (f"found as {found.cause} from {found.start:%H:%M}" if found else "missed")
+            )
+    for extra in result.extra:
+        print(
+            f"seed {seed}: also reported {extra.cause} on {extra.entity}, "
+            f"{extra.modems_affected} of {extra.modems_total}, {extra.start:%d %H:%M} to {extra.end:%H:%M}"
+        )
+
+
+if __name__ == "__main__":
+    main()
