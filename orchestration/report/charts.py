@@ -5,9 +5,10 @@ from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from orchestration.answer import Chart
+from orchestration.report.figures import capitalised, tallied
 from orchestration.report.wording import Wording
 from tools.analysis.result import Result
-from tools.query import EVENTS, LINES, MAX_ROWS, TIME_BUCKETS, Query, View, Window
+from tools.query import MAX_ROWS, TIME_BUCKETS, Query, View, Window
 from tools.store.dataset import Dataset
 
 _INSTANT = timedelta(milliseconds=1)
@@ -27,12 +28,9 @@ def chart_of(query: Query, unit: str, tallies: Mapping[int, int], data: Dataset)
     words = Wording(data.knowledge)
     starts = sorted({*tallies, *_bucket_starts(query.windows or (Window(),), unit, ZoneInfo(query.zone), data)})
     starts = starts[-MAX_ROWS:]
-    if query.measure in (EVENTS, LINES):
-        what = words.events(query.lines, unit=query.measure)
-    else:
-        what = words.noun(query.measure) + (f" with {words.events(query.lines)}" if query.lines else "")
+    what = tallied(query, words)
     chart = Chart(
-        title=f"{what[:1].upper()}{what[1:]}{words.where(query.scopes)}, by {unit}",
+        title=f"{capitalised(what)}{words.where(query.scopes)}, by {unit}",
         zone=query.zone,
         times=[datetime.fromtimestamp(start, UTC) for start in starts],
         series={what: [tallies.get(start, 0) for start in starts]},

@@ -1,0 +1,62 @@
+"""Places ranked by their tally for each modem."""
+
+from orchestration.answer import Answer
+from orchestration.report import figures
+from orchestration.report.figures import amount, capitalised
+from orchestration.report.wording import Wording, counted, some_names
+from tools.analysis.outputs import DEFAULT_ROWS
+from tools.diagnosis.rates import Rates
+from tools.query import MAX_ROWS, Query, ResultRow, View
+from tools.store.dataset import Dataset
+
+_ROWS_SHOWN, _MOST_ROWS_SHOWN = 25, 50
+_FEW_MODEMS = 5
+
+
+def rates_answer(query: Query, found: Rates, data: Dataset) -> Answer:
+    words, subject = Wording(data.knowledge), str(query.subject)
+    kept = found.rates[: min(query.limit or (DEFAULT_ROWS if query.view is View.RANK else MAX_ROWS), MAX_ROWS)]
+    rows: list[ResultRow] = [
+        {subject: rate.place, "count": rate.tally, "modems": rate.modems, "per_modem": round(rate.per_modem, 4)}
+        for rate in kept
+    ]
+    shown = min(len(rows), _MOST_ROWS_SHOWN if query.limit else _ROWS_SHOWN)
+    notes = [f"Each {words.noun(subject, 1)} counts the modems that the logs place on it now."] * bool(rows)
+    if small := [rate.place for rate in kept[:shown] if rate.modems < _FEW_MODEMS]:
+        notes.append(f"With under {_FEW_MODEMS} modems, one modem can sway the rate of {some_names(small)}.")
+    if found.unplaced:
+        notes.append(f"Not in any row: {words.number_of(found.unplaced, query.measure)} in no known place.")
+    if ties := sum(rate.per_modem == kept[-1].per_modem for rate in found.rates[len(kept) :]):
+        notes.append(f"The cut falls inside a tie: {ties:,} more at {amount(kept[-1].per_modem)}. Ties go by name.")
+    tally = sum(rate.tally for rate in found.rates)
+    return Answer(
+        status="answered",
+        headline=_headline(query, found, words),
+        rows=rows,
+        total=len(found.rates),
+        columns={subject: words.noun(subject, 1), "per_modem": "rate", "count": "count", "modems": "modems"},
+        rows_shown=shown,
+        truncation=f"Showing the first {shown} of {words.number_of(len(rows), subject)}." * (shown < len(rows)),
+        notes=[*notes, *figures.caveats(query, data, found=tally + found.unplaced, undated=found.undated)],
+        reading=figures.reading(f"{words.noun(subject)} by {words.noun(query.measure)} per modem", query, words),
+        interpretation=query,
+    )
+
+
+def _headline(query: Query, found: Rates, words: Wording) -> str:
+    subject, what = str(query.subject), figures.tallied(query, words) + words.where(query.scopes)
+    tally, modems = sum(rate.tally for rate in found.rates), sum(rate.modems for rate in found.rates)
+    if not found.rates:
+        return (
+            f"I can't give rates: the logs place no modem on any {words.noun(subject, 1)}{words.where(query.scopes)}."
+        )
+    if not tally:
+        return f"There are no {what} that the logs tie to any {words.noun(subject, 1)}."
+    first = found.rates[0]
+    most = "fewest" if query.order == "ascending" else "most"
+    leader = f"{figures.name_of(subject, first.place, words)}, with {amount(first.per_modem)}"
+    overall = f" Across all {words.number_of(len(found.rates), subject)} it is {amount(tally / modems)}."
+    return (
+        f"{capitalised(most)} {what}, per modem: {leader} ({first.tally:,} for {counted(first.modems, 'modem')})."
+        + overall * (len(found.rates) > 1)
+    )

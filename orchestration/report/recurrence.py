@@ -1,0 +1,103 @@
+"""Whether a repair held, in words. Silence is not taken for success."""
+
+import math
+from collections.abc import Iterator
+from datetime import time, timedelta
+from zoneinfo import ZoneInfo
+
+from config.knowledge import MODEM
+from orchestration.answer import Answer, Section
+from orchestration.report import figures
+from orchestration.report.charts import chart_of
+from orchestration.report.figures import amount, by_kind, change, duration, minute
+from orchestration.report.wording import Wording
+from tools.diagnosis.observation import DAY, HOUR, Period
+from tools.diagnosis.recurrence import Recurrence, Side
+from tools.query import Query, ResultRow
+from tools.store.dataset import Dataset
+
+_SURPRISING = 0.05  # the chance, at the old rate, of a spell this clean
+
+
+def recurrence_answer(query: Query, found: Recurrence | None, data: Dataset) -> Answer:
+    if not found:
+        return Answer(
+            status="clarify",
+            headline="When was the repair? Ask again with its time, as in “has it recurred since Monday 14:00?”",
+        )
+    ran, words, before, after = found.query, Wording(data.knowledge), found.before, found.after
+    kinds = sorted({*before.kinds, *after.kinds}, key=lambda k: (-after.kinds.get(k, 0), -before.kinds.get(k, 0), k))
+    rows: list[ResultRow] = [
+        {"kind": k, "count": after.kinds.get(k, 0), "before": before.kinds.get(k, 0)} for k in kinds
+    ]
+    both = ran.but(windows=(Period(before.period.start, _since(found).end).window,))
+    chart = chart_of(both, found.unit, found.over_time, data) if kinds and before.observed and after.observed else None
+    if chart:
+        chart.marks = {"repair": _since(found).start}
+    return Answer(
+        status="answered",
+        headline=_headline(found, words),
+        rows=rows,
+        total=len(rows),
+        sections=[Section(title="Before and after", lines=list(_evidence(found, words)))],
+        chart=chart,
+        notes=[*_notes(found), *figures.caveats(ran, data, found=after.events + before.events, undated=found.undated)],
+        reading=figures.reading("recurrence, against up to 7 days before", ran, words),
+        interpretation=ran,
+    )
+
+
+def _since(found: Recurrence) -> Period:
+    [window] = found.query.windows
+    assert window.start and window.end
+    return Period(window.start, window.end)
+
+
+def _headline(found: Recurrence, words: Wording) -> str:
+    query, before, after, repair = found.query, found.before, found.after, _since(found).start
+    what = f"{words.events(query.lines, after.events)}{words.where(query.scopes)} since {minute(repair, query.zone)}"
+    if not after.observed:
+        return f"I can't tell: the logs hold nothing since {minute(repair, query.zone)}."
+    if after.last:
+        verdict = "Yes" if before.events or not before.observed else "Yes, though there were none before"
+        if before.events and after.daily <= before.daily / 2:
+            verdict = f"Yes, but less often ({change(after.daily, before.daily)})"
+        return f"{verdict}: {after.events:,} {what}. The last was {minute(after.last, query.zone)}."
+    if not found.last_heard or found.last_heard < repair:
+        return f"I can't tell: there are no {what}, but no other lines either, and an offline modem logs nothing."
+    if before.observed and not before.events:
+        return f"No {what}, but there were none in the {duration(before.observed)} before either."
+    if before.events and math.exp(-before.daily * (after.observed / DAY)) > _SURPRISING:
+        return f"Not so far: no {what}. At the earlier rate, {duration(after.observed)} without one proves little."
+    return f"No: there have been no {what}."
+
+
+def _evidence(found: Recurrence, words: Wording) -> Iterator[str]:
+    query, zone = found.query, found.query.zone
+    is_one_modem = any(s.entity_type == MODEM and len(s.values) == 1 and not s.excluded for s in query.scopes)
+
+    def side(name: str, it: Side) -> str:
+        if not it.observed:
+            return f"{name}: no logs"
+        modems = f", from {words.number_of(it.modems, MODEM)}" if it.modems and not is_one_modem else ""
+        rate = f" ({amount(it.daily)} a day)" if it.events and it.observed >= 6 * HOUR else ""
+        return f"{name} ({duration(it.observed)}): {by_kind(it.kinds, words) or 'none'}{modems}{rate}"
+
+    yield side("Before", found.before)
+    yield side("After", found.after)
+    if found.after.first and found.after.first != found.after.last:
+        yield f"First one after: {minute(found.after.first, zone)}"
+    if found.before.last and not found.after.last:
+        yield f"Last one before: {minute(found.before.last, zone)}"
+    if found.last_heard:
+        others = f" ({words.number_of(found.modems_heard, MODEM)} heard from since)" * (not is_one_modem)
+        yield f"Last line of any kind: {minute(found.last_heard, zone)}{others}"
+
+
+def _notes(found: Recurrence) -> Iterator[str]:
+    since, after, zone = _since(found), found.after, ZoneInfo(found.query.zone)
+    repair = since.start.astimezone(zone)
+    if repair.time() == time() and after.first and after.first.astimezone(zone).date() == repair.date():
+        yield "I counted from the start of that day, so some may be from before the repair. Give its time to be sure."
+    if after.observed and (missing := since.length - after.observed) > max(timedelta(hours=1), since.length / 20):
+        yield f"The logs don't cover {duration(missing)} of the time since the repair."

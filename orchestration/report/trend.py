@@ -1,0 +1,94 @@
+"""A trend in words, with each one's daily rate before and lately."""
+
+from collections.abc import Iterator
+
+from orchestration.answer import Answer
+from orchestration.report import figures
+from orchestration.report.charts import chart_of
+from orchestration.report.figures import amount, capitalised, duration, minute
+from orchestration.report.wording import Wording
+from tools.diagnosis.observation import DAY
+from tools.diagnosis.trend import Trend, is_about_one
+from tools.query import EVENTS, Query, ResultRow
+from tools.store.dataset import Dataset
+from tools.store.history import Shift
+
+_ROWS_SHOWN, _MOST_ROWS_SHOWN = 10, 50
+
+
+def trend_answer(query: Query, trend: Trend, data: Dataset) -> Answer:
+    ran, words = trend.query, Wording(data.knowledge)
+    subject, direction = str(ran.subject), "better" if ran.order == "ascending" else "worse"
+    answer = Answer(
+        status="answered",
+        headline=f"I can't tell what is getting {direction}: that takes two days of logs, and there are "
+        f"{duration(trend.earlier_time + trend.recent_time)} for that period.",
+        reading=figures.reading(f"{words.noun(subject)} getting {direction}", ran, words),
+        interpretation=ran,
+    )
+    if not trend.overall:
+        return answer
+    answer.rows, answer.total = [_row(subject, shift, trend) for shift in trend.shifts], trend.total
+    found = trend.overall.earlier + trend.overall.recent
+    answer.notes = [*_notes(trend, words), *figures.caveats(ran, data, found=found, undated=trend.undated)]
+    if is_about_one(ran):
+        answer.headline = _about_one(trend, trend.overall, direction, words)
+        answer.chart = chart_of(ran.but(measure=EVENTS), "day", trend.by_day, data) if found else None
+        return answer
+    answer.headline = _about_many(trend, direction, words)
+    answer.columns = {subject: words.noun(subject, 1), "daily_before": "before", "daily_lately": "lately"}
+    answer.rows_shown = min(len(answer.rows), ran.limit or _ROWS_SHOWN, _MOST_ROWS_SHOWN)
+    if answer.rows_shown < trend.total:
+        answer.truncation = f"Showing the first {answer.rows_shown} of {words.number_of(trend.total, subject)}."
+    answer.insight = _common_place(trend, words)
+    return answer
+
+
+def _daily(shift: Shift, trend: Trend) -> tuple[float, float]:
+    return shift.earlier / (trend.earlier_time / DAY), shift.recent / (trend.recent_time / DAY)
+
+
+def _row(subject: str, shift: Shift, trend: Trend) -> ResultRow:
+    before, lately = (round(rate, 2) for rate in _daily(shift, trend))
+    return {subject: shift.name, "count": shift.recent, "daily_before": before, "daily_lately": lately}
+
+
+def _rates(shift: Shift, trend: Trend, words: Wording) -> str:
+    before, lately = _daily(shift, trend)
+    return f"{amount(lately)} {words.events(trend.query.lines)} a day lately, against {amount(before)} before"
+
+
+def _about_one(trend: Trend, overall: Shift, direction: str, words: Wording) -> str:
+    verdict = f"Yes, it is getting {direction}" if trend.shifts else f"No sustained change for the {direction}"
+    return f"{verdict}: {_rates(overall, trend, words)},{words.where(trend.query.scopes)}."
+
+
+def _about_many(trend: Trend, direction: str, words: Wording) -> str:
+    query, subject = trend.query, str(trend.query.subject)
+    where = words.where(query.scopes)
+    if not trend.shifts:
+        return f"No {words.noun(subject, 1)}{where} is clearly getting {direction}, by {words.events(query.lines)}."
+    first = trend.shifts[0]
+    leader = f"{figures.name_of(subject, first.name, words)}, with {_rates(first, trend, words)}"
+    opening = (
+        f"{words.number_of(trend.total, subject)}{where} {'is' if trend.total == 1 else 'are'} getting {direction}"
+    )
+    return f"{opening}: {leader}." if trend.total == 1 else f"{opening}. First is {leader}."
+
+
+def _notes(trend: Trend, words: Wording) -> Iterator[str]:
+    query = trend.query
+    yield (
+        f"{capitalised(words.events(query.lines))} a day: lately is the {duration(trend.recent_time)} from "
+        f"{minute(trend.recent.start, query.zone)}, and before is the {duration(trend.earlier_time)} up to then. "
+        "One short burst is not a trend."
+    )
+    if missing := trend.earlier.length + trend.recent.length - trend.earlier_time - trend.recent_time:
+        yield f"Left out: {duration(missing)} in which no lines at all were stored."
+
+
+def _common_place(trend: Trend, words: Wording) -> str:
+    if not trend.common_place:
+        return ""
+    entity_type, name, modems = trend.common_place
+    return f"{modems:,} of these are on {figures.name_of(entity_type, name, words)}, so look at the plant there first."

@@ -1,0 +1,154 @@
+"""One modem: where it is, what it has logged, and whether the trouble is its own."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from config.knowledge import MODEM
+from tools.analysis.relationships import members
+from tools.analysis.result import Move
+from tools.diagnosis.neighbours import FEWEST_NEIGHBOURS, Neighbourhood, Standing
+from tools.diagnosis.observation import (
+    DAY,
+    Period,
+    about_faults,
+    any_line,
+    covered_part,
+    last_line_time,
+    latest,
+    logged_period,
+    undated_lines,
+)
+from tools.query import EVENTS, LineFilter, Query, Scope, Window
+from tools.store import history
+from tools.store.dataset import Dataset
+from tools.store.history import Activity
+from tools.store.statement import Selection
+
+REGISTRATION = "online"
+
+_DEFAULT_SPAN = 7 * DAY
+_LULL = timedelta(minutes=30)  # a longer one ends an episode
+
+
+class Place(NamedTuple):
+    entity_type: str
+    name: str
+    neighbours: int
+
+
+@dataclass
+class Episode:
+    """Faults that came close together, or a registration."""
+
+    start: datetime
+    end: datetime
+    is_registration: bool
+    kinds: Counter[str] = field(default_factory=Counter)
+    neighbours: int = 0  # how many were in the same burst
+
+
+@dataclass
+class Card:
+    query: Query  # as it ran
+    modems: list[str]  # all that the question leads to; the rest is filled in only when that is one
+    wiring: dict[str, list[str]] = field(default_factory=dict)
+    moves: list[Move] = field(default_factory=list)
+    last_seen: datetime | None = None
+    kinds: Counter[str] = field(default_factory=Counter)
+    undated: int = 0
+    shared: list[Activity] = field(default_factory=list)
+    alone: list[Activity] = field(default_factory=list)
+    episodes: list[Episode] = field(default_factory=list)
+    place: Place | None = None
+    standing: Standing = field(default_factory=lambda: Standing("no_neighbours"))
+    silent_since_burst: Period | None = None  # an offline modem can't report its own faults
+
+
+def modem_card(query: Query, data: Dataset, now: datetime) -> Card:
+    modems = sorted(members(MODEM, query.scopes, data)) if query.scopes else []
+    if len(modems) != 1:
+        return Card(query, modems)
+    logged = logged_period(data, now)
+    periods = [Period.of(window, logged.start, logged.end) for window in query.windows]
+    if not periods and logged.length:
+        recent = latest(_DEFAULT_SPAN, data, now)
+        periods = [Period(covered_part(recent, logged).start, recent.end)]
+    scopes, windows = (Scope(entity_type=MODEM, values=tuple(modems)),), tuple(period.window for period in periods)
+    query = about_faults(query.but(scopes=scopes, windows=windows, subject=None, thresholds=()), data)
+    selection = Selection(dataset=data.name, scopes=scopes, lines=query.lines, windows=windows)
+
+    card = Card(query, modems, _wiring(modems[0], data))
+    card.last_seen = last_line_time(any_line(selection).but(windows=(Window(end=now),)), data)
+    card.kinds = Counter(data.tallies(selection, "kind", EVENTS))
+    if periods:
+        card.undated = undated_lines(selection, data)
+        _add_history(card, selection, Period(min(periods).start, max(period.end for period in periods)), data)
+    return card
+
+
+def _wiring(modem: str, data: Dataset) -> dict[str, list[str]]:
+    """Places from the narrowest, then what is behind the modem."""
+    levels = {name: entity.level for name, entity in data.knowledge.entities.items() if entity.level}
+    ordered = sorted(levels, key=lambda name: (levels[name] < 0, abs(levels[name])))
+    return {name: found for name in ordered if (found := sorted(data.topology.related(MODEM, [modem], name)))}
+
+
+def _add_history(card: Card, selection: Selection, period: Period, data: Dataset) -> None:
+    [modem] = card.modems
+    places = [(name, found[0]) for name, found in card.wiring.items() if data.knowledge.entities[name].is_place]
+    for place_type, _ in places[:1]:
+        earlier = data.topology.history(MODEM, modem, place_type)[1:2]
+        card.moves = [Move(name=modem, earlier_parent=parent, last_seen=seen) for parent, seen in earlier]
+
+    def neighbourhood(place_type: str, name: str) -> Neighbourhood:
+        return Neighbourhood(Scope(entity_type=place_type, values=(name,)), modem, selection.lines, period, data)
+
+    candidates = ((place, neighbourhood(*place)) for place in places)
+    (place_type, name), home = next((c for c in candidates if c[1].size >= FEWEST_NEIGHBOURS), (("", ""), None))
+    faults = history.activity(data, selection, place_type or None)
+    crowds: dict[Activity, int] = {}
+    if home:
+        # A modem that was moved is judged, for each fault, beside the neighbours that it had then.
+        homes = {place: neighbourhood(place_type, place) for place in {item.place for item in faults} - {name}}
+        crowds = _crowds_around(faults, homes | {name: home})
+    card.shared = [item for item in faults if item in crowds]
+    card.alone = [item for item in faults if item not in crowds]
+    if home:
+        card.place = Place(place_type, name, home.size)
+        card.standing = home.standing(card.shared, card.alone)
+        card.silent_since_burst = _burst_since(card.last_seen, home)
+    registrations = history.activity(data, selection.but(lines=LineFilter(kinds=(REGISTRATION,))), None)
+    card.episodes = _episodes(sorted({*faults, *registrations}, key=lambda item: (item.first, item.kind)), crowds)
+
+
+def _crowds_around(faults: Sequence[Activity], homes: dict[str, Neighbourhood]) -> dict[Activity, int]:
+    own_events: Counter[int] = Counter()
+    for item in faults:
+        own_events[item.slot] += item.events
+    return {
+        item: homes[item.place].bursts[item.slot].modems
+        for item in faults
+        if homes[item.place].shares(item.slot, own_events)
+    }
+
+
+def _burst_since(last_seen: datetime | None, home: Neighbourhood) -> Period | None:
+    return next((burst for burst in reversed(home.burst_periods()) if not last_seen or last_seen < burst.end), None)
+
+
+def _episodes(items: Sequence[Activity], crowds: dict[Activity, int]) -> list[Episode]:
+    episodes: list[Episode] = []
+    open_ones: dict[bool, Episode] = {}
+    for item in items:
+        is_registration = item.kind == REGISTRATION
+        episode = open_ones.get(is_registration)
+        if not episode or item.first - episode.end > _LULL:
+            episode = open_ones[is_registration] = Episode(item.first, item.last, is_registration)
+            episodes.append(episode)
+        episode.end = max(episode.end, item.last)
+        episode.kinds[item.kind] += item.events
+        episode.neighbours = max(episode.neighbours, crowds.get(item, 0))
+    return episodes

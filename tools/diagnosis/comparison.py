@@ -1,0 +1,174 @@
+"""A period beside the same hours of earlier days, or beside a period that the asker named."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, time, timedelta
+from statistics import median
+from typing import Literal
+from zoneinfo import ZoneInfo
+
+from tools.analysis.outputs import count_entities
+from tools.diagnosis.observation import (
+    DAY,
+    HOUR,
+    Period,
+    about_faults,
+    covered_part,
+    latest,
+    logged_period,
+    selection_of,
+    silences,
+    silent_time,
+    undated_lines,
+)
+from tools.query import EVENTS, LINES, TIME_BUCKETS, Query, View, Window
+from tools.store.dataset import Dataset
+
+Level = Literal["high", "seen_before", "usual", "low", "unknown"]
+
+FEWEST_DAYS, MOST_DAYS = 3, 7
+_SIGMAS, _SMALLEST_CHANGE = 3, 0.2
+_MAD_TO_SIGMA = 1.4826
+_TOLERATED_SILENCE = 0.1
+
+
+@dataclass(frozen=True)
+class Sample:
+    periods: tuple[Period, ...]
+    count: int
+    by_subject: dict[str, int]
+    silence: timedelta
+
+    @property
+    def length(self) -> timedelta:
+        return length_of(self.periods)
+
+    @property
+    def observed(self) -> timedelta:
+        return self.length - self.silence
+
+
+@dataclass
+class Comparison:
+    query: Query  # as it ran
+    asked: tuple[Period, ...]  # before it was cut to what the logs cover
+    asked_against: tuple[Period, ...] = ()
+    current: Sample | None = None
+    earlier: list[Sample] = field(default_factory=list)  # oldest first; just one when the asker named it
+    skipped: int = 0  # earlier days on which the logs have a gap
+    is_same_hours: bool = False  # the named period was cut down to the hours of the current one
+    undated: int = 0
+
+    @property
+    def usual(self) -> float:
+        return median(sample.count for sample in self.earlier)
+
+    @property
+    def level(self) -> Level:
+        """Unusual is beyond both the earlier days' own spread and the chance variation of a count."""
+        if not self.current or len(self.earlier) < FEWEST_DAYS or _has_gap(self.current.periods, self.current.silence):
+            return "unknown"
+        count, counts, usual = self.current.count, [sample.count for sample in self.earlier], self.usual
+        spread = max(_MAD_TO_SIGMA * median(abs(other - usual) for other in counts), math.sqrt(max(usual, 1)))
+        if abs(count - usual) <= max(_SIGMAS * spread, _SMALLEST_CHANGE * usual):
+            return "usual"
+        if count > usual:
+            return "high" if count > max(counts) else "seen_before"
+        return "low" if count < min(counts) else "usual"
+
+
+def compare(query: Query, data: Dataset, now: datetime) -> Comparison:
+    logged = logged_period(data, now)
+    asked = _periods(query.windows, logged, now) or (_default_period(query, data, now),)
+    periods = _covered(asked, logged)
+    query = about_faults(query, data).but(
+        windows=tuple(period.window for period in periods or asked),
+        subject=None if query.subject in TIME_BUCKETS else query.subject,
+    )
+    found = Comparison(query, asked, _periods(query.against, logged, now))
+    if not periods:
+        return found
+    if query.against:
+        same_hours = _same_hours(asked, periods, found.asked_against, query.zone)
+        found.is_same_hours = same_hours not in ((), found.asked_against)
+        others = [named] if (named := _covered(same_hours or found.asked_against, logged)) else []
+        found.query = query.but(against=tuple(period.window for period in named) or query.against)
+    else:
+        others = _earlier_days(periods, logged, query.zone)
+    every_period = [period for group in (periods, *others) for period in group]
+    gaps = silences(data, Period(min(every_period).start, max(period.end for period in every_period)))
+
+    def silence(group: Sequence[Period]) -> timedelta:
+        return sum((silent_time(period, gaps) for period in group), timedelta())
+
+    usable = [g for g in others if (silence(g) < length_of(g) if query.against else not _has_gap(g, silence(g)))]
+    found.skipped = len(others) - len(usable)
+    found.earlier = [_sample(query, group, silence(group), data) for group in usable]
+    if silence(periods) < length_of(periods):
+        found.current = _sample(query, periods, silence(periods), data)
+    found.undated = undated_lines(selection_of(query, data, *periods), data)
+    return found
+
+
+def length_of(periods: Sequence[Period]) -> timedelta:
+    return sum((period.length for period in periods), timedelta())
+
+
+def _has_gap(periods: Sequence[Period], silence: timedelta) -> bool:
+    return silence > _TOLERATED_SILENCE * length_of(periods)
+
+
+def _periods(windows: Sequence[Window], logged: Period, now: datetime) -> tuple[Period, ...]:
+    """No period runs past now."""
+    periods = (Period.of(window, logged.start, now) for window in windows)
+    return tuple(sorted(Period(start, max(start, min(end, now.astimezone(UTC)))) for start, end in periods))
+
+
+def _default_period(query: Query, data: Dataset, now: datetime) -> Period:
+    """Against a single day it is today so far, against a longer period as much time up to now, and otherwise 24 h."""
+    named = length_of(_periods(query.against, logged_period(data, now), now))
+    if not query.against or named > DAY + HOUR:
+        return latest(named or DAY, data, now)
+    midnight = datetime.combine(now.astimezone(ZoneInfo(query.zone)).date(), time(), ZoneInfo(query.zone))
+    return Period(midnight.astimezone(UTC), now.astimezone(UTC))
+
+
+def _covered(periods: Sequence[Period], logged: Period) -> tuple[Period, ...]:
+    return tuple(part for period in periods if (part := covered_part(period, logged)).length)
+
+
+def _earlier_days(periods: tuple[Period, ...], logged: Period, zone: str) -> list[tuple[Period, ...]]:
+    """Steps back by enough days that no two samples overlap."""
+    start, end = (edge.astimezone(ZoneInfo(zone)) for edge in (periods[0].start, periods[-1].end))
+    stride = max(1, math.ceil((end - start - HOUR) / DAY))
+    groups = (tuple(p.days_earlier(stride * back, zone) for p in periods) for back in range(MOST_DAYS, 0, -1))
+    return [group for group in groups if _covered(group, logged) == group]
+
+
+def _same_hours(
+    asked: tuple[Period, ...], periods: tuple[Period, ...], named: tuple[Period, ...], zone: str
+) -> tuple[Period, ...]:
+    """The part of the named period that matches the current one on the clock, if there is such a part."""
+    if len(asked) != 1 or len(named) != 1:
+        return ()
+    start, end, its_start, its_end = (edge.astimezone(ZoneInfo(zone)) for edge in (*asked[0], *named[0]))
+    if start.time() == its_start.time() and end - start <= its_end - its_start:
+        days = (start.date() - its_start.date()).days
+    elif its_start.time() == time() and its_end - its_start == DAY and asked[0].length <= DAY:
+        days = ((end - timedelta(seconds=1)).date() - its_start.date()).days
+    else:
+        return ()
+    return (periods[0].days_earlier(days, zone),) if days else ()
+
+
+def _sample(query: Query, periods: tuple[Period, ...], silence: timedelta, data: Dataset) -> Sample:
+    selection = selection_of(query, data, *periods)
+    if query.measure in (EVENTS, LINES):
+        totals = data.totals(selection)
+        count = totals.events if query.measure == EVENTS else totals.lines
+    else:
+        counting = query.but(view=View.COUNT, subject=query.measure, measure=EVENTS)
+        count = count_entities(selection, counting, data).total
+    by_subject = data.tallies(selection, query.subject, query.measure) if query.subject else {}
+    return Sample(periods, count, by_subject, silence)
