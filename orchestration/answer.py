@@ -4,8 +4,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, JsonValue
 
-from tools.analysis.result import ResultRow
-from tools.query import Query
+from tools.query import Query, ResultRow
 
 AnswerStatus = Literal["answered", "clarify", "declined", "not_found", "failed"]
 

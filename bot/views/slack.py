@@ -79,7 +79,7 @@ def _blocks(shown: Answer, steps: Sequence[Button]) -> list[Json]:
     if table := "\n".join(narrow_table_lines(shown)):
         opening.append({"type": "rich_text_preformatted", "elements": [{"type": "text", "text": table}]})
     opening += _paragraph(f"{shown.truncation} {_file_note(shown)}".strip())
-    sections = [_paragraph(section.title, bold=True) + _bullets(section.lines) for section in shown.sections]
+    sections = [_paragraph(section.title, bold=True) + bullets(section.lines) for section in shown.sections]
     remarks = [part for remark in (shown.insight, *shown.notes) for part in _paragraph(remark)]
     if shown.examples and not shown.choices:
         remarks += _paragraph("You can ask, for example:")
@@ -107,7 +107,7 @@ def _paragraph(sentence: str, *, bold: bool = False) -> list[Json]:
     return [{"type": "rich_text_section", "elements": leaves}] if leaves else []
 
 
-def _bullets(lines: Sequence[str]) -> list[Json]:
+def bullets(lines: Sequence[str]) -> list[Json]:
     items = [item for line in lines for item in _paragraph(line)]
     return [{"type": "rich_text_list", "style": "bullet", "elements": items}] if items else []
 

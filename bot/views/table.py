@@ -4,7 +4,7 @@ import unicodedata
 from datetime import datetime
 
 from orchestration.answer import Answer
-from tools.analysis.result import ResultRow
+from tools.query import ResultRow
 
 _LONGEST_CELL = 110
 PHONE_WIDTH = 42  # characters of a code block

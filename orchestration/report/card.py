@@ -23,10 +23,10 @@ _FEWEST_CHARTED = 8
 _MOST_CHOICES = 5
 _LARGEST_NODE = 1000  # modems
 _NEXT_STEPS = {
-    "customer": "Check the drop, the splitters and the wiring in the home.",
-    "plant": "Look at the plant before sending anyone to this address.",
-    "both": "Mending the plant may not be enough for this customer.",
-    "small_group": "Check whether they share a tap or an amplifier.",
+    "customer": "check the drop, the splitters and the wiring in the home.",
+    "plant": "look at the plant before sending anyone to this address.",
+    "both": "mend the plant, then check this drop and home as well.",
+    "small_group": "check whether they share a tap or an amplifier.",
 }
 
 
@@ -107,8 +107,9 @@ def _evidence(card: Card, words: Wording) -> Iterator[str]:
     elif card.kinds and not card.place:
         yield f"The logs show fewer than {FEWEST_NEIGHBOURS} other modems in any place with it."
     if card.place and standing.shared:
-        most = max(episode.neighbours for episode in card.episodes)
-        yield f"{standing.shared:,} came in bursts that hit up to {counted(most, 'neighbour')} too."
+        crowds = {episode.neighbours for episode in card.episodes} - {0}
+        crowd = "up to " * (len(crowds) > 1) + counted(max(crowds), "neighbour")
+        yield f"{standing.shared:,} came while {crowd} were in trouble too."
     if card.place and standing.alone:
         yield (
             f"{standing.alone:,} came while the neighbourhood was calm. Of its {card.place.neighbours:,} neighbours, "
@@ -117,9 +118,9 @@ def _evidence(card: Card, words: Wording) -> Iterator[str]:
     if standing.companions:
         yield f"In trouble at the same times: {some_names(standing.companions)}."
     if burst := card.silent_since_burst:
-        yield f"Nothing has come from it since its neighbours' trouble of {span(burst, zone)}."
+        yield f"Nothing has come from it since its neighbours' trouble around {minute(burst.start + burst.length / 2, zone)}."
     if step := _NEXT_STEPS.get(standing.verdict):
-        yield f"Next: {step[:1].lower()}{step[1:]}"
+        yield f"Next: {step}"
 
 
 def _timeline(card: Card, words: Wording) -> Iterator[str]:
@@ -141,15 +142,16 @@ def _timeline(card: Card, words: Wording) -> Iterator[str]:
 
 
 def _wiring(card: Card, words: Wording, data: Dataset) -> Iterator[str]:
-    types = data.knowledge.entities
-    for entity_type, names in card.wiring.items():
-        line = f"{capitalised(words.noun(entity_type, len(names)))} {some_names(names)}"
-        if types[entity_type].is_place and entity_type == next(iter(card.wiring)):
-            line += "".join(
-                f" (it was on {code(move.earlier_parent)}, last seen there {minute(move.last_seen, card.query.zone)})"
-                for move in card.moves
-            )
-        yield line
+    for is_place in (True, False):
+        parts = [
+            f"{words.noun(entity_type, len(names))} {some_names(names)}"
+            for entity_type, names in card.wiring.items()
+            if data.knowledge.entities[entity_type].is_place is is_place
+        ]
+        if parts:
+            yield capitalised(", ".join(parts))
+    for move in card.moves:
+        yield f"It was on {code(move.earlier_parent)} before, last seen there {minute(move.last_seen, card.query.zone)}"
 
 
 def _row(card: Card, episode: Episode) -> ResultRow:

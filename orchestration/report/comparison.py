@@ -10,7 +10,7 @@ from orchestration.report import figures
 from orchestration.report.figures import amount, capitalised, change, duration, span
 from orchestration.report.wording import Wording, counted, listed
 from tools.diagnosis.comparison import FEWEST_DAYS, Comparison, Sample, length_of
-from tools.diagnosis.observation import DAY, HOUR, Period
+from tools.diagnosis.observation import DAY, HOUR, NODE, Period
 from tools.query import EVENTS, LINES, MAX_ROWS, Query, ResultRow
 from tools.store.dataset import Dataset
 
@@ -40,6 +40,9 @@ def comparison_answer(query: Query, found: Comparison, data: Dataset) -> Answer:
         return answer
     what = f"{current.count:,} {figures.tallied(ran, words, current.count)}{words.where(ran.scopes)}"
     answer.headline = (_versus if ran.against else _normality)(what, found, current)
+    if spot := found.hot_spot:
+        node, count, usual = spot
+        answer.insight = f"{capitalised(figures.name_of(NODE, node, words))} stands out: {count:,}, where {amount(usual)} is usual."
     seen = current.count + sum(sample.count for sample in found.earlier)
     answer.notes = [*_notes(found, current), *figures.caveats(ran, data, found=seen, undated=found.undated)]
     if ran.subject and found.earlier and (not ran.against or _is_like_for_like(current, found.earlier[0])):
@@ -55,6 +58,8 @@ def _spans(periods: Sequence[Period], query: Query) -> str:
 
 def _normality(what: str, found: Comparison, current: Sample) -> str:
     verdict, counts = _VERDICTS[found.level], [sample.count for sample in found.earlier]
+    if found.hot_spot and found.level in ("usual", "low"):
+        verdict += " in total, but not everywhere"
     opening = f"{verdict}: {what}, {_spans(current.periods, found.query)}."
     if not counts:
         return f"{opening} The logs hold no earlier day with those hours."

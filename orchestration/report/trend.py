@@ -53,14 +53,20 @@ def _row(subject: str, shift: Shift, trend: Trend) -> ResultRow:
     return {subject: shift.name, "count": shift.recent, "daily_before": before, "daily_lately": lately}
 
 
-def _rates(shift: Shift, trend: Trend, words: Wording) -> str:
+def _rates(shift: Shift, trend: Trend, words: Wording, where: str = "") -> str:
     before, lately = _daily(shift, trend)
-    return f"{amount(lately)} {words.events(trend.query.lines)} a day lately, against {amount(before)} before"
+    return f"{amount(lately)} {words.events(trend.query.lines)} a day{where} lately, against {amount(before)} before"
 
 
 def _about_one(trend: Trend, overall: Shift, direction: str, words: Wording) -> str:
-    verdict = f"Yes, it is getting {direction}" if trend.shifts else f"No sustained change for the {direction}"
-    return f"{verdict}: {_rates(overall, trend, words)},{words.where(trend.query.scopes)}."
+    before, lately = _daily(overall, trend)
+    if trend.shifts:
+        verdict = f"Yes, it is getting {direction}"
+    elif lately > 2 * before if direction == "worse" else before > 2 * lately:
+        verdict = f"It was {direction} lately, but in too few hours to call a trend"
+    else:
+        verdict = f"It is not clearly getting {direction}"
+    return f"{verdict}: {_rates(overall, trend, words, words.where(trend.query.scopes))}."
 
 
 def _about_many(trend: Trend, direction: str, words: Wording) -> str:

@@ -23,12 +23,13 @@ from tools.diagnosis.observation import (
 )
 from tools.query import EVENTS, LineFilter, Query, Scope, Window
 from tools.store import history
-from tools.store.dataset import Dataset
+from tools.store.dataset import Dataset, Line
 from tools.store.history import Activity
 from tools.store.statement import Selection
 
 REGISTRATION = "online"
 
+_SIGNS_OF_RECOVERY = (REGISTRATION, "recovery")
 _DEFAULT_SPAN = 7 * DAY
 _LULL = timedelta(minutes=30)  # a longer one ends an episode
 
@@ -56,7 +57,7 @@ class Card:
     modems: list[str]  # all that the question leads to; the rest is filled in only when that is one
     wiring: dict[str, list[str]] = field(default_factory=dict)
     moves: list[Move] = field(default_factory=list)
-    last_seen: datetime | None = None
+    last_line: Line | None = None
     kinds: Counter[str] = field(default_factory=Counter)
     undated: int = 0
     shared: list[Activity] = field(default_factory=list)
@@ -65,6 +66,10 @@ class Card:
     place: Place | None = None
     standing: Standing = field(default_factory=lambda: Standing("no_neighbours"))
     silent_since_burst: Period | None = None  # an offline modem can't report its own faults
+
+    @property
+    def last_seen(self) -> datetime | None:
+        return self.last_line.time if self.last_line else None
 
 
 def modem_card(query: Query, data: Dataset, now: datetime) -> Card:
@@ -81,7 +86,7 @@ def modem_card(query: Query, data: Dataset, now: datetime) -> Card:
     selection = Selection(dataset=data.name, scopes=scopes, lines=query.lines, windows=windows)
 
     card = Card(query, modems, _wiring(modems[0], data))
-    card.last_seen = last_line_time(any_line(selection).but(windows=(Window(end=now),)), data)
+    card.last_line = next(iter(data.lines(any_line(selection).but(windows=(Window(end=now),)), 1, newest_first=True)), None)
     card.kinds = Counter(data.tallies(selection, "kind", EVENTS))
     if periods:
         card.undated = undated_lines(selection, data)
@@ -119,7 +124,7 @@ def _add_history(card: Card, selection: Selection, period: Period, data: Dataset
     if home:
         card.place = Place(place_type, name, home.size)
         card.standing = home.standing(card.shared, card.alone)
-        card.silent_since_burst = _burst_since(card.last_seen, home)
+        card.silent_since_burst = _burst_since(card.last_line, home)
     registrations = history.activity(data, selection.but(lines=LineFilter(kinds=(REGISTRATION,))), None)
     card.episodes = _episodes(sorted({*faults, *registrations}, key=lambda item: (item.first, item.kind)), crowds)
 
@@ -135,8 +140,13 @@ def _crowds_around(faults: Sequence[Activity], homes: dict[str, Neighbourhood]) 
     }
 
 
-def _burst_since(last_seen: datetime | None, home: Neighbourhood) -> Period | None:
-    return next((burst for burst in reversed(home.burst_periods()) if not last_seen or last_seen < burst.end), None)
+def _burst_since(last_line: Line | None, home: Neighbourhood) -> Period | None:
+    for burst in home.burst_periods()[-1:]:
+        if not last_line or not last_line.time:
+            return burst
+        if last_line.time < (burst.start if last_line.kind in _SIGNS_OF_RECOVERY else burst.end):
+            return burst
+    return None
 
 
 def _episodes(items: Sequence[Activity], crowds: dict[Activity, int]) -> list[Episode]:

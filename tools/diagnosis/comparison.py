@@ -12,6 +12,7 @@ from tools.analysis.outputs import count_entities
 from tools.diagnosis.observation import (
     DAY,
     HOUR,
+    NODE,
     Period,
     about_faults,
     covered_part,
@@ -28,7 +29,7 @@ from tools.store.dataset import Dataset
 Level = Literal["high", "seen_before", "usual", "low", "unknown"]
 
 FEWEST_DAYS, MOST_DAYS = 3, 7
-_SIGMAS, _SMALLEST_CHANGE = 3, 0.2
+_SIGMAS, _SIGMAS_AMONG_MANY, _SMALLEST_CHANGE = 3, 6, 0.2
 _MAD_TO_SIGMA = 1.4826
 _TOLERATED_SILENCE = 0.1
 
@@ -38,6 +39,7 @@ class Sample:
     periods: tuple[Period, ...]
     count: int
     by_subject: dict[str, int]
+    by_node: dict[str, int]
     silence: timedelta
 
     @property
@@ -66,16 +68,32 @@ class Comparison:
 
     @property
     def level(self) -> Level:
-        """Unusual is beyond both the earlier days' own spread and the chance variation of a count."""
         if not self.current or len(self.earlier) < FEWEST_DAYS or _has_gap(self.current.periods, self.current.silence):
             return "unknown"
-        count, counts, usual = self.current.count, [sample.count for sample in self.earlier], self.usual
-        spread = max(_MAD_TO_SIGMA * median(abs(other - usual) for other in counts), math.sqrt(max(usual, 1)))
-        if abs(count - usual) <= max(_SIGMAS * spread, _SMALLEST_CHANGE * usual):
-            return "usual"
-        if count > usual:
-            return "high" if count > max(counts) else "seen_before"
-        return "low" if count < min(counts) else "usual"
+        return _level(self.current.count, [sample.count for sample in self.earlier], _SIGMAS)
+
+    @property
+    def hot_spot(self) -> tuple[str, int, float] | None:
+        """The node that is furthest above its own usual count, with both counts. A normal total can hide one."""
+        if not self.current or self.level == "unknown":
+            return None
+        spots = []
+        for node, count in self.current.by_node.items():
+            counts = [sample.by_node.get(node, 0) for sample in self.earlier]
+            if node and _level(count, counts, _SIGMAS_AMONG_MANY) == "high":
+                spots.append((node, count, median(counts)))
+        return max(spots, key=lambda spot: (spot[1] - spot[2], spot[0]), default=None)
+
+
+def _level(count: int, counts: Sequence[int], sigmas: float) -> Level:
+    """Unusual is beyond both the earlier days' own spread and the chance variation of a count."""
+    usual = median(counts)
+    spread = max(_MAD_TO_SIGMA * median(abs(other - usual) for other in counts), math.sqrt(max(usual, 1)))
+    if abs(count - usual) <= max(sigmas * spread, _SMALLEST_CHANGE * usual):
+        return "usual"
+    if count > usual:
+        return "high" if count > max(counts) else "seen_before"
+    return "low" if count < min(counts) else "usual"
 
 
 def compare(query: Query, data: Dataset, now: datetime) -> Comparison:
@@ -171,4 +189,12 @@ def _sample(query: Query, periods: tuple[Period, ...], silence: timedelta, data:
         counting = query.but(view=View.COUNT, subject=query.measure, measure=EVENTS)
         count = count_entities(selection, counting, data).total
     by_subject = data.tallies(selection, query.subject, query.measure) if query.subject else {}
-    return Sample(periods, count, by_subject, silence)
+    looks_at_nodes = not (query.against or query.subject) and _spans_nodes(query, data)
+    by_node = data.tallies(selection, NODE, query.measure) if looks_at_nodes else {}
+    return Sample(periods, count, by_subject, by_node, silence)
+
+
+def _spans_nodes(query: Query, data: Dataset) -> bool:
+    levels = {name: entity.level for name, entity in data.knowledge.entities.items()}
+    included = (levels[scope.entity_type] for scope in query.scopes if not scope.excluded)
+    return all(level is None or level > (levels[NODE] or 0) for level in included)

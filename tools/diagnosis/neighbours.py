@@ -85,7 +85,8 @@ class Neighbourhood:
         elif stands_out:
             verdict = "both" if 4 * shared_events >= lone_events else "customer"
         elif shared_events:
-            verdict = "plant" if shared_events >= lone_events else "ordinary"
+            is_latest = max(item.last for item in shared) >= max(item.last for item in (*shared, *alone))
+            verdict = "plant" if is_latest or shared_events >= lone_events else "ordinary"
         else:
             verdict = "ordinary" if lone_events else "quiet"
         return Standing(verdict, shared_events, lone_events, typical, companions)

@@ -11,6 +11,7 @@ from tools.store.dataset import Dataset
 from tools.store.statement import Selection
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
+NODE = "rpd"
 
 _BUSY_HOUR = 10  # lines; at that rate an empty hour is no coincidence
 _STEADY_HOURS, _STEADY_SHARE = 6, 0.85

@@ -8,6 +8,7 @@ from config.knowledge import MODEM
 from tools.diagnosis.observation import (
     DAY,
     HOUR,
+    NODE,
     Period,
     about_faults,
     covered_part,
@@ -26,7 +27,7 @@ from tools.store.history import Shift, ShiftTest
 _RECENT, _EARLIER = 2 * DAY, 5 * DAY
 _SHORTEST_RECENT, _SHORTEST_EARLIER = 6 * HOUR, DAY
 _SIGMAS, _FACTOR = 3.5, 1.5
-_NODE, _FEWEST_TOGETHER = "rpd", 3
+_FEWEST_TOGETHER = 3
 
 
 @dataclass
@@ -70,10 +71,10 @@ def getting_worse(query: Query, data: Dataset, now: datetime) -> Trend:
 
 def _common_place(modems: list[str], data: Dataset) -> tuple[str, str, int] | None:
     """A node that holds most of them."""
-    places = Counter(data.topology.parents(MODEM, modems, _NODE).values())
+    places = Counter(data.topology.parents(MODEM, modems, NODE).values())
     for name, count in places.most_common(1):
         if count >= max(_FEWEST_TOGETHER, len(modems) / 2):
-            return _NODE, name, count
+            return NODE, name, count
     return None
 
 
