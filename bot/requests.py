@@ -22,6 +22,7 @@ class AskRequest(BaseModel):
     planner: PlannerName | None = None
     model: str | None = None
     default_window: Window | None = None  # for a question that names no time, instead of all stored data
+    background: str = ""  # the message that someone else began the thread with, such as an alert
     dataset: str = FLEET
 
 

@@ -75,6 +75,7 @@ class Service:
                 zone=request.timezone or self.settings.timezone,
                 planner=request.planner or self.settings.planner,
                 default_window=request.default_window,
+                background=request.background,
             )
             deps = QuestionDeps(self._store.dataset(dataset), self._reader, self._model(request.model), self.settings)
             return self._conversations.reply(

@@ -1,4 +1,4 @@
-"""The accept loop that the local socket and the health port share."""
+"""Taking a port, and the accept loop that the local socket and the health port share."""
 
 import logging
 import socket
@@ -6,11 +6,22 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
+from config.errors import UserError
+from config.settings import HostAndPort
+
 _POLL_SECONDS = 0.2
 _SILENCE_SECONDS = 10
 _WORKERS = 32
 
 log = logging.getLogger(__name__)
+
+
+def listen_at(address: HostAndPort, variable: str) -> socket.socket:
+    try:
+        return socket.create_server(address, family=socket.AF_INET6 if ":" in address.host else socket.AF_INET)
+    except OSError as error:
+        cause = str(error.strerror).partition(" (")[0]
+        raise UserError(f"Can't listen at {address} ({cause}). Free it, or change {variable}.") from None
 
 
 def accept_until(stop: threading.Event, listener: socket.socket, handle: Callable[[socket.socket], object]) -> None:
