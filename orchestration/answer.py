@@ -25,6 +25,7 @@ class Chart(BaseModel):
     series: dict[str, list[int]]  # bars, stacked if there are several
     references: dict[str, list[float]] = {}  # lines to judge the bars by, such as a usual day
     marks: dict[str, AwareDatetime] = {}  # named moments, such as a repair
+    part_days: list[int] = []  # the indexes of buckets that are cut short by the window or the logs
 
 
 class Answer(BaseModel):
@@ -47,6 +48,7 @@ class Answer(BaseModel):
     choices: list[str] = []
     examples: list[str] = []
     notes: list[str] = []
+    origin: str = ""  # why a post that nobody asked for is here
     reading: str = ""
     freshness: str = ""
     interpretation: Query | None = None

@@ -12,7 +12,7 @@ MOST_ROWS_SHOWN = 50
 
 _RPD = "rpd"
 _TALLIES = (View.COUNT, View.LIST, View.RANK, View.BREAKDOWN)
-_FINDINGS = (View.CARD, View.COMPARE, View.RECURRENCE, View.TREND)
+_FINDINGS = (View.INCIDENTS, View.CARD, View.COMPARE, View.RECURRENCE, View.TREND)
 
 
 class Button(NamedTuple):

@@ -16,6 +16,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
 from bot.views.table import cut, printable
@@ -39,10 +40,12 @@ def as_png(chart: Chart) -> bytes:
 
 
 def draw(chart: Chart) -> Figure:
-    figure = Figure(figsize=(5.2, 3.1), dpi=180, layout="constrained", facecolor="white")
+    figure = Figure(
+        figsize=(4.6, 2.9), dpi=200, layout=ConstrainedLayoutEngine(h_pad=0.08, w_pad=0.1), facecolor="white"
+    )
     axes = figure.add_subplot()
-    title = textwrap.fill(_literal(chart.title), 52, max_lines=2, placeholder=" …")
-    axes.set_title(title, loc="left", fontsize=11, fontweight="bold", color=_INK)
+    title = textwrap.fill(_literal(chart.title), 42, max_lines=3, placeholder=" …")
+    axes.set_title(title, loc="left", fontsize=10.5, fontweight="bold", color=_INK)
     _draw_values(axes, chart)
     _draw_marks(axes, chart)
     _style(axes, chart)
@@ -62,7 +65,9 @@ def _draw_values(axes: Axes, chart: Chart) -> None:
     for (name, values), colour in zip(chart.series.items(), cycle(_COLOURS), strict=False):
         label = _literal(cut(name, 24))
         if len(values) <= _MOST_BARS:
-            axes.bar(edges[:-1] + 0.5, values, width=0.84, bottom=floor, color=colour, label=label)
+            bars = axes.bar(edges[:-1] + 0.5, values, width=0.84, bottom=floor, color=colour, label=label)
+            for index in chart.part_days:
+                bars[index].set_alpha(0.45)
         else:
             axes.stairs(floor + values, edges, baseline=floor, fill=True, color=colour, label=label)
         floor = floor + values
@@ -87,7 +92,12 @@ def _draw_marks(axes: Axes, chart: Chart) -> None:
 def _style(axes: Axes, chart: Chart) -> None:
     ticks = time_ticks(chart)
     axes.set_xticks(list(ticks), list(ticks.values()))
-    axes.set_xlabel(chart.zone, loc="right", fontsize=8, color=_GREY)
+    axes.set_xlabel(
+        "Pale bars are part days · " * (bool(chart.part_days) and len(chart.times) <= _MOST_BARS) + chart.zone,
+        loc="right",
+        fontsize=8,
+        color=_GREY,
+    )
     axes.yaxis.set_major_locator(MaxNLocator(nbins=4, integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
     axes.tick_params(colors=_GREY, labelsize=9)

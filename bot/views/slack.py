@@ -22,11 +22,12 @@ Json = dict[str, Any]
 # Slack refuses blocks of about 13,200 characters in all.
 _BODY_BUDGET, _BUTTONS_BUDGET = 9500, 3000
 _LONGEST_TEXT = 3900
-_LONGEST_SMALL_PRINT = 950
+_LONGEST_SMALL_PRINT = 740  # four of them share one element of 3,000
 _LONGEST_LABEL, _LONGEST_LABEL_SEEN = 75, 30
 _LONGEST_VALUE = 2000
 _MOST_BUTTONS = 10
 _MOST_SECTIONS = 30  # each is a block, and a message may have 50
+_FIRST_SENTENCE = re.compile(r"(?:[^`]|`[^`]*`)*?\.(?= [A-Z])")
 
 
 def as_slack_message(answer: Answer, extra_buttons: Sequence[Button] = ()) -> Json:
@@ -75,7 +76,7 @@ def _cut(escaped: str) -> str:
 
 def _blocks(shown: Answer, steps: Sequence[Button]) -> list[Json]:
     """Slack refuses the whole message for one empty element, so each part is left out when it has nothing."""
-    opening = _paragraph(shown.headline, bold=shown.status == "answered")
+    opening = _headline(shown)
     if table := "\n".join(narrow_table_lines(shown)):
         opening.append({"type": "rich_text_preformatted", "elements": [{"type": "text", "text": table}]})
     opening += _paragraph(f"{shown.truncation} {_file_note(shown)}".strip())
@@ -85,6 +86,18 @@ def _blocks(shown: Answer, steps: Sequence[Button]) -> list[Json]:
         remarks += _paragraph("You can ask, for example:")
     body = [{"type": "rich_text", "elements": parts} for parts in (opening, *sections, remarks) if parts]
     return [*body, *_offer_blocks(_numbered(_offers(shown))), *_button_row(steps), *_small_print(shown)]
+
+
+def _headline(shown: Answer) -> list[Json]:
+    """Only the first sentence of an answer is bold."""
+    text = shown.headline
+    if shown.status != "answered":
+        return _paragraph(text)
+    end = _FIRST_SENTENCE.match(text)
+    verdict, detail = (text[: end.end()], text[end.end() :]) if end else (text, "")
+    parts = _paragraph(verdict, bold=True) + _paragraph(detail)
+    leaves = [leaf for part in parts for leaf in part["elements"]]
+    return [{"type": "rich_text_section", "elements": leaves}] if leaves else []
 
 
 def _file_note(shown: Answer) -> str:

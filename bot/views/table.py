@@ -7,7 +7,8 @@ from orchestration.answer import Answer
 from tools.query import ResultRow
 
 _LONGEST_CELL = 110
-PHONE_WIDTH = 42  # characters of a code block
+_TIME_FORMATS = {"day": "%a %b %d", "hour": "%a %b %d %H:%M", "from": "%a %b %d %H:%M"}  # by column title
+PHONE_WIDTH = 40  # characters of a code block
 
 
 def printable(text: str) -> str:
@@ -84,7 +85,7 @@ def _cell(key: str, value: str | float | None, title: str) -> str:
     if not isinstance(value, str):
         return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
     if time := time_in(key, value):
-        return time.strftime({"day": "%a %b %d", "hour": "%a %b %d %H:%M"}.get(title, "%b %d %H:%M:%S"))
+        return time.strftime(_TIME_FORMATS.get(title, "%b %d %H:%M:%S"))
     return cut(value, _LONGEST_CELL)
 
 

@@ -40,7 +40,7 @@ def parts_of(answer: Answer) -> Parts:
 
 
 def small_print_of(answer: Answer) -> list[str]:
-    lines = [answer.reading and f"Read as: {answer.reading}", answer.freshness, answer.planner_note]
+    lines = [answer.origin, answer.reading and f"Read as: {answer.reading}", answer.freshness, answer.planner_note]
     return [printable(line) for line in lines if line]
 
 

@@ -136,7 +136,7 @@ def _timeline(card: Card, words: Wording) -> Iterator[str]:
         when = span(Period(episode.start, episode.end), card.query.zone)
         yield f"{when}: {what or by_kind(episode.kinds, words)}{crowd}"
     if hidden := len(numbered) - len(shown):
-        yield f"Not shown: {counted(hidden, 'earlier entry', 'earlier entries')}"
+        yield f"Not shown: {counted(hidden, 'older entry', 'older entries')}"
     if card.last_seen:
         yield f"Last heard from {minute(card.last_seen, card.query.zone)}"
 

@@ -8,9 +8,11 @@ from orchestration.answer import Chart
 from orchestration.report.figures import capitalised, tallied
 from orchestration.report.wording import Wording
 from tools.analysis.result import Result
+from tools.diagnosis.observation import DAY, Period
 from tools.query import MAX_ROWS, TIME_BUCKETS, Query, View, Window
 from tools.store.dataset import Dataset
 
+_NEARLY_WHOLE = 0.9
 _INSTANT = timedelta(milliseconds=1)
 
 
@@ -35,7 +37,16 @@ def chart_of(query: Query, unit: str, tallies: Mapping[int, int], data: Dataset)
         times=[datetime.fromtimestamp(start, UTC) for start in starts],
         series={what: [tallies.get(start, 0) for start in starts]},
     )
+    if unit == "day":
+        chart.part_days = [index for index, start in enumerate(chart.times) if _is_part_day(start, query, data)]
     return chart if len(starts) > 1 else None
+
+
+def _is_part_day(start: datetime, query: Query, data: Dataset) -> bool:
+    day = Period(start, (start.astimezone(ZoneInfo(query.zone)) + DAY).astimezone(UTC))
+    logged = day.within(Period(data.coverage.first or day.start, data.coverage.last or day.end))
+    parts = (Period.of(window, *day).within(logged).length for window in query.windows or (Window(),))
+    return sum(parts, timedelta()) < _NEARLY_WHOLE * day.length
 
 
 def _bucket_starts(windows: Sequence[Window], unit: str, zone: ZoneInfo, data: Dataset) -> Iterator[int]:

@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
 from statistics import median
+from zoneinfo import ZoneInfo
 
 from orchestration.answer import Answer, Chart
 from orchestration.report import figures
@@ -122,10 +123,11 @@ def _add_period_rows(answer: Answer, found: Comparison, current: Sample, words: 
     if query.against:
         return
     what = figures.tallied(query, words)
-    answer.columns, answer.rows_shown = {"time": "day", "count": what}, len(samples)
+    answer.columns, answer.rows_shown = {"time": "from", "count": what}, len(samples)
     if len(found.earlier) >= FEWEST_DAYS:
+        start = current.periods[0].start.astimezone(ZoneInfo(query.zone))
         answer.chart = Chart(
-            title=f"{capitalised(what)}{words.where(query.scopes)}, in the same {duration(current.length)} each time",
+            title=f"{capitalised(what)}{words.where(query.scopes)}, for {duration(current.length)} from {start:%H:%M}",
             zone=query.zone,
             times=[sample.periods[0].start for sample in samples],
             series={
