@@ -75,7 +75,9 @@ class Plant:
         modems, found = self.members(element), []
         for level in reversed(range(element.level)):
             places = self.levels[level].place_of[modems]
-            found += [Element(level, place) for place in np.unique(places[places != UNKNOWN]).tolist()]
+            names, inside = np.unique(places[places != UNKNOWN], return_counts=True)
+            # A modem that has just moved may still be linked to a place elsewhere.
+            found += [Element(level, place) for place in names[2 * inside >= self.levels[level].sizes[names]].tolist()]
             if (places == UNKNOWN).sum() <= len(places) / 2:
                 break
             modems = modems[places == UNKNOWN]
