@@ -3,6 +3,9 @@
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+import pyarrow as pa
+import pyarrow.compute as pc
+
 from config.knowledge import MODEM
 from tools.analysis.relationships import members, tally_members
 from tools.analysis.result import Result, ResultRow
@@ -43,7 +46,7 @@ def count_events(selection: Selection, query: Query, data: Dataset) -> Result:
 def extract_entities(selection: Selection, query: Query, data: Dataset) -> Result:
     subject = query.subject or MODEM
     if data.knowledge.entities[subject].is_behind_modem and (query.lines.kinds or query.thresholds):
-        modems = {str(row[MODEM]) for row in _ordered(MODEM, _tallies(selection, query.but(subject=MODEM), data))}
+        modems = set(_tallies(selection, query.but(subject=MODEM), data)["name"].to_pylist()) - {""}
         names = sorted(data.topology.related(MODEM, modems, subject))
         return Result(rows=[{subject: name} for name in names[:MAX_ROWS]], total=len(names))
     return _table(subject, _tallies(selection, query, data), query)
@@ -58,7 +61,8 @@ def count_entities(selection: Selection, query: Query, data: Dataset) -> Result:
 def rank_entities(selection: Selection, query: Query, data: Dataset) -> Result:
     tallies = _tallies(selection, query, data)
     if query.order == "ascending" and query.entity_subject:
-        tallies = dict.fromkeys(members(query.entity_subject, selection.every_scope, data), 0) | tallies
+        silent = members(query.entity_subject, selection.every_scope, data).difference(tallies["name"].to_pylist())
+        tallies = pa.concat_tables([tallies, _as_table(dict.fromkeys(silent, 0)).cast(tallies.schema)])
     return _table(query.subject or MODEM, tallies, query.but(limit=query.limit or DEFAULT_ROWS))
 
 
@@ -70,36 +74,41 @@ def break_down(selection: Selection, query: Query, data: Dataset) -> Result:
     return result
 
 
-def _tallies(selection: Selection, query: Query, data: Dataset) -> dict[str, int]:
+def _tallies(selection: Selection, query: Query, data: Dataset) -> pa.Table:
     subject = query.subject or MODEM
     if query.is_topology:
-        return tally_members(subject, query.measure, query.scopes, data)
+        return _as_table(tally_members(subject, query.measure, query.scopes, data))
     met = selection.qualified
     if not met or not query.entity_subject:
-        return data.tallies(selection, subject, query.measure, query.zone)
+        return data.tally_table(selection, subject, query.measure, query.zone)
     if subject == met.entity_type:
         tallies = data.tallies(selection, subject, query.measure) if selection.lines or selection.any_of else {}
-        return {name: tallies.get(name, 0) for name in met.values}
+        return _as_table({name: tallies.get(name, 0) for name in met.values})
     if selection.lines or selection.any_of:
-        return data.tallies(selection, subject, query.measure)
-    return tally_members(subject, met.entity_type, selection.every_scope, data)  # they may have logged nothing at all
+        return data.tally_table(selection, subject, query.measure)
+    # They may have logged nothing at all.
+    return _as_table(tally_members(subject, met.entity_type, selection.every_scope, data))
 
 
-def _ordered(column: str, tallies: dict[str, int], sign: int = -1) -> list[ResultRow]:
-    ranked = sorted(tallies.items(), key=lambda item: (sign * item[1], item[0]))
-    return [{column: name, "count": tally} for name, tally in ranked if name]
+def _as_table(tallies: dict[str, int]) -> pa.Table:
+    return pa.table({"name": pa.array(tallies, pa.string()), "tally": pa.array(tallies.values(), pa.uint64())})
 
 
-def _table(subject: str, tallies: dict[str, int], query: Query) -> Result:
-    rows = _ordered("time" if subject in TIME_BUCKETS else subject, tallies, 1 if query.order == "ascending" else -1)
-    limit = min(query.limit or MAX_ROWS, MAX_ROWS)
-    kept, cut = rows[:limit], rows[limit:]
+def _table(subject: str, tallies: pa.Table, query: Query) -> Result:
+    """Only the rows that make the cut become Python objects: a fleet may have millions of modems."""
+    has_name = pc.not_equal(tallies["name"], "")
+    named = tallies.filter(has_name)
+    order = [("tally", query.order), ("name", "ascending")]
+    leading = pc.select_k_unstable(named, min(query.limit or MAX_ROWS, MAX_ROWS), order) if len(named) else []
+    kept = named.take(pa.array(leading, pa.uint64())).sort_by(order)
+    names, counts = kept.to_pydict().values()
+    column = subject
     if subject in TIME_BUCKETS:
-        for row in kept:
-            row["time"] = datetime.fromtimestamp(int(str(row["time"])), ZoneInfo(query.zone)).isoformat()
+        column, names = "time", [datetime.fromtimestamp(int(name), ZoneInfo(query.zone)).isoformat() for name in names]
+    at_the_cut = int((named["tally"].to_numpy() == counts[-1]).sum()) - counts.count(counts[-1]) if counts else 0
     return Result(
-        rows=kept,
-        total=len(rows),
-        unattributed=tallies.get("", 0),
-        tied_but_cut=sum(row["count"] == kept[-1]["count"] for row in cut),
+        rows=[{column: name, "count": count} for name, count in zip(names, counts, strict=True)],
+        total=len(named),
+        unattributed=sum(tallies["tally"].filter(pc.invert(has_name)).to_pylist()),
+        tied_but_cut=at_the_cut,
     )

@@ -21,10 +21,11 @@ from tools.ingest.ledger import Ledger
 from tools.ingest.occurrences import OccurrenceCounter
 from tools.ingest.report import FileReport, Progress
 from tools.ingest.row_maker import RowMaker
+from tools.store.coverage import narrow_coverage
 from tools.store.engine import with_retries
 from tools.store.log_store import LogStore
 from tools.store.rows import Batch
-from tools.store.twins import FEW_ROWS, narrow_coverage, raise_repeats, remove_twins, twins_of
+from tools.store.twins import FEW_ROWS, raise_repeats, remove_twins, twins_of
 
 
 class Loader:

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -11,23 +10,10 @@ import pyarrow as pa
 
 from config.knowledge import Knowledge
 from tools.query import TIME_BUCKETS
+from tools.store.coverage import Coverage, coverage_of
 from tools.store.engine import Engine
 from tools.store.statement import Selection, Statement
 from tools.store.topology import Topology
-
-
-@dataclass(frozen=True)
-class Coverage:
-    first: datetime | None
-    last: datetime | None
-    severities: frozenset[str]
-    catalogues: frozenset[str]
-    has_undated: bool
-    has_ip_without_mac: bool
-
-    @property
-    def is_empty(self) -> bool:
-        return not self.catalogues
 
 
 class Totals(NamedTuple):
@@ -55,20 +41,15 @@ class Dataset:
 
     @cached_property
     def coverage(self) -> Coverage:
-        sql = """SELECT minIfOrNull(first_seen, dated), maxIfOrNull(last_seen, dated), groupUniqArray(severity),
-                        groupUniqArray(catalogue), max(NOT dated), max(ip_without_mac)
-                 FROM coverage WHERE dataset = {dataset:String}"""
-        first, last, severities, catalogues, undated, ip_only = self._engine.read(sql, {"dataset": self.name})[0]
-        return Coverage(first, last, frozenset(severities), frozenset(catalogues), bool(undated), bool(ip_only))
+        return coverage_of(self._engine, self.name)
 
     def types_of(self, names: Collection[str]) -> dict[str, set[str]]:
         """The entity types under which each of these names has been seen."""
-        sql = """SELECT name, entity_type FROM names WHERE dataset = {dataset:String}
-                 AND entity_type IN {types:Array(String)} AND name IN {names:Array(String)}"""
-        values = {"dataset": self.name, "types": list(self.knowledge.entities), "names": list(names)}
+        sql = "SELECT name, entity_type FROM names WHERE dataset = {dataset:String} AND name IN {names:Array(String)}"
         found: dict[str, set[str]] = defaultdict(set)
-        for name, entity_type in self._engine.read(sql, values) if names else ():
-            found[name].add(entity_type)
+        for name, entity_type in self._engine.read(sql, {"dataset": self.name, "names": list(names)}) if names else ():
+            if entity_type in self.knowledge.entities:
+                found[name].add(entity_type)
         return dict(found)
 
     def names(self, entity_type: str, limit: int = 2**62) -> list[str]:
@@ -99,13 +80,16 @@ class Dataset:
         return [Line(*row) for row in self._engine.read(sql, statement.values)]
 
     def tallies(self, selection: Selection, subject: str, measure: str, zone: str = "UTC") -> dict[str, int]:
-        """A tally for each value of the subject. Lines that have no such value are under ''."""
+        return dict(zip(*self.tally_table(selection, subject, measure, zone).to_pydict().values(), strict=True))
+
+    def tally_table(self, selection: Selection, subject: str, measure: str, zone: str = "UTC") -> pa.Table:
+        """A `tally` for each `name` of the subject. Lines that have none are under ''."""
         statement = self.statement(selection)
         key = f"toString({statement.key(subject, zone)})"
         if subject in TIME_BUCKETS:
             key = f"if(line.dated, {key}, '')"
-        sql = f"SELECT {key} AS name, {statement.tally(measure)} {statement.source()} GROUP BY name"
-        return {name: tally for name, tally in self._engine.read(sql, statement.values)}
+        sql = f"SELECT {key} AS name, {statement.tally(measure)} AS tally {statement.source()} GROUP BY name"
+        return self._engine.read_arrow(sql, statement.values)
 
     def read(self, sql: str, values: Mapping[str, Any]) -> Sequence[Sequence[Any]]:
         """For the store's other modules, which are the only ones to write SQL."""
@@ -115,4 +99,4 @@ class Dataset:
         return self._engine.read_arrow(sql, values)
 
     def statement(self, selection: Selection) -> Statement:
-        return Statement(selection, self.knowledge, self.topology, ip_without_mac=self.coverage.has_ip_without_mac)
+        return Statement(selection, self.knowledge, self.topology, self.coverage)

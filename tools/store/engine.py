@@ -31,7 +31,7 @@ _REMEDIES = {
 }
 # Network errors, too many queries or parts, a read-only replica, no quorum, no Keeper.
 _PASSING_FAULTS = {"202", "209", "210", "242", "252", "279", "285", "286", "319", "999"}
-_WRITER_SETTINGS: dict[str, int | str] = {"async_insert": 0, "mutations_sync": 2}
+_WRITER_SETTINGS: dict[str, int | str] = {"async_insert": 0, "mutations_sync": 2, "optimize_on_insert": 0}
 _EXPORT_SETTINGS: dict[str, int | str] = {"max_threads": 1, "max_block_size": 8192, "readonly": 1}
 
 

@@ -13,6 +13,7 @@ from config.errors import UserError
 
 _NAME = re.compile(r"[\w-]+", re.ASCII)
 _EXAMPLE = "Write it like https://USER:PASSWORD@HOST:8443/DATABASE, with ?cluster=NAME and &ca=FILE if you need them."
+_CACHES = ("mark_cache_size", "primary_index_cache_size", "columns_cache_size")  # gigabytes each, unless told
 # A write is on every shard and replica before it counts as stored.
 _CLUSTER_SETTINGS: dict[str, int | str] = {
     "distributed_foreground_insert": 1,
@@ -37,7 +38,7 @@ class Embedded:
     def connect(self, settings: dict[str, int | str]) -> Client:
         if "?" in str(self.path):  # the engine would read the rest as options, and store the logs somewhere else
             raise UserError("The data folder's path can't contain a question mark. Choose another with --data-dir.")
-        options = {"max_server_memory_usage": self.memory_mb << 20}
+        options = {"max_server_memory_usage": self.memory_mb << 20} | dict.fromkeys(_CACHES, 64 << 20)
         return clickhouse_connect.get_client(
             interface="chdb", path=str(self.path), chdb_options=options, settings=settings, tz_mode="aware"
         )

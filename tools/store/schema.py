@@ -53,7 +53,7 @@ _NAMES = _Table(
     "names",
     "dataset LowCardinality(String), entity_type LowCardinality(String), name String, catalogue LowCardinality(String)",
     "ReplacingMergeTree",
-    "ORDER BY (dataset, entity_type, name, catalogue)",
+    "ORDER BY (dataset, name, entity_type, catalogue)",
 )
 _LINKS = _Table(
     "links",
@@ -65,9 +65,9 @@ _LINKS = _Table(
 _COVERAGE = _Table(
     "coverage",
     f"""dataset LowCardinality(String), catalogue LowCardinality(String), severity LowCardinality(String),
-        dated Bool, ip_without_mac Bool, {_SEEN}""",
+        dated Bool, without_modem Bool, ip_without_mac Bool, {_SEEN}""",
     "AggregatingMergeTree",
-    "ORDER BY (dataset, catalogue, severity, dated, ip_without_mac)",
+    "ORDER BY (dataset, catalogue, severity, dated, without_modem, ip_without_mac)",
 )
 
 

@@ -64,6 +64,7 @@ class Summary:
         keys = {
             "severity": self._rows["severity"],
             "dated": self._times != 0,
+            "without_modem": ~self._names_one(MODEM),
             "ip_without_mac": self._names_one(MODEM_IP) & ~self._names_one(MODEM),
         }
         return _first_and_last(keys, self._times)

@@ -1,15 +1,47 @@
 """How entities are connected now: each child belongs to the parent that it was last seen with."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection
-from datetime import datetime
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime, timedelta
 from functools import cached_property
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 from config.knowledge import MODEM, Knowledge
 from tools.store.engine import Engine
+from tools.store.rows import EPOCH
 
 _LINKS = """links WHERE dataset = {dataset:String}
             AND child_type = {child_type:String} AND parent_type = {parent_type:String}"""
+_STAY = "toUnixTimestamp64Milli(min(first_seen)), parent, toUnixTimestamp64Milli(max(last_seen))"
+_FEW = 300  # children, whose links are fetched whole and kept for the rest of the question
+_REMEMBERED = 64
+
+
+class Stay(NamedTuple):
+    """When a child was first and last seen with a parent, in milliseconds."""
+
+    first: int
+    place: str
+    last: int
+
+
+Stays = dict[str, list[Stay]]  # by child, earliest first
+
+
+def went_back_and_forth(stays: list[Stay]) -> bool:
+    return any(earlier.last >= later.first for earlier, later in pairwise(stays))
+
+
+def _recency(stay: Stay) -> tuple[int, str]:
+    return stay.last, stay.place
+
+
+def _by_child(rows: Iterable[Sequence[Any]]) -> Stays:
+    stays: Stays = {}
+    for child, *stay in sorted(rows, key=tuple):
+        stays.setdefault(child, []).append(Stay(*stay))
+    return stays
 
 
 class Topology:
@@ -19,6 +51,8 @@ class Topology:
         self._levels = {name: e.level for name, e in knowledge.entities.items() if e.level is not None}
         self._dataset = dataset
         self._stepping_stones: dict[str, list[str]] = {}
+        self._movers: dict[str, Stays] = {}
+        self._looked_up: dict[tuple[object, ...], Sequence[Sequence[Any]]] = {}
 
     def related(self, entity_type: str, names: Collection[str], target_type: str) -> set[str]:
         """Takes as many hops as it needs: a CPE's address, its modem, that modem's RPD."""
@@ -37,7 +71,7 @@ class Topology:
 
     def parents(self, child_type: str, children: Collection[str], parent_type: str) -> dict[str, str]:
         found = self._latest(child_type, children, parent_type)
-        for via in self._between(child_type, parent_type):
+        for via in sorted(self._between(child_type, parent_type), key=lambda name: name != MODEM):
             step = self._latest(child_type, set(children) - found.keys(), via)
             onward = self.parents(via, set(step.values()), parent_type) if step else {}
             found |= {child: onward[stone] for child, stone in step.items() if stone in onward}
@@ -56,10 +90,23 @@ class Topology:
 
     def history(self, child_type: str, child: str, parent_type: str) -> list[tuple[str, datetime]]:
         """Each parent with when it was last seen, latest first."""
-        sql = f"""SELECT parent, max(last_seen) AS seen FROM {_LINKS} AND child = {{child:String}}
-                  GROUP BY parent ORDER BY seen DESC, parent DESC"""
-        values = self._values(child_type, parent_type) | {"child": child}
-        return [(parent, seen) for parent, seen in self._engine.read(sql, values)]
+        stays = self._stays(child_type, [child], parent_type).get(child, [])
+        latest_first = sorted(stays, key=_recency, reverse=True)
+        return [(stay.place, EPOCH + timedelta(milliseconds=stay.last)) for stay in latest_first]
+
+    def modems_ever_in(self, place_type: str, places: Collection[str]) -> list[str]:
+        sql = f"SELECT DISTINCT child FROM {_LINKS} AND parent IN {{parents:Array(String)}}"
+        return sorted(modem for (modem,) in self._look_up(sql, self._values(MODEM, place_type), parents=places))
+
+    def stays_of_few(self, modems: Collection[str], place_type: str) -> Stays | None:
+        return self._stays(MODEM, modems, place_type) if len(modems) <= _FEW else None
+
+    def stays_of_movers(self, place_type: str) -> Stays:
+        if place_type not in self._movers:
+            movers = f"SELECT child FROM {_LINKS} GROUP BY child HAVING min(parent) != max(parent)"
+            sql = f"SELECT child, {_STAY} FROM {_LINKS} AND child IN ({movers}) GROUP BY child, parent"
+            self._movers[place_type] = _by_child(self._engine.read(sql, self._values(MODEM, place_type)))
+        return self._movers[place_type]
 
     def stepping_stones(self, place_type: str) -> list[str]:
         """The lower places through which some modems, never seen with a place of this type, are known to be in one."""
@@ -87,10 +134,32 @@ class Topology:
     def _latest(self, child_type: str, children: Collection[str], parent_type: str) -> dict[str, str]:
         if not children or (child_type, parent_type) not in self._linked_types:
             return {}
+        if len(children) <= _FEW:
+            stays = self._stays(child_type, children, parent_type)
+            return {child: max(its_stays, key=_recency).place for child, its_stays in stays.items()}
         sql = f"""SELECT child, argMax(parent, (last_seen, parent)) FROM {_LINKS}
                   AND child IN {{children:Array(String)}} GROUP BY child"""
         values = self._values(child_type, parent_type) | {"children": list(children)}
         return {child: parent for child, parent in self._engine.read(sql, values)}
+
+    def _stays(self, child_type: str, children: Collection[str], parent_type: str) -> Stays:
+        """A lone child's links of every type come in one query, since a path to its CMTS will want them."""
+        wanted = "" if len(children) == 1 else "AND parent_type = {parent_type:String}"
+        sql = f"""SELECT parent_type, child, {_STAY} FROM links WHERE dataset = {{dataset:String}}
+                  AND child_type = {{child_type:String}} {wanted} AND child IN {{children:Array(String)}}
+                  GROUP BY parent_type, child, parent"""
+        rows = self._look_up(sql, self._values(child_type, wanted and parent_type), children=children)
+        return _by_child(row[1:] for row in rows if row[0] == parent_type)
+
+    def _look_up(self, sql: str, values: dict[str, object], **names: Collection[str]) -> Sequence[Sequence[Any]]:
+        """One question makes the same small look-up several times, and each costs the engine 5 ms."""
+        key = (sql, *values.values(), *map(frozenset, names.values()))
+        if (rows := self._looked_up.get(key)) is None:
+            rows = self._engine.read(sql, values | {name: list(listed) for name, listed in names.items()})
+            if len(self._looked_up) >= _REMEMBERED:
+                self._looked_up = {}
+            self._looked_up[key] = rows
+        return rows
 
     def _ever_under(self, parent_type: str, parents: Collection[str], child_type: str) -> set[str]:
         found = self._ever_linked(parent_type, parents, child_type)

@@ -44,16 +44,6 @@ def remove_twins(engine: Engine, dataset: str, rows: pa.Table) -> None:
         engine.alter("events", f"DELETE WHERE {_LISTED}", values)
 
 
-def narrow_coverage(engine: Engine, dataset: str) -> None:
-    """After rows were removed, which may have been the oldest or the newest."""
-    dated = "dataset = {dataset:String} AND dated"
-    sql = f"SELECT toUnixTimestamp64Milli(min(ts)), toUnixTimestamp64Milli(max(ts)) FROM events WHERE {dated}"
-    first, last = engine.read(sql, {"dataset": dataset})[0]
-    edges = "fromUnixTimestamp64Milli({first:Int64}, 'UTC'), fromUnixTimestamp64Milli({last:Int64}, 'UTC')"
-    change = f"UPDATE first_seen = clamp(first_seen, {edges}), last_seen = clamp(last_seen, {edges}) WHERE {dated}"
-    engine.alter("coverage", change, {"dataset": dataset, "first": first, "last": last})
-
-
 def _candidates(
     engine: Engine, dataset: str, rows: pa.Table, ignoring: Collection[int], anywhen: bool
 ) -> Iterator[pa.Table]:
