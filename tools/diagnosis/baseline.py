@@ -86,6 +86,7 @@ class Baseline:
         share = np.clip(np.maximum(share, (own_active - 1) / max(hours, 1)), _LEAST_SHARE, _MOST_SHARE)
 
         length = (end - start + _BURST_MINUTES) / 60
+        length *= 1 + min(length / max(hours, 1), 1)  # a baseline little longer than the stretch may well be too low
         chance = 1 - (1 - share) ** length
         own_hits = (self._hits[modems] - _between(left_out, modems, modems)) / max(hours, 1) * length
         hits = np.maximum(np.where(own_active > _PRIOR_HOURS, own_hits, 0), chance / (1 - self._repeat))

@@ -86,7 +86,9 @@ def modem_card(query: Query, data: Dataset, now: datetime) -> Card:
     selection = Selection(dataset=data.name, scopes=scopes, lines=query.lines, windows=windows)
 
     card = Card(query, modems, _wiring(modems[0], data))
-    card.last_line = next(iter(data.lines(any_line(selection).but(windows=(Window(end=now),)), 1, newest_first=True)), None)
+    card.last_line = next(
+        iter(data.lines(any_line(selection).but(windows=(Window(end=now),)), 1, newest_first=True)), None
+    )
     card.kinds = Counter(data.tallies(selection, "kind", EVENTS))
     if periods:
         card.undated = undated_lines(selection, data)

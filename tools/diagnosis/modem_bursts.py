@@ -8,7 +8,7 @@ import numpy as np
 from tools.diagnosis.baseline import densest_stretch, run_starts
 from tools.store.faults import History, Hits, Ints
 
-_FEWEST_EVENTS = 10
+_FEWEST_EVENTS = 12
 _LEAST_RISE = 6.0  # over the modem's own average
 _LEAST_PEAK = 3.0  # over what it usually logs in an hour that has any faults
 _PRIOR_HOURS = 3

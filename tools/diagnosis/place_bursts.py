@@ -10,7 +10,7 @@ from tools.diagnosis.plant import UNKNOWN, Element, Plant
 from tools.store.faults import Ints
 
 # Scores are log likelihood ratios. A plant with more places has more coincidences, so its bar is higher.
-_BAR = 9.0
+_BAR = 11.5
 _FEWEST_MODEMS, _LEAST_SHARE, _LEAST_RISE = 3, 0.02, 3.0
 _MOST_FOR_REPEATS = 50.0  # so that one modem, however loud, can't convict its neighbours
 _HITS_THAT_COUNT = 4  # of one modem at one time, when looking for a burst's edges
