@@ -115,7 +115,8 @@ vocabulary:
       - how high|large is|was the? number|count of?
       - how many|much, how often, how frequently, count, counted, tally, tally up, totals, volume, add up, total up, sum, sum up
       - total? number|amount|quantity|volume|total of, come|add|shake|amount up|out? to, grand total, headcount, head count, no of, how big, size of, number
-    which: ["which, what, list, enumerate, identify, name, list out, list of, what are the names of"]
+    which.what: ["what"]
+    which: ["which, list, enumerate, identify, name, list out, list of, what are the names of"]
     who: ["who, whom, whose, anyone, anybody"]
     where: ["where, locate, whereabouts, location"]
     when: ["when, what time, at what time"]
@@ -144,7 +145,8 @@ vocabulary:
     split:
       - break|broken|broke it|that|this? down|out|up, breakdown, breakout, break, split, split up|out, group, grouped, distribution
       - distributed, distribute, bucket, bifurcation, bifurcate, segregate, segregation, carve up?, categorise, categorize, separate out, bucketed, histogram, spread, slice, divide, divided, mix, tabulate, roll up, rolled up
-    per: ["per, pro, for|on|in|from|under|by? each, for|by every"]
+    per.ratio: ["per, pro"]
+    per: ["for|on|in|from|under|by? each, for|by every"]
     by: ["by, according to, based on, in terms of, measured by"]
     periodic.hour: ["hourly, hour by hour, every hour"]
     periodic.day: ["daily, day by day, every day, day to day"]
@@ -152,10 +154,60 @@ vocabulary:
     latest: ["latest, newest, most recent, most recently"]
     earliest: ["earliest, oldest"]
     more: ["more"]
+    export:
+      - export, download, as|in|to|into|with? a|an? csv file|export?, as|to|into a|an? spreadsheet|file|attachment, as|in|to|into excel
+    rate:
+      - normalised|normalized|normalise|normalize|adjusted|adjust|weighted|weight|corrected|scaled it|that? by|for|to node|rpd|their|its? size|population
+      - normalised|normalized|normalise|normalize|adjusted|adjust|weighted|weight|divided|divide it|that? by|for the? modem|sub|subscriber count
+      - normalised|normalized|normalise|normalize it|that?, relative|proportional to node|rpd|their|its? size, for their|its size
+      - per capita|head, size adjusted, rate, as a rate
+    define: ["explain, define, definition, meaning, meant by, stand for, signify, what causes, what can cause, difference"]
     help: ["help, what can you do|answer, what can i ask, how do i use you|this, how does this work, usage, examples"]
+
+    # Diagnosis
+    diagnose.incidents:
+      - what happened|broke, what is|was|has happening|happened|wrong|up|broken, what is|was|has been? going on|wrong, what went wrong
+      - what is|was the matter|deal|story|situation, what is|was the problem|issue|trouble with
+      - anything|something is|was? wrong|broken|broke|break|down|odd|weird|strange|amiss|bad|major|serious|notable|interesting|happen|happened|happening
+      - anything|something going|go|went|gone on|wrong|down, anything blow|blew|blown up, anything on fire, any fires
+      - anything i|we should|need to? know|worry about?, anything to worry about, anything of note|concern, all quiet|clear
+      - who is still down|offline|out, who has|did not yet? recovered|recover, who has|did not yet? come back
+      - which|what modems|ones have|did not yet? come back, which|what modems|ones are still down|offline|out
+    diagnose.why:
+      - why, how come, root cause, diagnose, diagnosis, troubleshoot, investigate, what caused, what is|was causing
+      - what is|was the likely? cause|reason, likely cause, where is the fault|problem
+    diagnose.cause: ["upstream|return path? noise, ingress, power outage|cut, fiber|fibre cut"]
+    diagnose.health: ["health check?, status, check up on, check on, tell me about, how are things, is it back"]
+    diagnose.card:
+      - trace, modem? card, last seen|heard from?, last check|checked in
+      - customer|home|house|premise|drop|modem|cpe side|issue|problem? or the|a? plant|network|node side|issue|problem?
+      - plant|network side|issue|problem? or the|a? customer|home|house|premise|drop|modem side|issue|problem?, in home or plant
+      - them or us, us or them, or the whole|entire node|rpd|street, or is it the whole|entire? node|plant
+      - do|should i|we need? to? roll|send a truck|tech, need|needs a truck roll?
+    diagnose.recurrence:
+      - recur, recurred, recurring, recurrence, reoccur, reoccurred, reoccurrence, relapse, relapsed
+      - happen|happened|happening|occur|occurred|start|started again, stay|stayed fixed
+      - the|our|that fix|repair hold|held|holding|work|worked|stick|stuck|help|helped
+    diagnose.trend:
+      - getting|get|got|gotten|growing|trending worse, worsening, degrading, deteriorating, going downhill
+      - trending|creeping up|upward, on the rise, at risk, likely|about|going to fail|break next?
+    diagnose.prediction: ["predict, forecast"]
+    returned: ["come|came|coming back, returned"]
+    repair:
+      - since|after|following the|our|its|their|that|my last? repair|fix|swap|splice|visit|replacement|work
+      - since|after|following the|our|that last? truck|tech|modem|drop roll|visit|swap|replacement
+      - since|after we|they|i fixed|repaired|swapped|replaced it?, since|after it was fixed|repaired|swapped|replaced
+    usual: ["normal, usual, typical, expected, baseline, normally, usually, unusual, abnormal, out of the ordinary, a lot"]
+    healthy: ["healthy, stable, clean, behaving, all right"]
+    # Understood only in a diagnosis, as in "why is it so flaky?".
+    unknown.symptom:
+      - offline, slow, bad, flaky, unstable, dark, dead, noisy, broken, sick, struggling, high, many, spike, spiking, burst
+      - crash, crashed, crashing, die, died, open, active, ongoing, not working, looking, better, worse, higher, lower, fewer, less
 
     # Nouns
     logs: ["log, event, message, msg, entry, record, occurrence, instance, activity, history, syslog, output, register"]
+    cm_status: ["cm status event? type? code?"]
+    code_word: ["error|event? code"]
     lines: ["log|syslog? line|row"]
     in_logs: ["in|from the|our logs"]
     everything: ["everything, anything, all kinds|types of? events?, any kind|type of? event?, all event kinds|types"]
@@ -317,6 +369,7 @@ vocabulary:
     now: ["now, right now, currently, these days, nowadays, at the|this moment, at present, presently, atm, rn, as of now, current, still"]
     then: ["that|same day|night|morning|afternoon|evening|period|window|timeframe|time, back then, at the time"]
     shift.-1: ["the day|night before that?, day|night before that, day before, previous|prior day|night"]
+    shift.-7: ["the? week before that?"]
     shift.1: ["the day|night after that?, day|night after that, next|following day|night"]
     all_time:
       - all time, alltime, any time, anytime, ever, at any|some point|time, on record, since the beginning|start
@@ -333,7 +386,7 @@ vocabulary:
     other: ["other, else"]
     switch:
       - what|how about, what|how about the case of, same for|on|with|but, same thing|song|deal|drill|story|question|query|again|list|count, do the same, instead
-      - make it|this, repeat, repeat it|that|this for|on|with?, repeat for|on|with, how does that|this|it look|compare
+      - make it|this, repeat, repeat it|that|this for|on|with?, repeat for|on|with, how does that|this|it look
       - change|switch|swap|set|flip it|that|this? to|for, try, again, redo, rerun
       - widen|extend|expand|stretch|broaden|raise|bump|lower|increase|reduce|open it|that|this? up|out? to?
       - raise|lower|move|set the bar to?
@@ -348,7 +401,8 @@ vocabulary:
       - fleet|plant|network|system wide, whole|entire|full|our|the fleet|plant|network|footprint|system
       - fleet, plant, network
     afresh: ["new|different|separate|another|unrelated|next question|topic|thing|subject|one, start over|again|afresh, separately, unrelated"]
-    agree: ["yes, y, yep, yeah, yup, correct, sure, ok, okay, go ahead, that is right|it, right"]
+    agree: ["yes, y, yep, yeah, yup, correct, sure, go ahead, that is right|it, right"]
+    agree.well: ["ok, okay"]
 
     # Small words that the grammar looks at
     article: ["a, an"]
@@ -359,7 +413,8 @@ vocabulary:
     at: ["at"]
     in: ["in, within, inside, during, during|in|over the course of"]
     under: ["under, underneath, beneath"]
-    "on": ["on, onto, across, upon, off, off of, into, throughout, with|in regard|respect|reference|relation to, in respect of, as for, in connection with, against, regarding, re, concerning, involving"]
+    "on": ["on, onto, across, upon, off, off of, into, throughout, with|in regard|respect|reference|relation to, in respect of, as for, in connection with, regarding, re, concerning, involving"]
+    on.against: ["against"]
     behind: ["behind"]
     over: ["over"]
     for: ["for"]
@@ -397,14 +452,20 @@ vocabulary:
       - good morning|afternoon|evening|day|night all|team|everyone?, morning|afternoon|evening all|team|bot|folks|everyone|guys
     chatter:
       - ticket, case, escalation, escalated, call, calling, caller, complaint, complaining, complain
-      - morning|daily|weekly|monthly|shift|ops|night? report|meeting|standup|review|handover|handoff|summary|briefing|deck|slide
+      - morning|daily|shift|ops|night? meeting|standup|review|deck|slide, report
+      - weekly|monthly report|meeting|standup|review|handover|handoff|summary|briefing|deck|slide
       - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field, ops, noc, dispatch, crew, team
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
       - postmortem, rca, audit, leadership, management, board, exec, vp, work order, ref, reference
       - colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
       - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, account, acct, lady, gentleman, onsite, on site, sanity check, escalating
     # Talk as well, but also the name of a period: "during the maintenance window" is a condition.
-    chatter.period: ["incident, maintenance|change window, maintenance, day|night|morning|evening|late|early? shift"]
+    chatter.period: ["maintenance|change window, maintenance, day|night|morning|evening|late|early? shift"]
+    # Talk, unless it is what is asked for.
+    chatter.incident: ["incident, outage"]
+    chatter.digest:
+      - morning|daily|shift|ops|night? digest|handover|handoff|summary|briefing|recap|sitrep report?, shift? hand over|off
+      - morning|daily|shift|ops|night|status report, summarise, summarize, catch|fill me up|in on?, brief me on?, what did i miss
     courtesy:
       - please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
       - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can
@@ -422,7 +483,8 @@ vocabulary:
     closing:
       - would|will do|suffice|help, is|are enough|plenty|sufficient, will|would be enough, into|in|to this thread|channel
       - would|will be really|very|most|terribly|super? great|good|useful|helpful|nice|handy|lovely|appreciated|fine|ideal
-    interjection: ["well, best, fine, great, cool, nice, perfect, good, wait, interesting, next, lastly, excellent, awesome"]
+    interjection: ["well, best, great, cool, nice, perfect, wait, interesting, next, lastly, excellent, awesome"]
+    interjection.well: ["fine, good"]
     filler:
       - me, can, could, would, will, should, if any, whether, up, back, some, such, here, so far, thus far, to date
       - different, individual, separate, actual, raw, exact, at all
@@ -463,13 +525,12 @@ vocabulary:
       - street|home|service|postal address, phone number, email, customer|subscriber|account name|number, password, zip
       - is|are still|currently|back? up|online
       - firmware version, model, serial number?, manufacturer, brand, weather, rain, raining, mile, km, trouble|open ticket
-    diagnose:
-      - why, what happened, what is happening|wrong|up|broken, what is going on, what went wrong, anything wrong
-      - root cause, diagnose, any incident|outage, outage, is that|this normal
     unsupported:
-      - average, avg, median, percent, percentage, ratio, rate, proportion, fraction
-      - predict, forecast, originally, previously, formerly, used to be, tomorrow, next week|month, consecutive, in a row, followed by, how long, duration
-    versus: ["compare, compared, comparison, versus, vs, side by side"]
+      - average, avg, median, percent, percentage, ratio, proportion, fraction
+      - originally, previously, formerly, used to be, consecutive, in a row, followed by
+    unsupported.future: ["tomorrow, next week|month"]
+    unsupported.length: ["how long, duration"]
+    versus: ["how does|do|did that|this|it compare, compare, compared, comparison, versus, vs, side by side"]
     restrictor:
       - while, whilst, whenever, unless, provided, near, due to, because of, caused by, as long as
     if: ["if, even if"]

@@ -14,7 +14,7 @@ TIME_BUCKETS = ("hour", "day")
 ATTRIBUTES = ("kind", "severity", *TIME_BUCKETS)
 EVENTS, LINES = "events", "lines"
 
-ResultRow = dict[str, str | int | None]
+ResultRow = dict[str, str | int | float | None]
 
 
 class Value(BaseModel):

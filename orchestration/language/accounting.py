@@ -2,6 +2,7 @@
 
 import re
 
+from orchestration.language.grammar.references import THE_INCIDENT
 from orchestration.language.problems import (
     Choice,
     NotAQueryError,
@@ -12,7 +13,7 @@ from orchestration.language.problems import (
     reworded,
     unclear,
 )
-from orchestration.language.spans import Pattern, Span, Spans, having, role_at
+from orchestration.language.spans import Pattern, Span, Spans, Stretch, having, role_at
 
 # Unknown words, and what is left of a time phrase or a comparison that the grammar could not complete.
 _UNACCOUNTED = (
@@ -33,7 +34,7 @@ _UNACCOUNTED = (
     *("month", "meridiem", "unit", "clock", "point", "duration", "day_of_month"),
     *("compare", "than", "or_more", "or_fewer", "worse_than"),
 )
-_TOPICS = ("identifier", "event", "logs", "lines", "everything", "ambiguous", "offender", "row")
+_TOPICS = ("identifier", "event", "logs", "lines", "everything", "ambiguous", "offender", "row", "definition")
 _BEFORE_A_NAME = (
     "on",
     "for",
@@ -53,18 +54,23 @@ _BEFORE_A_NAME = (
 )
 _LIVE_STATE = Pattern("(is|has) now event|is event (identifier|on|in|for)* now")
 _NOTHING_ELSE = Pattern("noun (that|which|who)? (with|has) only event")
-_HELP = "I answer questions about your modem logs: show, count, list, rank or break down. Reply to refine an answer."
+_HELP = (
+    "I answer questions about your modem logs: show, count, list, rank or break down. I also find incidents, check "
+    "one modem, compare periods and explain events. Reply to refine an answer."
+)
 _OFF_TOPIC = "That isn't something I can answer from the logs."
 
 
 def accounted_for(text: str, question: Spans, tagged: Spans, *, in_thread: bool) -> Spans:
-    question = [_settled(index, question) for index in range(len(question))]
+    if findings := Stretch(question).values("diagnose"):
+        question = [span for span in question if not _is_part_of(findings, span)]
+    question = [_settled(index, question, in_thread) for index in range(len(question))]
     strange = having(question, *_UNACCOUNTED)
     is_on_topic = having(question, *_TOPICS) or (
         having(question, "noun") and (not strange or having(question, "which", "count", "rank", "by", "time"))
     )
     if not (question or (in_thread and having(tagged, "zone", "offset"))) or (
-        having(question, "help") and not is_on_topic
+        having(question, "help") and not (is_on_topic or findings)
     ):
         raise _small_talk(tagged)
     if strange and not is_on_topic and not (in_thread and len(strange) < 3):
@@ -89,7 +95,17 @@ def _ask_about_vague_words(text: str, question: Spans, in_thread: bool) -> None:
         raise unclear("I can't look for “this and nothing else”. Name what to rule out, as in “T3s but never a T4”.")
 
 
-def _settled(index: int, question: Spans) -> Span:
+def _is_part_of(findings: set[str], span: Span) -> bool:
+    """Words that only say again what is asked: "why is it *down*?", "*more* T3s than usual"."""
+    if "compare" in findings and (span.role in ("versus", "more") or (span.role, span.words) == ("rank", "more")):
+        return True
+    if span.role == "unsupported":
+        return bool(findings & {"future": {"trend", "prediction"}, "length": {"incident"}}.get(span.value, set()))
+    is_symptom = span.role in ("down", "failing", "ambiguous", "drop", "out") and "compare" not in findings
+    return is_symptom or span.role == "now" or (span.role, span.value) == ("unknown", "symptom")
+
+
+def _settled(index: int, question: Spans, in_thread: bool) -> Span:
     """Gives their final role to words that depend on the rest of the question."""
     span = question[index]
     match span.role:
@@ -102,6 +118,10 @@ def _settled(index: int, question: Spans) -> Span:
                 else "time"
             )
             return span.but(role=role)
+        case "chatter" if span.value == "incident" and in_thread and role_at(question, index - 1) == "the":
+            return span.but(role="row", value=THE_INCIDENT)
+        case "versus" if in_thread and span.words.startswith("how") and not having(question[:index], *_TOPICS):
+            return span.but(role="switch")  # "how does that compare with NRTH02A01?"
         case "versus":
             is_between_names = len(having(question, "identifier")) > 1 or len(having(question, "event")) > 1
             role = "unsupported" if not is_between_names or len(having(question, "time")) > 1 else "per"

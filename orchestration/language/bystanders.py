@@ -6,19 +6,16 @@ asked about.
 """
 
 from orchestration.language.problems import quote
-from orchestration.language.spans import Match, Rules, Spans, having
+from orchestration.language.spans import Match, Rules, Spans, Stretch, having
 
 _WORD = "(unknown|chatter)"
 
 
-class _Question:
+class _Question(Stretch):
     def __init__(self, spans: Spans, in_thread: bool) -> None:
-        self.spans = spans
+        super().__init__(spans)
         self.in_thread = in_thread
         self.passed_over: list[Spans] = []
-
-    def has(self, *roles: str) -> bool:
-        return bool(having(self.spans, *roles))
 
     def skip(self, match: Match, role: str | None = None) -> Spans:
         words = having(match, "unknown", "chatter")
@@ -90,7 +87,7 @@ def _verb_of_having(match: Match, question: _Question) -> Spans | None:
 @_rules.on(f"has (speaker|identifier|it|that|those|row) {_WORD} (out|to)* (?= on|in|for|from|over|time|comma|per|by|$)")
 def _verb_after_did(match: Match, question: _Question) -> Spans | None:
     """ "how many T3s did we eat on Friday?"."""
-    is_the_predicate = not having(question.spans[: question.spans.index(match[0])], "event", "noun", "logs", "lines")
+    is_the_predicate = not having(question[: question.index(match[0])], "event", "noun", "logs", "lines")
     has_its_object = match[1].role == "that" or question.has("event", "logs", "lines") or _asks_for_one(question)
     return question.skip(match) if has_its_object and not is_the_predicate else None
 
@@ -103,7 +100,7 @@ def _verb_of_wiring(match: Match, question: _Question) -> Spans | None:
 
 
 def _asks_for_one(question: _Question) -> bool:
-    nouns, named = having(question.spans, "noun"), having(question.spans, "identifier")
+    nouns, named = having(question, "noun"), having(question, "identifier")
     is_about_a_device = all(span.value.is_address for span in named) and question.has("identifier", "it")
     return bool(nouns) and not nouns[0].plural and is_about_a_device and question.has("which")
 

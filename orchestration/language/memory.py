@@ -1,10 +1,12 @@
 """What a thread remembers: its last Query and the names in its last answer, never a transcript."""
 
-from pydantic import BaseModel
+from datetime import timedelta
+
+from pydantic import AwareDatetime, BaseModel
 
 from config.knowledge import Knowledge
-from tools.analysis.result import Result
-from tools.query import TIME_BUCKETS, Query, View
+from orchestration.answer import Answer
+from tools.query import MAX_ROWS, TIME_BUCKETS, LineFilter, Query, Scope, View, Window
 
 
 class Table(BaseModel):
@@ -13,37 +15,86 @@ class Table(BaseModel):
     is_whole: bool
 
 
+class Episode(BaseModel):
+    """As much of an incident as a follow-up needs."""
+
+    entity_type: str
+    entity: str
+    start: AwareDatetime
+    end: AwareDatetime | None = None
+    kinds: tuple[str, ...] = ()
+    scopes: tuple[Scope, ...] = ()  # its element, within whatever the question was about
+
+    @property
+    def label(self) -> str:
+        return f"`{self.entity}`, from {self.start:%a %H:%M}"
+
+    def narrow(self, query: Query, *, with_kinds: bool) -> Query:
+        end = self.end and self.end.replace(second=0, microsecond=0) + timedelta(minutes=1)
+        window = Window(start=self.start.replace(second=0, microsecond=0), end=end)
+        lines = LineFilter(kinds=self.kinds) if with_kinds and self.kinds else query.lines
+        return query.but(scopes=self.scopes, windows=(window,), lines=lines)
+
+
 class Memory(BaseModel):
     query: Query
-    table: Table | None = None  # the last one shown; it outlives a look at one of its rows, for "and #2?"
+    # The last table or list of incidents shown. It outlives a look at one of its rows, for "and #2?".
+    table: Table | None = None
+    incidents: list[Episode] = []
+    incident: Episode | None = None  # the only one in the last answer
     focus: list[tuple[str, str]] = []  # the entity of each type that was last named or found, latest first
     # The filters of a later message that was asked back. A follow-up that repeats none of them may be leaning on it.
     unresolved: list[str] = []
 
 
-def remember(earlier: Memory | None, query: Query, result: Result, knowledge: Knowledge) -> Memory:
+def remember(earlier: Memory | None, answer: Answer, knowledge: Knowledge) -> Memory:
     """`earlier` is None when the question started afresh."""
-    memory = Memory(query=query, table=earlier and earlier.table, focus=earlier.focus if earlier else [])
+    query = answer.interpretation
+    assert query
+    if query.view is View.LINES and query.limit == MAX_ROWS:
+        query = query.but(limit=None)  # an export is not repeated
+    memory = Memory(query=query)
+    if earlier:
+        memory.table, memory.incidents, memory.focus = earlier.table, earlier.incidents, earlier.focus
     known_scopes = earlier.query.scopes if earlier else ()
     for scope in query.scopes:
         if not scope.excluded and scope not in known_scopes:
             _refocus(memory, scope.entity_type, list(scope.values))
-    if query.subject:
-        names = [str(row["time" if query.subject in TIME_BUCKETS else query.subject]) for row in result.rows]
-        is_one_of_its_rows = (
-            memory.table
-            and len(names) == 1
-            and query.scopes != known_scopes
-            and (names[0] in memory.table.names or query.is_topology)
-        )
-        if not is_one_of_its_rows:
-            is_whole = len(names) == result.total or query.view is View.RANK
-            memory.table = Table(subject=query.subject, names=names, is_whole=is_whole)
-        if query.subject in knowledge.entities:
-            _refocus(memory, query.subject, names)
-            if knowledge.entities[query.subject].is_behind_modem and len(names) == 1:
-                memory.focus[:2] = memory.focus[1::-1]  # after "what is its IP?", "it" is still the modem
+    if query.view is View.INCIDENTS:
+        _remember_incidents(memory, [Episode.model_validate(found) for found in answer.incidents or ()], knowledge)
+    elif query.subject:
+        _remember_rows(memory, query.subject, answer, knowledge, is_narrower=query.scopes != known_scopes)
     return memory
+
+
+def _remember_rows(memory: Memory, subject: str, answer: Answer, knowledge: Knowledge, *, is_narrower: bool) -> None:
+    query = memory.query
+    names = [str(row["time" if subject in TIME_BUCKETS else subject]) for row in answer.rows]
+    is_one_of_its_rows = (
+        memory.table and len(names) == 1 and is_narrower and (names[0] in memory.table.names or query.is_topology)
+    )
+    if not is_one_of_its_rows:
+        is_whole = len(names) == answer.total or query.view in (View.RANK, View.TREND)
+        memory.table, memory.incidents = Table(subject=subject, names=names, is_whole=is_whole), []
+    if subject in knowledge.entities:
+        _refocus(memory, subject, names)
+        if knowledge.entities[subject].is_behind_modem and len(names) == 1:
+            memory.focus[:2] = memory.focus[1::-1]  # after "what is its IP?", "it" is still the modem
+
+
+def _remember_incidents(memory: Memory, found: list[Episode], knowledge: Knowledge) -> None:
+    for incident in found:
+        incident.scopes = memory.query.scopes
+        if incident.entity_type in knowledge.entities:
+            others = (scope for scope in incident.scopes if scope.entity_type != incident.entity_type)
+            incident.scopes = (*others, Scope(entity_type=incident.entity_type, values=(incident.entity,)))
+    if len(found) == 1:
+        memory.incident = found[0]
+        if found[0].entity_type in knowledge.entities and not memory.query.scopes:
+            _refocus(memory, found[0].entity_type, [found[0].entity])
+    is_one_of_them = memory.incident and memory.incident.label in [known.label for known in memory.incidents]
+    if not is_one_of_them:
+        memory.table, memory.incidents = None, found
 
 
 def _refocus(memory: Memory, entity_type: str, names: list[str]) -> None:

@@ -36,15 +36,20 @@ def role_at(spans: Sequence[Span], index: int) -> str:
     return spans[index].role if 0 <= index < len(spans) else ""
 
 
-class Match(Spans):
+class Stretch(Spans):
+    def has(self, *roles: str) -> bool:
+        return any(span.role in roles for span in self)
+
+    def values(self, role: str) -> set[Any]:
+        return {span.value for span in self if span.role == role}
+
+
+class Match(Stretch):
     def one(self, *roles: str) -> Span:
         return having(self, *roles)[0]
 
     def value(self, role: str, default: Any = None) -> Any:
         return next((span.value for span in self if span.role == role), default)
-
-    def has(self, *roles: str) -> bool:
-        return bool(having(self, *roles))
 
     def become(self, role: str, value: Any = None, *, plural: bool = False) -> Spans:
         return [Span(role, value, self[0].start, self[-1].end, " ".join(span.words for span in self), plural)]
@@ -57,14 +62,18 @@ def _symbol(role: str) -> str:
     return _symbols.setdefault(role, chr(0xE000 + len(_symbols)))
 
 
+def _spelled(spans: Sequence[Span]) -> str:
+    return "".join(_symbols.get(span.role, "?") for span in spans)
+
+
 class Pattern:
     """A regular expression whose letters are roles: `last number? unit` matches "past 3 days"."""
 
     def __init__(self, pattern: str) -> None:
-        self._regex = re.compile(re.sub(r"[a-z_]+", lambda role: _symbol(role[0]), pattern).replace(" ", ""))
+        self.regex = re.compile(re.sub(r"[a-z_]+", lambda role: _symbol(role[0]), pattern).replace(" ", ""))
 
-    def search(self, spans: Sequence[Span], start: int = 0) -> tuple[int, int] | None:
-        found = self._regex.search("".join(_symbols.get(span.role, "?") for span in spans), start)
+    def search(self, spans: Sequence[Span]) -> tuple[int, int] | None:
+        found = self.regex.search(_spelled(spans))
         return found.span() if found else None
 
 
@@ -91,14 +100,15 @@ class Rules(Generic[Context]):
         self.on(*patterns)(lambda match, _: [])
 
     def apply(self, spans: Spans, context: Context) -> Spans:
+        roles = _spelled(spans)
         for pattern, action in self._rules:
             position = 0
-            while position < len(spans) and (found := pattern.search(spans, position)):
-                start, end = found
+            while position < len(spans) and (found := pattern.regex.search(roles, position)):
+                start, end = found.span()
                 replacement = action(Match(spans[start:end]), context)
                 if replacement is None:
                     position = start + 1
                 else:
                     spans = [*spans[:start], *replacement, *spans[end:]]
-                    position = start + len(replacement)
+                    roles, position = _spelled(spans), start + len(replacement)
         return spans

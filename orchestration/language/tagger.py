@@ -1,7 +1,7 @@
 """Gives each stretch of a question a role, from the vocabulary and from the names in the logs."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from zoneinfo import available_timezones
 
@@ -19,7 +19,7 @@ _FEWEST_ID_DIGITS = 5  # a shorter number is an id only after a word such as "sf
 @dataclass(frozen=True)
 class Identifier:
     text: str
-    seen_as: dict[str, str]  # by entity type, in that type's spelling; empty when the logs don't have it
+    seen_as: dict[str, str] = field(hash=False)  # by entity type, in that type's spelling; empty if never seen
     called: str | None = None  # the type that the operator gave it
 
     @property
@@ -101,6 +101,8 @@ class Tagger:
         if text.isascii() and text.isdecimal() and len(text) < _FEWEST_ID_DIGITS:
             return [_span(token, "number", int(text))]
         identifier = self.identify(token.text)
+        if not identifier.seen_as and (event_id := _as_event_id(text)) in self._data.knowledge.events:
+            return [_span(token, "event_id", event_id)]
         if identifier.seen_as or identifier.is_address or text.isdecimal() or re.fullmatch("0x[0-9a-f]+", text):
             return [_span(token, "identifier", identifier)]
         if " " in text:  # letters that only looked like a spelled-out word
@@ -151,6 +153,13 @@ class Tagger:
 
 def _span(token: Token, role: str, value: object) -> Span:
     return Span(role, value, token.start, token.end, token.text.lower())
+
+
+def _as_event_id(text: str) -> int | None:
+    """The specification's error code R02.0 is event 82000200: the letter's ASCII code, four digits, then two."""
+    if code := re.fullmatch(r"([a-z])(\d{2,4})\.(\d\d?)", text):
+        return int(f"{ord(code[1].upper())}{code[2]:0>4}{code[3]:0>2}")
+    return int(text) if re.fullmatch("[0-9]{8,10}", text) else None
 
 
 def _parts(token: Token) -> list[Token]:

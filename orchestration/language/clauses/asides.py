@@ -1,6 +1,7 @@
 """Whether a clause that asks nothing is chatter. In doubt it is not, and the question is asked back."""
 
 from orchestration.language.clauses.clause import EDITING, FILTERS, SUBSTANCE, TALK, Clause
+from orchestration.language.grammar.references import PERIODS
 from orchestration.language.spans import having, role_at, without
 
 _RESTRICTING = ("only", "except", "with", "narrow", "where")
@@ -18,7 +19,7 @@ def is_aside(clause: Clause, *, follows_question: bool) -> bool:
         return False
     if clause.has(*TALK):
         return True
-    if clause.has("unsupported"):
+    if clause.has("unsupported", "repair", "rate"):
         return False
     if first in ("help", "diagnose", "show", "you", "which", "is", "has"):
         return True
@@ -45,7 +46,7 @@ def _restricts(clause: Clause, first: str, follows_question: bool) -> bool:
     if (
         first in _PLACING
         and first not in ("for", "on", "at")
-        and any(s.value == "period" for s in having(clause, "chatter"))
+        and any(s.value in PERIODS for s in having(clause, "chatter"))
     ):
         return not clause.has("speaker")  # "during the maintenance window, ..."
     if first not in _PLACING or clause.is_plain or is_about_people or clause.is_statement:

@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from orchestration.language.clauses.separating import Separated
 from orchestration.language.problems import Choice, quote, unclear
-from orchestration.language.spans import Pattern, Spans, having
+from orchestration.language.spans import Pattern, Span, Spans, Stretch, having
 
 _SHORTEST_NAME = 7
 _POINTS_AT_A_TIME = Pattern("then|later|(in|over|for) (it|that) filter? (?= comma|$)")
@@ -17,7 +17,7 @@ _POINTS_AT_A_TIME = Pattern("then|later|(in|over|for) (it|that) filter? (?= comm
 def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tuple[Spans, list[str]]:
     """The question with what it needs from the chatter, and remarks on what was passed over."""
     question = clauses.question
-    if not question:
+    if not question or having(question, "definition"):
         return question, []
     asked = text[question[0].start : question[-1].end]
     question = _with_pronoun_named(question, clauses.asides)
@@ -30,15 +30,18 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
     for span in having(clauses.asides, "bounds"):
         if having(clauses.asides, "event") and not having(question, "event"):
             raise unclear(f"Is {quote(text, span)} a condition? If so, put it in the question itself.")
+    findings = Stretch(question).values("diagnose")
     for span in having(clauses.asides, "time", "event"):
         is_time = span.role == "time"
         has_its_own = having(question, span.role) and not (is_time and having(question, "then"))
         if has_its_own or is_about_wiring or (is_time and having(question, "all_time")):
             continue
-        if _POINTS_AT_A_TIME.search(question) if is_time else not (names_events or in_thread):
+        if is_time and "recurrence" in findings:  # "we fixed it at 3pm, did it recur?"
+            question = [*question, span.but(role="repair"), span]
+        elif _is_needed(span, question, findings) and (is_time or not (names_events or in_thread)):
             borrowed.append(span)
         elif (is_specific and not (is_time and span.value.second)) or (
-            not is_time and (in_thread or having(question, "logs", "lines"))
+            not is_time and (in_thread or findings or having(question, "logs", "lines"))
         ):
             remarks.append(f"I took {quote(text, span)} as background, not as a filter.")
         else:
@@ -56,6 +59,12 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
         question = [span for span in question if span.role != "those" or (in_thread and span.words != "their")]
     introduced = [part for span in borrowed for part in (span.but(role="for", value=None, words="for"), span)]
     return question + introduced, remarks
+
+
+def _is_needed(span: Span, question: Spans, findings: set[str]) -> bool:
+    if span.role == "time":
+        return "compare" in findings or bool(_POINTS_AT_A_TIME.search(question))
+    return not findings or "compare" in findings or ("recurrence" in findings and span.plural)
 
 
 def _with_pronoun_named(question: Spans, asides: Spans) -> Spans:

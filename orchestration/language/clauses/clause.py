@@ -1,8 +1,11 @@
 """A run of spans between two pauses, and what can be said of it on its own."""
 
-from orchestration.language.spans import Pattern, Spans, having, role_at, without
+from orchestration.language.spans import Pattern, Stretch, having, role_at, without
 
-ASKING = ("count", "which", "who", "where", "when", "rank", "split", "periodic", "versus", "diagnose")
+ASKING = (
+    *("count", "which", "who", "where", "when", "rank", "split", "periodic", "versus"),
+    *("diagnose", "definition", "export"),
+)
 EDITING = ("switch", "drop", "undo", "narrow", "except", "add")
 FILTERS = ("identifier", "event", "time", "row", "bounds", "ambiguous")
 SUBSTANCE = (*FILTERS, "noun", "logs", "lines", "in_logs", "everything", "unavailable")
@@ -11,16 +14,14 @@ STRANGE = ("unknown", "unavailable", "unsupported", "action", "down", "chatter")
 
 _LEAD_IN = ("and", "but", "also", "you", "speaker", "the", "article", "only", "to", "is", "switch", "help")
 _WISHES = ("want", "need", "care", "interested", "would like", "like", "looking", "require")
+_NOUNS = {"incident", "cause", "digest"}
 _YES_OR_NO = Pattern("^ (and|but|also|you|not)* (is|has|any)")
 _STATEMENT = Pattern(
     "^ (and|but|also)? (the|article|it|that)? (noun|it|that|identifier|those|unknown|time)+ (is|has|possessive)"
 )
 
 
-class Clause(Spans):
-    def has(self, *roles: str) -> bool:
-        return bool(having(self, *roles))
-
+class Clause(Stretch):
     def first(self, *skipping: str) -> str:
         return role_at(without(self, *skipping), 0)
 
@@ -62,9 +63,20 @@ class Clause(Spans):
         return not self.has("show") or not (self.is_plain or self.is_wish)
 
     @property
+    def only_mentions_a_finding(self) -> bool:
+        """ "outage on X" may be a request or a heading, where "what happened on X" can only be a request."""
+        return self.has("diagnose") and self.values("diagnose") <= _NOUNS and not self.has(*set(ASKING) - {"diagnose"})
+
+    @property
+    def could_ask(self) -> bool:
+        return self.first() not in ("because", "if", "restrictor") and not self.is_report
+
+    @property
     def asks(self) -> bool:
-        if self.first() in ("because", "if", "restrictor") or self.is_report:
+        if not self.could_ask:
             return False
+        if self.has("definition") or "compare" in self.values("diagnose"):
+            return True
         if self.opening in (*ASKING, "show"):
             is_apposition = [span.role for span in self] == ["which", "is", "identifier"]
             stands_alone = having(without(self, "diagnose"), *ASKING, "those", "number", "more")

@@ -25,5 +25,3 @@ def decline_command(clause: Clause) -> None:
 def decline_topics(text: str, spans: Spans) -> None:
     if missing := having(spans, "unavailable"):
         raise declined(f"The logs that I read don't hold that ({quote(text, missing[0])}).")
-    if having(spans, "diagnose"):
-        raise declined("I can't work out incidents or causes. I can show, count and rank the faults that were logged.")

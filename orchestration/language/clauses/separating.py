@@ -15,6 +15,7 @@ _RANKED_NOUN = Pattern("rank number? noun|(per|by) noun")
 class Separated:
     question: Spans
     asides: Spans
+    asks: bool = False  # outright, rather than by naming things
 
 
 def separate(text: str, spans: Spans) -> Separated:
@@ -28,19 +29,23 @@ def separate(text: str, spans: Spans) -> Separated:
     kept = [
         clause
         for clause in clauses
-        if clause in asking or not (clause in talk or is_aside(clause, follows_question=clause[0].start > start))
+        if clause in asking
+        or not (clause in talk or clause.has("diagnose") or is_aside(clause, follows_question=clause[0].start > start))
     ]
     if not asking:
         kept = _with_all_that_might_ask(kept, clauses)
     question = _joined(kept)
     # With no real question beside it, "the customer asks about their bill" is the question.
-    is_real = any(clause.has(*SUBSTANCE) for clause in asking)
+    is_real = any(clause.has(*SUBSTANCE, "definition") for clause in asking)
     decline_topics(text, question if is_real else [*question, *having(spans, "unavailable")] if question else spans)
-    return Separated(question, [span for clause in clauses if clause not in kept for span in clause])
+    return Separated(question, [span for clause in clauses if clause not in kept for span in clause], bool(asking))
 
 
 def _asking(clauses: list[Clause]) -> list[Clause]:
-    asking = [clause for clause in clauses if clause.asks]
+    asking = [clause for clause in clauses if clause.asks and not clause.only_mentions_a_finding]
+    if not any(clause.has(*ASKING, "event", "logs", "lines") for clause in asking):
+        # Beside a real question, "not sure why" and "outage on X" are talk.
+        asking = [clause for clause in clauses if clause in asking or (clause.could_ask and clause.has("diagnose"))]
     if not any(clause.is_plain and clause.has(*ASKING) for clause in asking):
         return asking
     # Beside a clear question, "need it for the ticket" is no second request.

@@ -37,7 +37,11 @@ def _opens_question(rest: Clause, before: Clause) -> bool:
     is_talk = (
         not before.is_plain or before.has("because", "if") or (before.first() == "speaker" and not before.has("show"))
     )
-    if not is_talk or not rest.has(*SUBSTANCE) or (before.opening in ASKING and before.has(*SUBSTANCE)):
+    if not is_talk or (before.opening in ASKING and before.has(*SUBSTANCE)):
+        return False
+    if rest.first() in ("diagnose", "definition"):
+        return before.has(*TALK) and not before.has(*ASKING) and not before.is_yes_or_no
+    if not rest.has(*SUBSTANCE):
         return False
     match rest.first():
         case "rank" | "split" | "periodic":

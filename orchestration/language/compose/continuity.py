@@ -21,6 +21,8 @@ def is_follow_up(sentence: Sentence, named: Sequence[Scope], memory: Memory) -> 
     has_scope = any(not scope.excluded for scope in named)
     if sentence.has("row") or (sentence.has("it", "container") and not has_scope) or _those_point_back(sentence):
         return True
+    if sentence.has("diagnose"):
+        return _finding_follows_up(sentence, has_scope)
     has_events, has_noun = bool(sentence.wanted("event")), sentence.has("noun", "who", "offender")
     has_time = bool(sentence.items("time")) or sentence.has("all_time", "everywhere")
     is_stated = sentence.has(*INTENTS) or (sentence.role(0) in ("is", "has", "any") and has_scope)
@@ -44,10 +46,23 @@ def is_follow_up(sentence: Sentence, named: Sequence[Scope], memory: Memory) -> 
     return not (has_noun and (sentence.items("event") or (has_time and "worst" in sentence.values("rank"))))
 
 
+def _finding_follows_up(sentence: Sentence, has_scope: bool) -> bool:
+    """ "Why?" and "is that normal?" lean on the thread. "What happened last night?" and "digest" don't."""
+    asked = sentence.values("diagnose")
+    if sentence.role(0) in _CONTINUING_OPENERS or sentence.has(*_ALWAYS_EDITS, "that"):
+        return not (has_scope and sentence.items("event") and sentence.items("time"))
+    if asked & {"compare", "recurrence"}:
+        return not (sentence.items("event") and (has_scope or ("compare" in asked and sentence.items("time"))))
+    names_its_own = has_scope or sentence.items("time") or sentence.has("everywhere", "everything", "all_time")
+    return not (names_its_own or "digest" in asked or (asked & {"trend", "prediction"} and sentence.has("noun")))
+
+
 def check_stands_alone(sentence: Sentence) -> None:
     has_topic = sentence.has("event", "noun", "logs", "lines", "everything") or (
         sentence.has("rank") and sentence.has("offender")
     )
+    leaning = {"recurrence"} if sentence.has("time", "everywhere") else {"recurrence", "compare", "why"}
+    has_topic = has_topic or bool(sentence.values("diagnose") - leaning)
     only_continues = sentence.role(0) in ("and", "switch") and not sentence.has(*INTENTS)  # "and NRTH02A01?"
     names_one = sentence.wanted("identifier") and not only_continues
     points_back = sentence.has("undo", "shift") or (_those_point_back(sentence) and not sentence.has("identifier"))

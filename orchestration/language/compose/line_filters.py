@@ -7,8 +7,8 @@ from orchestration.language.compose.sentence import Item, Sentence
 from orchestration.language.problems import unclear
 from tools.query import LineFilter
 
-_OPPOSITES = {"kinds": "without_kinds", "severities": "without_severities", "texts": "without_texts"}
-_NO_SUM = "I can't add a severity and a kind of event together. Can you ask for each in turn?"
+_OPPOSITES = {name: f"without_{name}" for name in ("kinds", "event_ids", "severities", "texts")}
+_NO_SUM = "I can't add a kind, an id or a severity of event to one of the others. Can you ask for each in turn?"
 
 
 def dimension(lines: LineFilter) -> str:
@@ -41,6 +41,8 @@ def edited(lines: LineFilter, named: LineFilter, sentence: Sentence) -> LineFilt
     adds = sentence.has("add", "also") and not sentence.has("those")
     if (sentence.has("switch") or sentence.role(0) == "and") and not (narrows or adds or named.texts):
         lines = LineFilter(texts=lines.texts, any_text=lines.any_text, without_texts=lines.without_texts)
+    if (named.kinds or named.event_ids) and not adds:  # each says which events, so one replaces the other
+        lines = lines.but(kinds=lines.kinds if named.kinds else (), event_ids=())
     had_filter = bool(lines)
     for name, opposite in _OPPOSITES.items():
         if not (values := getattr(named, name)):

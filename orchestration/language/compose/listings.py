@@ -8,7 +8,7 @@ from orchestration.language.spans import Pattern, having
 from tools.analysis.outputs import DEFAULT_ROWS
 from tools.query import MAX_ROWS, View
 
-SAMPLE_LINES = 5
+SAMPLE_LINES, _MORE_ROWS = 5, 20
 _WHETHER_ANY = Pattern("^ and? (is? any event|has (it|row|identifier) (has|any|article)* event)")
 
 
@@ -73,7 +73,7 @@ def _unstated(clues: Clues) -> Shape:
     events, asking = sentence.items("event"), sentence.first("which", "which_one")
     if asking is not None and events and (sentence.has("which_one") or clues.is_predicate(asking, events[0].index)):
         return Shape(View.LIST, clues.earlier_entity or MODEM)
-    is_shown = sentence.has("show", "which", "which_one", "where", "everything")
+    is_shown = sentence.has("show", "which", "which_one", "where", "everything", "export")
     if clues.base:
         return _inherited(clues, Shape.of(clues.base), is_shown)
     return Shape(View.LINES) if is_shown or not events else Shape(View.COUNT, limit=SAMPLE_LINES)
@@ -81,9 +81,12 @@ def _unstated(clues: Clues) -> Shape:
 
 def _inherited(clues: Clues, shape: Shape, is_shown: bool) -> Shape:
     sentence = clues.sentence
-    if sentence.has("more") and shape.view in (View.LINES, View.RANK):
-        return replace(shape, limit=min(MAX_ROWS, (shape.limit or DEFAULT_ROWS) + DEFAULT_ROWS))
-    if _WHETHER_ANY.search(sentence.spans) and shape.view is not View.LINES:
+    if sentence.has("more") and shape.view is View.COUNT and shape.limit:
+        shape = replace(shape, view=View.LINES)
+    if sentence.has("more") and shape.view in (View.LINES, View.RANK, View.TREND):
+        return replace(shape, limit=min(MAX_ROWS, (shape.limit or DEFAULT_ROWS) + _MORE_ROWS))
+    leaves_a_summary = shape.view in (View.CARD, View.DIGEST) and sentence.wanted("event") and not is_shown
+    if leaves_a_summary or (_WHETHER_ANY.search(sentence.spans) and shape.view is not View.LINES):
         return Shape(View.COUNT, limit=SAMPLE_LINES)
     only_edits = sentence.has("only", "switch", "same", "narrow", "add", "except", "number", "undo", "all_time")
     if not is_shown or (only_edits and not (sentence.has("those") and shape.view is View.COUNT)):

@@ -1,14 +1,38 @@
 """The windows of a question: those that it names, or those that it keeps or shifts from the last one."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import pairwise
 
 from orchestration.language.compose.sentence import Item, Sentence
 from orchestration.language.compose.shape import Shape
 from orchestration.language.compose.windows import Calendar
-from orchestration.language.problems import quote, unclear
+from orchestration.language.grammar.time_values import TimePhrase
+from orchestration.language.problems import NotAQueryError, Problem, quote, unclear
 from orchestration.language.spans import having
 from tools.query import Threshold, Window
+
+
+def since_the_repair(sentence: Sentence, now: datetime) -> tuple[Window, ...]:
+    """A repair that is known only by its day counts from the end of it: that day's faults are why it was made."""
+    repair, times = sentence.first("repair"), sentence.items("time")
+    if repair is None and times:
+        return read_windows(sentence, (), now)
+    at = len(sentence.text.rstrip("?.! ")) if repair is None else sentence.spans[repair].end
+    dated = [item for item in times if repair is not None and item.index > repair] or times
+    if not dated:
+        message = "When was the repair? Reply with a time, such as “yesterday 3pm”."
+        raise NotAQueryError(Problem(status="clarify", message=message, lacks_time_at=at))
+    said = dated[0]
+    phrase: TimePhrase = said.span.value
+    onwards = phrase if phrase.mode == "since" else replace(phrase, mode="after")
+    first, last = Calendar(sentence.text, now, is_list=False).interval(onwards)
+    start = last if phrase.second else first
+    if start >= now or len(times) > 1:
+        raise unclear("I need the time of the repair, and no other. Ask again with it, as in “since 10am”.")
+    if phrase.mode != "since" and not phrase.first.clock and start != phrase.first.moment:
+        sentence.remarks.append(f"I counted from the end of {quote(sentence.text, said.span)}, not knowing the hour.")
+    return (Window(start=start, end=now),)
 
 
 def read_windows(sentence: Sentence, earlier: tuple[Window, ...], now: datetime) -> tuple[Window, ...]:

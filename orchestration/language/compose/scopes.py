@@ -7,8 +7,8 @@ from itertools import pairwise
 
 from config.knowledge import MODEM
 from orchestration.language.compose.sentence import Item, Sentence
-from orchestration.language.grammar.references import LAST_ROW
-from orchestration.language.memory import Memory
+from orchestration.language.grammar.references import LAST_ROW, THE_INCIDENT
+from orchestration.language.memory import Episode, Memory
 from orchestration.language.problems import Choice, NotAQueryError, Problem, quote, reworded, unclear
 from orchestration.language.spans import Span
 from orchestration.language.tagger import Identifier
@@ -25,6 +25,7 @@ class ScopeReader:
         self._data = data
         self._types = data.knowledge.entities
         self.picked_row: tuple[str, str] | None = None  # a kind, a severity or a time, from a breakdown
+        self.picked_incident: Episode | None = None
 
     def named(self) -> list[Scope]:
         items = self._sentence.items("identifier")
@@ -42,6 +43,9 @@ class ScopeReader:
         entries = []
         for item in self._sentence.items("it", "row"):
             if item.span.role == "it" and names_its_own:
+                continue
+            if item.span.role == "row" and (incident := self._incident(item)):
+                self.picked_incident = incident
                 continue
             entry = self._row(item) if item.span.role == "row" else self._it(item.span)
             if entry and entry[0] in self._types:
@@ -66,6 +70,14 @@ class ScopeReader:
         return Scope(
             entity_type=table.subject, values=tuple(table.names), excluded=not items[0].is_wanted, from_last_answer=True
         )
+
+    def found(self) -> list[Scope]:
+        """What "why?" is about, after an answer that found a single entity."""
+        memory = self._memory
+        table = memory and memory.table
+        if not memory or not table or table.subject != memory.query.entity_subject or memory.query.is_topology:
+            return []
+        return [Scope(entity_type=table.subject, values=tuple(table.names))] if len(table.names) == 1 else []
 
     def containing(self, scopes: Sequence[Scope], place_type: str) -> list[Scope]:
         """ "on the same node as X"."""
@@ -122,6 +134,19 @@ class ScopeReader:
             Scope(entity_type=MODEM, values=tuple(sorted(set().union(*modems)))),
             *(s for s in scopes if s.excluded),
         ]
+
+    def _incident(self, item: Item) -> Episode | None:
+        """None when the last table was of something else."""
+        memory, number = self._memory, item.span.value
+        incidents = memory.incidents if memory else []
+        if not incidents and number != THE_INCIDENT:
+            return None
+        if memory and memory.incident and number == THE_INCIDENT and item.is_wanted:
+            return memory.incident
+        is_one_of_them = 0 < number <= len(incidents) or number == LAST_ROW
+        if not is_one_of_them or not item.is_wanted or len(self._sentence.items("row")) > 1:
+            raise unclear("Which incident? Ask what happened, and then name one by its number, as in “#1”.")
+        return incidents[number - (number > 0)]
 
     def _row(self, item: Item) -> tuple[str, str]:
         table, number = self._memory and self._memory.table, item.span.value

@@ -1,11 +1,11 @@
 """The things that a question names, each with its stance: wanted, never, left out."""
 
 from dataclasses import dataclass
-from typing import Any, Literal, cast
+from typing import Literal, cast
 
 from orchestration.language.grammar.amounts import Bounds
 from orchestration.language.problems import quote, unclear
-from orchestration.language.spans import Span, Spans, having, role_at, without
+from orchestration.language.spans import Span, Spans, Stretch, having, role_at, without
 from tools.query import EVENTS, LINES, LineFilter
 
 Stance = Literal["wanted", "not", "except", "drop"]
@@ -50,7 +50,9 @@ def is_verb(span: Span) -> bool:
 class Sentence:
     def __init__(self, text: str, spans: Spans) -> None:
         self.text = text
-        self.spans = spans
+        self.spans = Stretch(spans)
+        self.has, self.values = self.spans.has, self.spans.values
+        self.remarks: list[str] = []  # on how it was read
         self.counted_nouns: set[int] = set()  # as in "more than 5 modems"
         self.free_bounds: Bounds | None = None  # as in "make it at least 7"
         self._items: list[Item] = []
@@ -61,9 +63,6 @@ class Sentence:
 
     def items(self, *roles: str) -> list[Item]:
         return [item for item in self._items if item.span.role in roles]
-
-    def has(self, *roles: str) -> bool:
-        return bool(having(self.spans, *roles))
 
     def first(self, *roles: str) -> int | None:
         return next((index for index, span in enumerate(self.spans) if span.role in roles), None)
@@ -80,9 +79,6 @@ class Sentence:
     def led_by(self, index: int, *also_skipping: str) -> str:
         """The role of the word that introduces this one, as "which" does in "which of the three modems"."""
         return self.role(self.before(index, *_SMALL_WORDS, *also_skipping))
-
-    def values(self, role: str) -> set[Any]:
-        return {span.value for span in having(self.spans, role)}
 
     def says(self, role: str, *words: str) -> bool:
         return any(span.words in words for span in having(self.spans, role))

@@ -9,7 +9,10 @@ from orchestration.language.compose.sentence import Sentence, is_verb
 from orchestration.language.spans import having
 from tools.query import ATTRIBUTES, EVENTS, LINES, Query, View
 
-INTENTS = ("count", "which", "which_one", "who", "where", "when", "rank", "split", "periodic", "per", "show", "sorted")
+INTENTS = (
+    *("count", "which", "which_one", "who", "where", "when", "rank", "split", "periodic", "per", "show", "sorted"),
+    *("diagnose", "export"),
+)
 OVER_TIME = "over_time"  # by hour or by day, whichever suits the window
 
 
@@ -20,10 +23,11 @@ class Shape:
     measure: str = EVENTS
     limit: int | None = None
     order: Literal["descending", "ascending"] = "descending"
+    per_modem: bool = False
 
     @classmethod
     def of(cls, query: Query) -> "Shape":
-        return cls(query.view, query.subject, query.measure, query.limit, query.order)
+        return cls(query.view, query.subject, query.measure, query.limit, query.order, query.per_modem)
 
     @property
     def names_entities(self) -> bool:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from config.knowledge import Knowledge
-from orchestration.language.compose import listings, tallies
+from orchestration.language.compose import findings, listings, rates, tallies
 from orchestration.language.compose.nouns import Nouns
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.shape import Clues, Shape
@@ -19,24 +19,28 @@ _BEFORE_A_LENGTH = ("rank", "latest", "earliest", "show", "which", "switch", "on
 def read_shape(sentence: Sentence, base: Query | None, scope_types: list[str], knowledge: Knowledge) -> Shape:
     nouns = Nouns(sentence, scope_types, knowledge)
     clues = Clues(sentence, nouns, base, scope_types, knowledge)
-    is_grouped = nouns.grouping() is not None
-    if sentence.has("rank") or (
-        _NOUN_BY_EVENT.search(sentence.spans) and not is_grouped and not sentence.has("sorted")
-    ):
-        shape = tallies.ranking(clues)
-    elif (
-        is_grouped
-        or sentence.has("split", "periodic", "per")
-        or (sentence.has("sorted") and (nouns or clues.earlier_entity))
-    ):
-        shape = tallies.breakdown(clues)
-    else:
-        shape = tallies.count(clues) if sentence.has("count") else listings.listing(clues)
+    shape = findings.shape_of(clues) or rates.shape_of(clues) or _ordinary(clues)
     if shape.subject in ATTRIBUTES and shape.view in (View.LIST, View.COUNT):
         shape = replace(shape, view=View.BREAKDOWN)
     traces_a_path = shape.view is View.LIST and not sentence.items("event") and len(scope_types) == 1
     nouns.check_rest_are_scenery(shape.subject, traces_a_path=traces_a_path)
     return _with_number(shape, sentence, base)
+
+
+def _ordinary(clues: Clues) -> Shape:
+    sentence, nouns = clues.sentence, clues.nouns
+    is_grouped = nouns.grouping() is not None
+    if sentence.has("rank") or (
+        _NOUN_BY_EVENT.search(sentence.spans) and not is_grouped and not sentence.has("sorted")
+    ):
+        return tallies.ranking(clues)
+    if (
+        is_grouped
+        or sentence.has("split", "periodic", "per")
+        or (sentence.has("sorted") and (nouns or clues.earlier_entity))
+    ):
+        return tallies.breakdown(clues)
+    return tallies.count(clues) if sentence.has("count") else listings.listing(clues)
 
 
 def _with_number(shape: Shape, sentence: Sentence, base: Query | None) -> Shape:
@@ -60,7 +64,7 @@ def _with_number(shape: Shape, sentence: Sentence, base: Query | None) -> Shape:
         "logs",
         "lines",
     )
-    if is_usable and is_length and shape.view in (View.RANK, View.LINES):
+    if is_usable and is_length and shape.view in (View.RANK, View.LINES, View.TREND):
         return replace(shape, limit=number)
     bounded = [t for t in (base.thresholds if base else ()) if t.at_least > 1 or t.at_most or t.strict]
     if (

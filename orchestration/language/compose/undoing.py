@@ -17,6 +17,8 @@ def without_dropped(query: Query, sentence: Sentence, knowledge: Knowledge) -> Q
             lines = lines.but(**{name: ()})
         if dropped & {what, "exclusion"}:
             lines = lines.but(**{f"without_{name}": ()})
+    if dropped & {"kind", "exclusion"}:
+        lines = lines.but(event_ids=() if "kind" in dropped else lines.event_ids, without_event_ids=())
     if "threshold" in dropped and "kind" not in dropped and query.thresholds and not lines:
         lines = query.thresholds[0].lines
     is_lifted = {"scope"} | ({"exclusion"} & dropped)
@@ -53,7 +55,7 @@ def _dropped(query: Query, sentence: Sentence, knowledge: Knowledge) -> set[str]
 
 def _the_only_filter(query: Query) -> str:
     present = [what for what, name in _LINE_FILTERS.items() if getattr(query.lines, name)]
-    present += ["scope"] * bool(query.scopes) + ["time"] * bool(query.windows)
+    present += ["kind"] * bool(query.lines.event_ids) + ["scope"] * bool(query.scopes) + ["time"] * bool(query.windows)
     if len(present) > 1:
         requests = ("everywhere" if what == "scope" else f"drop the {what} filter" for what in present)
         raise unclear("Which filter should I drop?", *(Choice(label=words, question=words) for words in requests))

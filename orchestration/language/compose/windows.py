@@ -62,14 +62,14 @@ class Calendar:
         dayless = [p for p in phrases if p.first.lacks_day and (not p.second or p.second.lacks_day)]
         dated = [phrase for phrase in phrases if phrase not in dayless]
         if not dayless:
-            return self._joined(dated, [self._interval(phrase) for phrase in dated])
+            return self._joined(dated, [self.interval(phrase) for phrase in dated])
         if any(phrase.mode != "at" or not phrase.first.day for phrase in dated):
             raise unclear("I can read hours on a single day, but not on each day of a period. Which day do you mean?")
         days = [phrase.first for phrase in dated]
         if not days and earlier_day and all(phrase.mode != "since" for phrase in dayless):
             days = [earlier_day]
         if not days:
-            return self._joined(dayless, [self._interval(phrase) for phrase in dayless])
+            return self._joined(dayless, [self.interval(phrase) for phrase in dayless])
         return [interval for day in days for interval in self._joined(dayless, [self._on(day, p) for p in dayless])]
 
     def _joined(self, phrases: Sequence[TimePhrase], intervals: list[Interval]) -> list[Interval]:
@@ -85,7 +85,7 @@ class Calendar:
 
     def _on(self, day: Point, phrase: TimePhrase) -> Interval:
         first = replace(phrase.first, day=day.day, part=phrase.first.part or day.part)
-        start, end = self._interval(replace(phrase, first=first))
+        start, end = self.interval(replace(phrase, first=first))
         day_start, day_end = self._bounds(day)
         if phrase.length:
             return start, end
@@ -93,7 +93,7 @@ class Calendar:
             return start, min(end, day_end)
         return (day_start, end) if phrase.mode in ("before", "until") else (start, end)
 
-    def _interval(self, phrase: TimePhrase) -> Interval:
+    def interval(self, phrase: TimePhrase) -> Interval:
         if phrase.second:
             return self._range(phrase.first, phrase.second)
         point, now = phrase.first, self._now.astimezone(UTC)

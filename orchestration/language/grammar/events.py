@@ -69,6 +69,11 @@ def _kinds(match: Match, around: Surroundings) -> Spans:
     return [match[0].but(role="event", value=LineFilter(kinds=kinds))]
 
 
+@rules.on("event_id")
+def _event_id(match: Match, around: Surroundings) -> Spans:
+    return [match[0].but(role="event", value=LineFilter(event_ids=(match[0].value,)))]
+
+
 @rules.on("(containing|search) (the|search|logs|lines|for|in|stop|is|containing)* text", "text (search|containing)?")
 def _text(match: Match, around: Surroundings) -> Spans:
     is_request = match[0].role != "text" and match[0].words.startswith(("grep", "search", "look"))

@@ -5,7 +5,8 @@ from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Spans, without
 from tools.query import TIME_BUCKETS
 
-LAST_ROW = -1
+LAST_ROW, THE_INCIDENT = -1, -2
+PERIODS = ("period", "incident")  # talk that may also name a period
 _PAUSE = "(comma|stop|dash|not|speaker|or)"
 _DROPPED_BY_WORD = {
     **dict.fromkeys(("window", "range", "timeframe", "frame"), "time"),
@@ -95,7 +96,7 @@ def _had_them(match: Match, around: Surroundings) -> Spans | None:
 rules.rename("those", "that which (?! is|has)")  # "that list"
 
 
-@rules.on("(?<= split|switch|narrow|sorted|periodic) (it|that)")
+@rules.on("(?<= split|switch|narrow|sorted|periodic|export) (it|that)")
 def _it_the_answer(match: Match, around: Surroundings) -> Spans | None:
     return [] if match[0].words in ("it", "that", "this") else None
 
@@ -115,7 +116,7 @@ def _drop_filter(match: Match, around: Surroundings) -> Spans:
     if match.has("time", "times") or match.value("noun") in TIME_BUCKETS:
         what = "time"
     elif event := match.value("event"):
-        what = "kind" if event.kinds else "severity" if event.severities else "text"
+        what = "kind" if event.kinds or event.event_ids else "severity" if event.severities else "text"
     elif identifier := match.value("identifier"):
         what = next(iter(identifier.seen_as), "scope")
     elif match.has("search", "containing"):
@@ -147,7 +148,7 @@ def _leave_out(match: Match, around: Surroundings) -> Spans:
 def _purpose(match: Match, around: Surroundings) -> Spans | None:
     """ "... for the weekly report", "... on the account"."""
     is_purpose = match.has("for") or match[-1].words in ("account", "acct")
-    return [] if is_purpose and match[-1].value != "period" else None
+    return [] if is_purpose and match[-1].value not in PERIODS else None
 
 
 rules.rename("courtesy", "(?<= to|switch) everything (?= time)")

@@ -8,6 +8,7 @@ from orchestration.language.spans import Match, Rules, Span, Spans, having, with
 from orchestration.language.tagger import zone_of_city
 
 _TICKET = re.compile(r"[a-z]{0,8}[-#]?\d{4,}(?:-\d+)*|\d[\d-]{6,}", re.IGNORECASE)
+_EVENT_ID = re.compile("[0-9]{8}|[23][0-9]{9}")  # ids from 2^31 up are a vendor's own
 _ENDS_OF_TEXT = ("identifier", "day", "weekday", "month", "written_date", "last", "overnight", "since", "between")
 _COUNTABLE = "times|kind|faults|severity|noun|logs|lines"
 
@@ -112,16 +113,44 @@ def _slash_for_per(match: Match, around: Surroundings) -> Spans | None:
     return match.become("per") if around.question[match[0].start] == "/" else None  # "reboots/day"
 
 
+@rules.on(
+    "(is|has) (the|that|speaker)? (noun? identifier|it|noun|everything|everywhere) is? (healthy|agree|interjection) "
+    "(?! if|to|for|speaker)"
+)
+def _asking_after_health(match: Match, around: Surroundings) -> Spans | None:
+    """ "is X ok?". Anywhere else, "ok" agrees."""
+    is_about_health = (match.has("healthy") or match[-1].value == "well") and not any(s.plural for s in match[1:])
+    return [*match[:-1], match[-1].but(role="diagnose", value="health")] if is_about_health else None
+
+
+rules.rename("diagnose", "(versus|worse_than) (with|to|on)? (it|the)? neighbours", value="card")
 rules.delete("(?<! [^ stop comma dash and but]) (interjection|agree|greeting|thanks|now)+ (?! unit)", "greeting|thanks")
 rules.delete("^ part (?= comma|stop|dash)")  # "morning, ..."
 rules.delete("(?<= identifier|day|weekday|overnight) agree (?= stop|$)")
-rules.rename("unknown", "interjection|agree|closing")  # anywhere else, "good" and "fine" may be conditions
+rules.rename("unknown", "interjection|agree|closing|healthy")  # anywhere else, "good" and "fine" may be conditions
 rules.delete("(?<= is|has) there", "there (?= is|has)", "in all (?= stop|comma|$)")
 rules.delete("(?<= zone|offset) (times|unit) (?! filter)")
 
 
 def _is_name(span: Span) -> bool:
     return span.role == "identifier" and bool(span.value.seen_as or span.value.is_address)
+
+
+@rules.on("(logs|code_word)+ (hash|stop|is)? (event_id|identifier)", "compare event_id compare", "hash event_id")
+def _labelled_event_id(match: Match, around: Surroundings) -> Spans | None:
+    """With its label, an id need not be in the catalogue."""
+    number = match.one("event_id", "identifier")
+    if match[0].plural or _is_name(number) or not (match.has("event_id") or _EVENT_ID.fullmatch(number.words)):
+        return None
+    return [number.but(role="event_id", value=match.value("event_id") or int(number.words))]
+
+
+@rules.on("cm_status (hash|stop|is)? (number|one)")
+def _status_code(match: Match, around: Surroundings) -> Spans:
+    return match.become("status_code", match.value("number", 1))
+
+
+rules.rename("unknown", "code_word|cm_status")
 
 
 @rules.on("(chatter|sorted) (count|hash|stop|is|not)* (identifier|number) (?! times|unit|meridiem)")
@@ -132,10 +161,7 @@ def _labelled_ticket(match: Match, around: Surroundings) -> Spans | None:
 @rules.on("hash (identifier|number)", "(?<! noun) identifier")
 def _bare_ticket(match: Match, around: Surroundings) -> Spans | None:
     words = match[-1].words
-    is_event_id = words.isdecimal() and int(words[:12]) in around.knowledge.events
-    looks_like_one = (
-        _TICKET.fullmatch(words) and not is_event_id and (match.has("hash") or not words.isdecimal() or len(words) < 8)
-    )
+    looks_like_one = _TICKET.fullmatch(words) and (match.has("hash") or not words.isdecimal() or len(words) < 8)
     return match.become("ticket") if looks_like_one and not _is_name(match[-1]) else None
 
 
@@ -155,7 +181,3 @@ def _numbered_entity(match: Match, around: Surroundings) -> Spans | None:
 def _between_amounts(match: Match, around: Surroundings) -> Spans:
     low, high = sorted(int(span.value or 1) for span in having(match, "number", "one"))
     return match.become("bounds", Bounds(low, high))
-
-
-rules.rename("diagnose", "how (is|has) (the? noun)? identifier")
-rules.rename("switch", "how")

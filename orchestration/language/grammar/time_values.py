@@ -30,6 +30,7 @@ class Point:
     by_weekday: bool = False
     stretch: tuple[datetime, datetime] | None = None
     moment: datetime | None = None
+    is_bare_length: bool = False  # "2 hours", with no "last"
 
     @property
     def lacks_day(self) -> bool:

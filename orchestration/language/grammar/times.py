@@ -117,7 +117,7 @@ def _ago(match: Match, now: datetime) -> Spans:
 
 @rules.on("(last|recently|latest) duration", "duration (?! before|after)")
 def _rolling(match: Match, now: datetime) -> Spans:
-    return _point(match, stretch=(ago(now, match[-1].value), now))
+    return _point(match, stretch=(ago(now, match[-1].value), now), is_bare_length=len(match) == 1)
 
 
 @rules.on("recently")

@@ -1,0 +1,144 @@
+"""Which finding is asked for, and whether it can honour everything else that the question says."""
+
+from config.knowledge import MODEM, Knowledge
+from orchestration.language.compose.sentence import Sentence
+from orchestration.language.compose.shape import Clues, Shape
+from orchestration.language.problems import Choice, quote, unclear
+from orchestration.language.spans import having, without
+from tools.query import EVENTS, LineFilter, Query, Scope, View
+from tools.store.dataset import Dataset
+
+# By the value of a `diagnose` span. Of several, the first here is meant: "is it ok, or did it recur?".
+_VIEWS = {
+    "recurrence": View.RECURRENCE,
+    "compare": View.COMPARE,
+    "trend": View.TREND,
+    "prediction": View.TREND,
+    "card": View.CARD,
+    "digest": View.DIGEST,
+    **dict.fromkeys(("why", "incidents", "incident", "cause"), View.INCIDENTS),
+    "health": View.CARD,  # or, of a place, its incidents
+}
+_NAMES = {
+    View.INCIDENTS: "Incidents",
+    View.CARD: "A modem's card",
+    View.COMPARE: "A comparison",
+    View.RECURRENCE: "A check for recurrence",
+    View.TREND: "A trend",
+    View.DIGEST: "A digest",
+}
+# These look at every fault, whatever the last question was about.
+_OF_ALL_FAULTS = (View.INCIDENTS, View.CARD, View.DIGEST)
+
+
+def shape_of(clues: Clues) -> Shape | None:
+    """None for an ordinary question."""
+    sentence = clues.sentence
+    view = _view(clues)
+    if not view:
+        return None
+    _check_is_one_request(view, clues)
+    if view is View.TREND:
+        return Shape(view, clues.nouns.take(min(clues.nouns, default=None)) or MODEM)
+    if view is View.COMPARE:
+        counted = clues.nouns.head()
+        measure = clues.nouns.take(counted) if counted in clues.nouns and sentence.spans[counted].plural else None
+        keeps_measure = not sentence.items("event")
+        return Shape(view, measure=measure or (keeps_measure and clues.earlier_measure("")) or clues.unit)
+    clues.nouns.clear()  # "which nodes had outages?": the finding says which
+    return Shape(view)
+
+
+def _view(clues: Clues) -> View | None:
+    sentence, asked = clues.sentence, clues.sentence.values("diagnose")
+    if not asked:
+        return View.CARD if _is_bare_address(clues) else None
+    if sentence.has("repair") and asked == {"health"}:
+        return View.RECURRENCE
+    view = next(view for name, view in _VIEWS.items() if name in asked)
+    is_of_the_whole = sentence.role(0) in ("is", "has") and not (clues.nouns or sentence.has("everything", "who", "any"))
+    return View.COMPARE if view is View.TREND and is_of_the_whole else view  # "is it getting worse?"
+
+
+def _is_bare_address(clues: Clues) -> bool:
+    """After a question about one modem, another's address asks the same of it."""
+    types = clues.knowledge.entities
+    if [span.role for span in without(clues.sentence.spans, "for", "comma")] != ["identifier"]:
+        return False
+    swaps = clues.base and any(not types[scope.entity_type].is_place for scope in clues.base.scopes)
+    level = types[clues.scope_types[0]].level
+    return level is not None and level <= 0 and not swaps
+
+
+def _check_is_one_request(view: View, clues: Clues) -> None:
+    sentence, nouns = clues.sentence, clues.nouns
+    asked = sentence.values("diagnose")
+    others = ["split", "periodic", "per", "rate", "sorted"]
+    if view is not View.TREND and "incident" not in asked:
+        others += ["rank"]
+    if view in _OF_ALL_FAULTS and asked != {"incident"}:
+        others += ["count", "lines"] + ["logs"] * sentence.has("show")
+    is_of_entities = nouns.led_by("which") is not None or sentence.has("who")
+    if is_of_entities and (view is View.COMPARE or (view in _OF_ALL_FAULTS and sentence.items("event"))):
+        others += ["which", "who"]
+    counts_entities = view is View.INCIDENTS and nouns.led_by("count") is not None
+    second = having(sentence.spans, *others, *["by"] * (nouns.grouping() is not None), *["count"] * counts_entities)
+    if second:
+        words = quote(sentence.text, second[0])
+        raise unclear(f"{_NAMES[view]} can't be combined with {words}. Can you ask for one, and then the other?")
+    if view is View.INCIDENTS and ("cause" in asked or sentence.has("rank", "latest", "earliest")):
+        sentence.remarks.append("These are all the incidents, of any cause, with the most serious first.")
+
+
+def carried_over(base: Query, shape: Shape, knowledge: Knowledge) -> Query:
+    """What a follow-up keeps of the last question when the view changes."""
+    if shape.view is base.view:
+        return base
+    base = base.but(against=())
+    if shape.view in _OF_ALL_FAULTS:
+        return base.but(lines=LineFilter(), thresholds=(), thresholds_per=None)
+    if base.view.is_finding and base.view is not View.CARD and not base.lines:
+        return base.but(lines=LineFilter(kinds=knowledge.fault_kinds))  # what the finding was made from
+    return base
+
+
+def fitted(query: Query, sentence: Sentence, data: Dataset) -> Query:
+    """The query as its tool takes it. A condition that the tool would ignore is asked about."""
+    if query.view is View.CARD:
+        query = _of_one_modem(query, sentence, data)
+    name = _NAMES[query.view]
+    if query.thresholds:
+        raise unclear(f"{name} can't take a condition on how often something happened. Can you ask without it?")
+    if query.view in _OF_ALL_FAULTS and query.lines not in (LineFilter(), LineFilter(kinds=data.knowledge.fault_kinds)):
+        events = sentence.items("event")
+        words = quote(sentence.text, events[0].span) if events else "some events"
+        if "why" not in sentence.values("diagnose") or not all(item.is_wanted for item in events):
+            raise unclear(f"{name} can't be limited by {words}: every fault is evidence. Can you ask without it?")
+        sentence.remarks.append(f"I took {words} as the symptom, and looked at every fault.")
+    if query.view is View.TREND and query.subject != MODEM:
+        raise unclear(
+            "I look for trends in modems only.", Choice(label="modems", question="which modems are getting worse?")
+        )
+    if query.view is View.DIGEST and len(query.windows) > 1:
+        raise unclear("A digest covers one period. Which do you mean?")
+    return query.but(lines=LineFilter(), measure=EVENTS) if query.view in _OF_ALL_FAULTS else query
+
+
+def _of_one_modem(query: Query, sentence: Sentence, data: Dataset) -> Query:
+    types = data.knowledge.entities
+    wanted = [scope for scope in query.scopes if not scope.excluded]
+    devices = [scope for scope in wanted if not types[scope.entity_type].is_place]
+    if not devices and (wanted or "card" not in sentence.values("diagnose")):
+        return query.but(view=View.INCIDENTS)
+    modems = sorted({m for s in devices for m in data.topology.related(s.entity_type, s.values, MODEM)})
+    if devices and not modems:
+        name = devices[0].values[0]
+        raise unclear(
+            f"The logs link no modem to `{name}`.", Choice(label="show its lines", question=f"show the logs for {name}")
+        )
+    if len(modems) != 1:
+        choices = (Choice(label=f"`{modem}`", question=f"how is {modem} doing?") for modem in modems[:5])
+        raise unclear("Which modem? I check one at a time.", *choices)
+    if devices[0].entity_type != MODEM:
+        sentence.remarks.append(f"`{devices[0].values[0]}` belongs to modem `{modems[0]}`.")
+    return query.but(scopes=(Scope(entity_type=MODEM, values=tuple(modems)),))

@@ -1,0 +1,97 @@
+"""Asking for a finding: "any outages?", "how is X doing?", "versus yesterday". Each becomes a `diagnose` span."""
+
+from orchestration.language.grammar.references import THE_INCIDENT
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.spans import Match, Rules, Span, Spans, having, without
+
+_IN_CLAUSE = "[^ stop comma]"
+
+rules: Rules[Surroundings] = Rules()
+
+
+def _asking(span: Span, what: str) -> Span:
+    return span.but(role="diagnose", value=what)
+
+
+@rules.on("the? ordinal chatter", "chatter hash? (number|one) (?! times|event|noun)", "that chatter (?! chatter)")
+def _one_of_the_incidents(match: Match, around: Surroundings) -> Spans | None:
+    word = match.one("chatter")
+    if word.value != "incident" or word.plural:
+        return None
+    return match.become("row", THE_INCIDENT if match.has("that") else match.value("ordinal") or match.value("number", 1))
+
+
+@rules.on(
+    "(?<! chatter) chatter (?! chatter)",
+    "(any|article|which|rank|latest|last) (unknown|event|identifier)? chatter (?! chatter)",
+    "(?<! [^ stop comma]) chatter (?= on|in|at|time)",
+)
+def _incidents(match: Match, around: Surroundings) -> Spans | None:
+    """ "The outage" is talk, or a period."""
+    word = match[-1]
+    return [*match[:-1], _asking(word, "incident")] if word.value == "incident" and (word.plural or match[1:]) else None
+
+
+@rules.on("^ .* chatter .* $")
+def _digest(match: Match, around: Surroundings) -> Spans | None:
+    """ "A summary of T3s by node" is a breakdown, and "for the handover" a purpose."""
+    index = next((i for i, span in enumerate(match) if span.role == "chatter" and span.value == "digest"), None)
+    if index is None or match.has("count", "rank", "split", "periodic", "per", "by", "noun", "lines", "diagnose"):
+        return None
+    lead = without(match[:index], "the", "article", "speaker", "time", "unknown")
+    is_its_object = having(without(match[index + 1 :], "of", "the", "all", "time")[:1], "logs", "event")
+    topics = having(match, "logs", "event")
+    is_general = all(s.role == "logs" or s.value.kinds == around.knowledge.fault_kinds for s in topics)
+    if having(lead[-1:], "for", "in", "at", "before") or (topics and not (is_its_object and is_general)):
+        return None
+    return [*match[:index], _asking(match[index], "digest"), *without(match[index + 1 :], "logs")]
+
+
+@rules.on(
+    "how (?= (is|has) (the|that|speaker)? (identifier|it|noun|hash|everywhere|everything|time|speaker) "
+    f"(?! {_IN_CLAUSE}* (split|wired|versus|per)))"
+)
+def _how_is_it(match: Match, around: Surroundings) -> Spans:
+    return [_asking(match[0], "health")]
+
+
+rules.delete(f"how (?= {_IN_CLAUSE}* diagnose)")
+rules.rename("switch", "how")
+rules.rename("diagnose", "everything is? usual", value="incidents")
+
+
+@rules.on(
+    "(versus|than|compare|worse_than) (to|with|on|the)* usual",
+    f"(?<! [^ stop comma dash and but]) is {_IN_CLAUSE}* usual (?! of|event|noun|logs|lines)",
+    "(?<! [^ stop comma dash]) usual (?= stop|$)",
+)
+def _than_usual(match: Match, around: Surroundings) -> Spans:
+    asked = match[:-1] if match[0].role == "is" else []
+    return [*asked, _asking(match[-1], "compare")]
+
+
+rules.rename("unknown", "usual")
+
+
+@rules.on(
+    "(versus|than|compare|worse_than|on) (to|with|on|in|for|at|the|it|is|then)* (time|shift)",
+    f"(?<= versus) {_IN_CLAUSE}* time (and|with|to) (on|the|then)* (time|shift)",
+)
+def _against(match: Match, around: Surroundings) -> Spans | None:
+    """ "More than 2 hours" and "more than a day ago" compare nothing."""
+    period = match[-1]
+    names_a_period = period.role == "shift" or not (period.value.first.moment or period.value.first.is_bare_length)
+    if having(match[:-1], "time"):
+        return [*match[: match.index(having(match, "time")[0]) + 1], _asking(period, "compare"), period.but(role="against")]
+    if not names_a_period or (match[0].role == "on" and match[0].value != "against"):
+        return None
+    return [_asking(match[0], "compare"), period.but(role="against")]
+
+
+@rules.on("^ .* returned .* $")
+def _came_back(match: Match, around: Surroundings) -> Spans:
+    """A fault that comes back has recurred. A modem that does has recovered."""
+    what = "recurrence" if match.has("event", "repair") else "health"
+    is_of_many = what == "health" and match.has("which", "count", "who")
+    word = match.one("returned")
+    return [(s.but(role="unknown") if is_of_many else _asking(s, what)) if s is word else s for s in match]
