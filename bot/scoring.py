@@ -8,31 +8,38 @@ from datetime import datetime
 from pathlib import Path
 from typing import Literal, Self
 
-from pydantic import BaseModel, ValidationError, model_validator
+from pydantic import AwareDatetime, BaseModel, ValidationError, model_validator
 
 from config.errors import UserError, explain_invalid
 from orchestration.answer import Answer
-from tools.query import TIME_BUCKETS
+from tools.query import TIME_BUCKETS, Query, Window
 
 Verdict = Literal["right", "wrong", "asked_back"]
 
+_MOST_KINDS_NAMED = 10
 _REQUIRED = {
     "count": ["value"],
     "logs": ["total"],
     "list": ["of", "values"],
     "breakdown": ["of", "counts"],
     "top": ["of", "counts", "size"],
+    "reading": ["view"],
 }
 
 
 class Expectation(BaseModel):
-    want: Literal["count", "logs", "list", "breakdown", "top", "decline", "unknown"]
+    want: Literal["count", "logs", "list", "breakdown", "top", "reading", "decline", "unknown"]
     of: str = ""
     value: int = 0
     total: int = 0
     size: int = 0
     values: list[str] = []
     counts: dict[str, int] = {}
+    view: str = ""
+    filters: list[str] = []
+    start: AwareDatetime | None = None
+    end: AwareDatetime | None = None
+    against: AwareDatetime | None = None
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -52,6 +59,8 @@ class Expectation(BaseModel):
         tallies = [row.get("count") for row in answer.rows]
         expected = {name.lower(): count for name, count in self.counts.items()}
         match self.want:
+            case "reading":
+                return answer.interpretation is not None and self._is_read_as(answer.interpretation)
             case "count":
                 return answer.value == self.value
             case "logs":
@@ -66,6 +75,19 @@ class Expectation(BaseModel):
                 is_in_order = tallies == sorted(expected.values(), reverse=True)[: self.size]
                 return is_in_order and [expected.get(self._spelled(name)) for name in names] == tallies
         return False
+
+    def _is_read_as(self, query: Query) -> bool:
+        """A finding's tool may choose the window, and take no kind to mean every fault."""
+        kinds = () if len(query.lines.kinds) > _MOST_KINDS_NAMED else query.lines.kinds
+        named = [name for scope in query.scopes for name in scope.values] + [term.name for term in query.terms]
+        period, other = (windows[0] if windows else Window() for windows in (query.windows, query.against))
+        times = ((self.start, period.start), (self.end, period.end), (self.against, other.start))
+        return (
+            self.view == ("rate" if query.per_modem else query.view)
+            and self.of in ("", query.subject)
+            and sorted(self.filters) == sorted([*named, *kinds, *query.lines.severities])
+            and all(not expected or (actual and actual.timestamp() == expected.timestamp()) for expected, actual in times)
+        )
 
     def _spelled(self, name: str) -> str:
         """A time bucket may be given in full, or as `2026-03-10` or `2026-03-10 14`."""

@@ -177,3 +177,28 @@ events:
   90000000: {kind: routine, severity: warning, text: "MIMO Event MIMO: Stored MIMO="}
   2436694044: {kind: reboot, severity: critical, text: "Resetting the cable modem due to docsDevResetNow"}
   2436694066: {kind: routine, severity: notice, text: "Honoring MDD; IP provisioning mode ="}
+
+# Each completes "CM-STATUS 2 means that ...". kinds.yaml says which kind each code belongs to.
+cm_status_codes:
+  1: MDD messages stopped arriving on a secondary downstream
+  2: a downstream channel lost QAM or FEC lock
+  3: a bonded packet arrived with a sequence number out of range
+  4: MDD messages are arriving again on a secondary downstream
+  5: a downstream channel has QAM and FEC lock again
+  6: an upstream channel had a T4 timeout
+  7: an upstream channel used up its T3 retries
+  8: an upstream channel ranged again after using up its T3 retries
+  9: the modem is running on its battery
+  10: the modem is back on mains power
+  11: the modem removed a CPE's MAC address from its table
+  16: a downstream OFDM profile has too many errors to use
+  17: the modem changed its primary downstream
+  18: the modem's description of a downstream profile is out of step with the CMTS's
+  20: the NCP profile of an OFDM channel failed
+  21: the PLC of an OFDM channel lost FEC lock
+  22: the NCP profile of an OFDM channel works again
+  23: the PLC of an OFDM channel has FEC lock again
+  24: a downstream OFDM profile is usable again
+  25: an upstream OFDMA profile can't be used
+  26: the modem ran out of room for MAP messages
+  27: the modem is nearly out of room for MAP messages

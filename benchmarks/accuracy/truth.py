@@ -7,7 +7,7 @@ question states in full what it means; `README.md` in this folder lists the keys
 import json
 import sys
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from datetime import datetime
 from functools import cache
 from pathlib import Path
@@ -27,6 +27,8 @@ FAULTS = [
 ]
 _FILTERS = {"cm_mac", *PLACES, "cpe_mac", "cpe_ip", "cm_ip", "kind", "severity", "text"}
 _KEYS = {"q", "want", "of", "size", "distinct", "from", "to", "having", "per", "among", "topology", "not", *_FILTERS}
+_KEYS |= {"against", "term"}
+_FINDINGS = ("incidents", "card", "compare", "rate", "recurrence", "trend", "digest", "explain")
 
 Spec = dict[str, Any]
 Row = dict[str, Any]
@@ -103,6 +105,15 @@ def _rows(spec: Spec) -> list[Row]:
     return rows
 
 
+def _reading(spec: Spec) -> dict[str, Any]:
+    """Only how the question is read: what the tools then find has benchmarks of its own."""
+    named = [spec[key] for key in (_FILTERS | {"term"}) & spec.keys() if spec[key] != "faults"]
+    filters = [name for names in named for name in (names if isinstance(names, list) else [names])]
+    edges = {"start": "from", "end": "to", "against": "against"}
+    times = {name: _time(spec[key]).isoformat() for name, key in edges.items() if key in spec}
+    return {"want": "reading", "view": spec["want"], "of": spec.get("of", ""), "filters": sorted(filters), **times}
+
+
 def expected(spec: Spec) -> dict[str, Any]:
     """The expectation that `modembot eval` reads."""
     if unknown := spec.keys() - _KEYS:
@@ -110,6 +121,8 @@ def expected(spec: Spec) -> dict[str, Any]:
     want, of = spec["want"], spec.get("of", "")
     if want in ("decline", "unknown"):
         return {"want": want}
+    if want in _FINDINGS:
+        return _reading(spec)
     rows = _rows(spec)
     if want == "logs":
         return {"want": want, "total": len(rows)}
@@ -127,10 +140,11 @@ def expected(spec: Spec) -> dict[str, Any]:
     return {"want": want, "of": of, "size": len(top), "counts": tied_or_better}
 
 
-def cases(path: Path) -> Iterator[dict[str, Any]]:
+def cases(path: Path, is_asked: Callable[[str], bool] = lambda thread: True) -> Iterator[dict[str, Any]]:
     for index, thread in enumerate(yaml.safe_load(path.read_text(encoding="utf-8"))):
-        for spec in thread if isinstance(thread, list) else [thread]:
-            yield {"question": spec["q"], "thread": f"{path.stem}-{index}", "expect": expected(spec)}
+        if is_asked(name := f"{path.stem}-{index}"):
+            for spec in thread if isinstance(thread, list) else [thread]:
+                yield {"question": spec["q"], "thread": name, "expect": expected(spec)}
 
 
 if __name__ == "__main__":

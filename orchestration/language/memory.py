@@ -21,7 +21,8 @@ class Episode(BaseModel):
     entity_type: str
     entity: str
     start: AwareDatetime
-    end: AwareDatetime | None = None
+    end: AwareDatetime
+    open: bool = False
     kinds: tuple[str, ...] = ()
     scopes: tuple[Scope, ...] = ()  # its element, within whatever the question was about
 
@@ -30,7 +31,7 @@ class Episode(BaseModel):
         return f"`{self.entity}`, from {self.start:%a %H:%M}"
 
     def narrow(self, query: Query, *, with_kinds: bool) -> Query:
-        end = self.end and self.end.replace(second=0, microsecond=0) + timedelta(minutes=1)
+        end = None if self.open else self.end.replace(second=0, microsecond=0) + timedelta(minutes=1)
         window = Window(start=self.start.replace(second=0, microsecond=0), end=end)
         lines = LineFilter(kinds=self.kinds) if with_kinds and self.kinds else query.lines
         return query.but(scopes=self.scopes, windows=(window,), lines=lines)

@@ -18,11 +18,11 @@ class Problem(BaseModel):
     choices: list[Choice] = []
     needs_examples: bool = False
     unknown_words: tuple[int, int] | None = None  # where in the question, if that is all that is wrong
-    lacks_time_at: int | None = None  # where in the question a reply that is just a time belongs
+    around_a_time: tuple[str, str] | None = None  # the question before and after the time that it lacks
 
     @property
     def awaits_reply(self) -> bool:
-        return bool(self.choices) or self.lacks_time_at is not None
+        return bool(self.choices or self.around_a_time)
 
 
 class NotAQueryError(Exception):

@@ -14,6 +14,15 @@ from tools.query import View
 # Small models choose far better among the words that people use than among the needs' own names.
 SHOW_LINES, COUNT_EVENTS = "show lines", "how many events"
 OPERATIONS = {View.COUNT: "how many", View.LIST: "which", View.RANK: "most", View.BREAKDOWN: "per"}
+FINDINGS = {
+    View.INCIDENTS: "what happened",
+    View.CARD: "check one modem",
+    View.COMPARE: "compare",
+    View.RECURRENCE: "did it recur",
+    View.TREND: "getting worse",
+    View.DIGEST: "digest",
+    View.EXPLAIN: "explain",
+}
 FILTERS = {
     "id": Need.SEARCH,
     "text": Need.SEARCH,
@@ -27,11 +36,15 @@ FILLER, UNKNOWN = "filler", "unknown"
 
 _INSTRUCTIONS = """You plan queries over cable modem logs. Reply in JSON.
 do: show lines, how many X (a count), which X (a list), most X (a ranking) or per X (a breakdown).
+  Or a diagnosis: what happened, check one modem, compare, did it recur, getting worse, digest, explain.
 filters: the <placeholders> in the question.
 next: the first thing to do.
 means: the option closest to an unknown word; filler if it adds nothing; unknown if no option fits."""
 
 _PLANS = (
+    ("any outages on <id> <time>", FINDINGS[View.INCIDENTS]),
+    ("how is <id>", FINDINGS[View.CARD]),
+    ("(after: how many events) is that normal", FINDINGS[View.COMPARE]),
     ("which modems had <kind> <time>", "which modem"),
     ("count of <kind> per day", "per day"),
     ("(after: show lines) just <severity>", SHOW_LINES),
@@ -102,6 +115,8 @@ def _object(**properties: Schema) -> Schema:
 
 
 def output_name(view: View, subject: str | None, knowledge: Knowledge) -> str:
+    if view.is_finding:
+        return FINDINGS[view]
     if not subject:
         return SHOW_LINES if view is View.LINES else COUNT_EVENTS
     return f"{OPERATIONS[view]} {knowledge.entities[subject].label if subject in knowledge.entities else subject}"

@@ -4,6 +4,7 @@ from config.knowledge import MODEM
 from orchestration.answer import Answer
 from orchestration.language.problems import Problem
 from orchestration.report import small_print
+from orchestration.report.charts import time_chart
 from orchestration.report.headline import Headline
 from orchestration.report.wording import Wording
 from tools.analysis.result import Result
@@ -27,6 +28,7 @@ def answer_for(query: Query, result: Result, data: Dataset) -> Answer:
         columns=columns,
         rows_shown=shown,
         truncation=small_print.truncation(query, result, shown, words),
+        chart=time_chart(query, result, data),
         notes=list(small_print.notes(query, result, data)),
         reading=small_print.reading(query, words),
         interpretation=query,
@@ -46,13 +48,12 @@ def example_questions(data: Dataset) -> list[str]:
     """About the operator's own plant, so that each can be pasted back."""
     types = data.knowledge.entities
     place = next(((name, found[0]) for name in types if types[name].is_place and (found := data.names(name, 1))), None)
-    examples = [f"show the logs for {modem}" for modem in data.names(MODEM, 1)]
-    examples += ["top 5 modems by faults", "how many faults by kind in the last 24 hours?"]
+    examples = ["what happened last night?", *(f"how is {modem} doing?" for modem in data.names(MODEM, 1))]
+    examples += ["top 5 modems by faults", "faults today versus yesterday"]
     if place:
         label = types[place[0]].label
-        examples += [f"which modems on {label} {place[1]} had T3s overnight?", f"how many errors per {label}?"]
-        examples += [f"which modem is {address} behind?" for address in data.names("cpe_ip", 1)]
-    return examples
+        examples += [f"which modems on {label} {place[1]} had T3s overnight?", f"show the errors on {place[1]}"]
+    return [*examples, "what is a T3?"]
 
 
 def _columns(query: Query, result: Result, words: Wording) -> dict[str, str]:

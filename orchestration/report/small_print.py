@@ -85,6 +85,8 @@ def notes(query: Query, result: Result, data: Dataset) -> Iterator[str]:
     if result.unattributed and (query.asks_about_events or query.view is not View.COUNT):
         missing = "time" if subject in TIME_BUCKETS else words.noun(subject, 1)
         yield f"Not in any row: {words.number_of(result.unattributed, query.measure)} with no known {missing}."
+    if query.lines.event_ids:
+        yield "That goes by the id as logged. Some modems log no id, or put one id on every row."
     if result.undated_left_out:
         yield f"Left out of the window: {counted(result.undated_left_out, 'matching line')} with no usable time."
     if modems := result.modems_followed:
@@ -108,7 +110,9 @@ def _blind_spots(query: Query, result: Result, data: Dataset) -> Iterator[str]:
         yield "The window starts before the logs do."
     critical_kinds = {event.kind for event in knowledge.events.values() if event.severity == "critical"}
     filters = [query.lines, *(threshold.lines for threshold in query.thresholds)]
-    asks_for_critical = any(critical_kinds.intersection(f.kinds) or "critical" in f.severities for f in filters)
+    kinds = {kind for f in filters for kind in f.kinds}
+    kinds |= {knowledge.events[i].kind for f in filters for i in f.event_ids if i in knowledge.events}
+    asks_for_critical = kinds & critical_kinds or any("critical" in f.severities for f in filters)
     if asks_for_critical and (not result.total or query.thresholds) and "critical" not in coverage.severities:
         yield (
             "These logs have never carried a Critical event, and by default modems don't send T3s, T4s or sync "

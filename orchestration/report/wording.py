@@ -90,11 +90,14 @@ class Wording:
             words = severity + "s" * (number != 1)
         else:
             words = f"{levels} {noun}".strip()
+        if lines.event_ids:
+            words += f" with id {some_names(lines.event_ids, conjunction='or')}"
         if lines.texts:
             words += " containing " + listed(map(quoted, lines.texts), "or" if lines.any_text else "and")
         unwanted = [
             *([self._kinds(lines.without_kinds, 2, "and")] if lines.without_kinds else []),
             *([f"{self._levels(lines.without_severities)} lines"] if lines.without_severities else []),
+            *(f"event {code(event_id)}" for event_id in lines.without_event_ids),
             *(f"lines containing {quoted(text)}" for text in lines.without_texts),
         ]
         return f"{words} other than {listed(unwanted)}" if unwanted else words

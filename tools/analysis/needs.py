@@ -25,6 +25,14 @@ class Need(StrEnum):
     FIND_RELATIONSHIPS = "find_relationships"
     RANK = "rank"
     BREAK_DOWN = "break_down"
+    WORK_OUT_RATES = "work_out_rates"
+    FIND_INCIDENTS = "find_incidents"
+    CHECK_MODEM = "check_modem"
+    COMPARE = "compare"
+    CHECK_RECURRENCE = "check_recurrence"
+    FIND_TRENDS = "find_trends"
+    HAND_OVER = "hand_over"
+    EXPLAIN = "explain"
 
 
 # In the order in which they run.
@@ -50,6 +58,13 @@ _OUTPUT_OF_VIEW = {
     View.LIST: Need.EXTRACT_ENTITIES,
     View.RANK: Need.RANK,
     View.BREAKDOWN: Need.BREAK_DOWN,
+    View.INCIDENTS: Need.FIND_INCIDENTS,
+    View.CARD: Need.CHECK_MODEM,
+    View.COMPARE: Need.COMPARE,
+    View.RECURRENCE: Need.CHECK_RECURRENCE,
+    View.TREND: Need.FIND_TRENDS,
+    View.DIGEST: Need.HAND_OVER,
+    View.EXPLAIN: Need.EXPLAIN,
 }
 
 
@@ -59,13 +74,15 @@ def filter_needs(query: Query) -> list[Need]:
         Need.SEARCH: query.scopes or lines.texts or lines.without_texts,
         Need.FILTER_TIME: query.windows,
         Need.FILTER_SEVERITY: lines.severities or lines.without_severities,
-        Need.FILTER_KIND: lines.kinds or lines.without_kinds,
+        Need.FILTER_KIND: lines.kinds or lines.without_kinds or lines.event_ids or lines.without_event_ids,
         Need.FILTER_COUNT: query.thresholds,
     }
     return [need for need, parameters in asked.items() if parameters]
 
 
 def output_need(query: Query) -> Need:
+    if query.per_modem:
+        return Need.WORK_OUT_RATES
     if query.is_topology and query.view in (View.COUNT, View.LIST):
         return Need.FIND_RELATIONSHIPS
     if query.view is View.COUNT and not query.subject:

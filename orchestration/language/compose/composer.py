@@ -88,7 +88,7 @@ class Composer:
         sentence, base = self._sentence, self.base
         earlier = self._fresh(shape.view).but(scopes=(those,) if those else ())
         if base and not asks_about_wiring(sentence, shape, base, pointed):
-            earlier = findings.carried_over(_among(those, base, sentence, shape), shape, self._data.knowledge)
+            earlier = findings.carried_over(_among(those, base, sentence, shape), shape, sentence, self._data.knowledge)
             if self._names_zone and not sentence.items("time") and base.windows:
                 raise unclear("Should the window move to that zone? If so, ask again with the time and the zone.")
             if self._names_zone or sentence.items("time"):

@@ -5,7 +5,7 @@ from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.shape import Clues, Shape
 from orchestration.language.problems import Choice, quote, unclear
 from orchestration.language.spans import having, without
-from tools.query import EVENTS, LineFilter, Query, Scope, View
+from tools.query import LineFilter, Query, Scope, View
 from tools.store.dataset import Dataset
 
 # By the value of a `diagnose` span. Of several, the first here is meant: "is it ok, or did it recur?".
@@ -90,13 +90,14 @@ def _check_is_one_request(view: View, clues: Clues) -> None:
         sentence.remarks.append("These are all the incidents, of any cause, with the most serious first.")
 
 
-def carried_over(base: Query, shape: Shape, knowledge: Knowledge) -> Query:
+def carried_over(base: Query, shape: Shape, sentence: Sentence, knowledge: Knowledge) -> Query:
     """What a follow-up keeps of the last question when the view changes."""
     if shape.view is base.view:
         return base
     base = base.but(against=())
     if shape.view in _OF_ALL_FAULTS:
-        return base.but(lines=LineFilter(), thresholds=(), thresholds_per=None)
+        symptoms = base.lines.kinds if "why" in sentence.values("diagnose") else ()
+        return base.but(lines=LineFilter(kinds=symptoms), thresholds=(), thresholds_per=None)
     if base.view.is_finding and base.view is not View.CARD and not base.lines:
         return base.but(lines=LineFilter(kinds=knowledge.fault_kinds))  # what the finding was made from
     return base
@@ -109,19 +110,29 @@ def fitted(query: Query, sentence: Sentence, data: Dataset) -> Query:
     name = _NAMES[query.view]
     if query.thresholds:
         raise unclear(f"{name} can't take a condition on how often something happened. Can you ask without it?")
-    if query.view in _OF_ALL_FAULTS and query.lines not in (LineFilter(), LineFilter(kinds=data.knowledge.fault_kinds)):
-        events = sentence.items("event")
-        words = quote(sentence.text, events[0].span) if events else "some events"
-        if "why" not in sentence.values("diagnose") or not all(item.is_wanted for item in events):
-            raise unclear(f"{name} can't be limited by {words}: every fault is evidence. Can you ask without it?")
-        sentence.remarks.append(f"I took {words} as the symptom, and looked at every fault.")
     if query.view is View.TREND and query.subject != MODEM:
         raise unclear(
             "I look for trends in modems only.", Choice(label="modems", question="which modems are getting worse?")
         )
     if query.view is View.DIGEST and len(query.windows) > 1:
         raise unclear("A digest covers one period. Which do you mean?")
-    return query.but(lines=LineFilter(), measure=EVENTS) if query.view in _OF_ALL_FAULTS else query
+    return query.but(lines=_symptoms(query, sentence, data.knowledge)) if query.view in _OF_ALL_FAULTS else query
+
+
+def _symptoms(query: Query, sentence: Sentence, knowledge: Knowledge) -> LineFilter:
+    """Incidents can be picked by the faults that they show. Nothing else narrows these views."""
+    lines, events = query.lines, sentence.items("event")
+    if not lines or lines == LineFilter(kinds=knowledge.fault_kinds):
+        return LineFilter()
+    if query.view is View.INCIDENTS and lines == LineFilter(kinds=lines.kinds) and {*lines.kinds} < {*knowledge.fault_kinds}:
+        return lines
+    if not events:
+        return LineFilter()
+    words = quote(sentence.text, events[0].span, events[-1].span)
+    if "why" not in sentence.values("diagnose") or not all(item.is_wanted for item in events):
+        raise unclear(f"{_NAMES[query.view]} can't be limited by {words}. Can you ask without it?")
+    sentence.remarks.append(f"I took {words} as the symptom, and looked at every fault.")
+    return LineFilter()
 
 
 def _of_one_modem(query: Query, sentence: Sentence, data: Dataset) -> Query:

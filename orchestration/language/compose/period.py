@@ -18,11 +18,12 @@ def since_the_repair(sentence: Sentence, now: datetime) -> tuple[Window, ...]:
     repair, times = sentence.first("repair"), sentence.items("time")
     if repair is None and times:
         return read_windows(sentence, (), now)
-    at = len(sentence.text.rstrip("?.! ")) if repair is None else sentence.spans[repair].end
     dated = [item for item in times if repair is not None and item.index > repair] or times
     if not dated:
         message = "When was the repair? Reply with a time, such as “yesterday 3pm”."
-        raise NotAQueryError(Problem(status="clarify", message=message, lacks_time_at=at))
+        end = sentence.spans[-1 if repair is None else repair].end
+        lead = sentence.text[:end] + " since the repair" * (repair is None)
+        raise NotAQueryError(Problem(status="clarify", message=message, around_a_time=(lead, sentence.text[end:])))
     said = dated[0]
     phrase: TimePhrase = said.span.value
     onwards = phrase if phrase.mode == "since" else replace(phrase, mode="after")

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AwareDatetime, Field
+from pydantic import AwareDatetime, BaseModel, Field
 
 from config.settings import PlannerName, Settings
 from orchestration.answer import Answer
@@ -22,6 +22,13 @@ from tools.analysis.needs import Need
 from tools.analysis.result import Result
 from tools.query import Query, Window
 from tools.store.dataset import Dataset
+
+
+class Finding(BaseModel):
+    """What a tool of `findings.FINDERS` returned."""
+
+    need: Need
+    found: Any
 
 
 class QuestionContext(Context):
@@ -44,6 +51,7 @@ class QuestionContext(Context):
 
     # Rows stay out of the journal. A run that resumes without them works them out again.
     result: Result | None = Field(default=None, exclude=True)
+    finding: Finding | None = Field(default=None, exclude=True)
     answer: Answer | None = Field(default=None, exclude=True)
 
     @property
@@ -66,7 +74,7 @@ class QuestionDeps:
     settings: Settings
 
     def read(self, question: str, context: QuestionContext) -> Reading:
-        reading = self.reader.read(question, context.memory, context.local_now, self.data)
+        reading = self.reader.read(question, context.memory, context.local_now, self.data, context.background)
         if context.default_window and reading.query and reading.query.covers_all_time:
             reading.query = reading.query.but(windows=(context.default_window,))
         return reading

@@ -17,6 +17,7 @@ from orchestration.runs.journal import RunJournal
 from orchestration.runs.threads import Thread, Threads
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps
 from orchestration.workflows.question.workflow import QUESTION, failure
+from tools.query import View
 
 
 class Conversations:
@@ -47,7 +48,7 @@ class Conversations:
             thread = self._threads.get(thread_name)
             if message_id and thread.last_answer and thread.last_message_id == message_id:
                 return thread.last_answer
-            run_id, choice = self._run_for(asked.question, thread)
+            run_id, choice = self._run_for(asked, deps, thread)
             run_id = run_id or self._journal.begin(QUESTION.name, asked.question, thread_name, asker)
             answer = self._run(run_id, choice, asked.but(memory=thread.memory), deps, thread)
             answer.run_id, answer.elapsed_ms = run_id, round((time.perf_counter() - started) * 1000, 1)
@@ -65,16 +66,31 @@ class Conversations:
                 self._journal.abandon(thread.waiting_run)  # no reply can reach it
         return answer
 
+    def is_addressed(self, asked: QuestionContext, deps: QuestionDeps, *, thread_name: str | None) -> bool:
+        """Whether a message in a thread is for the bot, rather than talk among people. It changes nothing."""
+        thread = self._threads.get(thread_name)
+        if self._run_for(asked, deps, thread)[0]:
+            return True
+        reading = deps.read(asked.question, asked.but(memory=thread.memory))
+        problem = reading.problem
+        if not problem or problem.status == "declined":
+            return reading.is_request and not problem
+        return reading.is_request and bool(reading.specifics or (problem.awaits_reply and not problem.unknown_words))
+
     def _turn(self, thread_name: str | None) -> AbstractContextManager[object]:
         with self._locks_guard:
             return self._locks.setdefault(thread_name, threading.Semaphore()) if thread_name else nullcontext()
 
-    def _run_for(self, message: str, thread: Thread) -> tuple[int | None, str | None]:
-        """The waiting run and the question that this message chooses for it, if it does."""
+    def _run_for(self, asked: QuestionContext, deps: QuestionDeps, thread: Thread) -> tuple[int | None, str | None]:
+        """The waiting run and the question that this message completes for it, if it does."""
         waiting = self._runner.saved(thread.waiting_run) if thread.waiting_run else None
-        problem = waiting and waiting.reading and waiting.reading.problem
-        choice = chosen(message, problem.choices) if problem else None
-        return (thread.waiting_run, choice.question) if choice else (None, None)
+        if not (waiting and waiting.reading and (problem := waiting.reading.problem)):
+            return None, None
+        if choice := chosen(asked.question, problem.choices):
+            return thread.waiting_run, choice.question
+        if (blank := problem.around_a_time) and (when := deps.reader.time_in(asked.question, asked.local_now, deps.data)):
+            return thread.waiting_run, f"{blank[0]} {when}{blank[1]}"
+        return None, None
 
     def _run(
         self, run_id: int, choice: str | None, asked: QuestionContext, deps: QuestionDeps, thread: Thread
@@ -92,11 +108,13 @@ class Conversations:
     def _update(
         self, thread: Thread, run_id: int, outcome: Outcome[QuestionContext], answer: Answer, deps: QuestionDeps
     ) -> None:
-        """A message that is declined leaves the thread as it was, even a question that is waiting for a choice."""
+        """A message that is declined or only asks what a word means leaves the thread as it was, even a waiting question."""
         context = outcome.context
-        if answer.status == "answered" and context.reading and context.query and context.result:
+        if context.query and context.query.view is View.EXPLAIN:
+            return
+        if answer.status == "answered" and context.reading:
             earlier = context.memory if context.reading.follows_up else None
-            thread.memory = remember(earlier, context.query, context.result, deps.data.knowledge)
+            thread.memory = remember(earlier, answer, deps.data.knowledge)
         elif answer.status == "clarify" and thread.memory and context.reading and not thread.memory.unresolved:
             thread.memory.unresolved = context.reading.specifics
         if answer.status == "answered" or outcome.status == "waiting":

@@ -8,9 +8,11 @@ from orchestration.machine.states import END, Transition
 from orchestration.machine.workflow import Workflow
 from orchestration.report.answers import answer_for, answer_for_problem
 from orchestration.report.small_print import freshness
-from orchestration.workflows.question.context import QuestionContext, QuestionDeps
+from orchestration.workflows.question.context import Finding, QuestionContext, QuestionDeps
+from orchestration.workflows.question.findings import FINDERS
 from orchestration.workflows.question.planning import ChooseNeed, PlanState, QuestionState, TryNeed
 from tools.analysis.needs import needs_of, run_tools
+from tools.query import View
 
 _NO_LOGS = Problem(status="declined", message="I have no logs yet. Load some with `modembot ingest PATH`.")
 
@@ -18,6 +20,10 @@ _NO_LOGS = Problem(status="declined", message="I have no logs yet. Load some wit
 def _needs_planning(context: QuestionContext) -> bool:
     problem = context.reading and context.reading.problem
     return not problem or (problem.unknown_words is not None and context.planner != "rules")
+
+
+def _awaits_reply(context: QuestionContext) -> bool:
+    return bool(context.reading and context.reading.problem and context.reading.problem.awaits_reply)
 
 
 class InitialEvaluation(QuestionState):
@@ -30,9 +36,10 @@ class InitialEvaluation(QuestionState):
     )
 
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
-        if deps.data.coverage.is_empty:
-            return context.but(reading=Reading(text=context.question, problem=_NO_LOGS))
-        return context.but(reading=deps.read(context.question, context))
+        reading = deps.read(context.question, context)
+        if deps.data.coverage.is_empty and not (reading.query and reading.query.view is View.EXPLAIN):
+            reading = Reading(text=context.question, problem=_NO_LOGS)
+        return context.but(reading=reading)
 
 
 class Execute(QuestionState):
@@ -44,6 +51,9 @@ class Execute(QuestionState):
 
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         assert context.plan and context.query
+        if need := next((need for need in context.plan.needs if need in FINDERS), None):
+            found = FINDERS[need].tool(context.query, deps.data, context.now)
+            return context.but(finding=Finding(need=need, found=found))
         return context.but(result=run_tools(context.plan.needs, context.query, deps.data))
 
 
@@ -63,11 +73,16 @@ class Report(QuestionState):
             answer = answer_for_problem(context.reading.problem, deps.data)
         elif context.query and context.result:
             answer = answer_for(context.query, context.result, deps.data)
-            answer.notes += context.reading.remarks
+        elif context.query and context.finding:
+            answer = FINDERS[context.finding.need].report(context.query, context.finding.found, deps.data)
         else:
             answer = failure(context)
+        if answer.status == "answered":
+            answer.notes += context.reading.remarks
+            answer.export, answer.knows_rpds = context.reading.exports, bool(deps.data.names("rpd", 1))
         zone = context.query.zone if context.query else context.zone
-        answer.freshness = freshness(deps.data.coverage, context.now, zone)
+        if not (context.query and context.query.view is View.EXPLAIN):
+            answer.freshness = freshness(deps.data.coverage, context.now, zone)
         answer.planner = context.suggested_by or (context.plan.planner if context.plan else "rules")
         if context.fallback:
             answer.planner_note = f"The rules took over because {context.fallback}."
@@ -82,16 +97,14 @@ class Evaluation(QuestionState):
     name = "evaluation"
     transitions = (
         Transition("plan", "a requirement was not met", lambda context: context.unmet),
-        Transition(
-            "clarify", "the asker was offered choices", lambda context: context.answer and context.answer.choices
-        ),
+        Transition("clarify", "the asker was asked to choose, or for a time", _awaits_reply),
         Transition(END, "the answer is complete"),
     )
 
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         if not context.query or not context.plan:
             return context
-        met = context.plan.needs if context.result else []
+        met = context.plan.needs if context.result or context.finding else []
         return context.but(unmet=[need for need in needs_of(context.query) if need not in met])
 
 
@@ -100,7 +113,7 @@ class Clarify(QuestionState):
 
     name = "clarify"
     waits = True
-    transitions = (Transition("initial_evaluation", "the asker chose"),)
+    transitions = (Transition("initial_evaluation", "the asker replied"),)
 
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         assert context.reply

@@ -1,0 +1,162 @@
+# Model-written. Voices: a NOC lead starting a shift, a terse field tech on a phone, a new care agent, and a plant engineer who writes neatly.
+# Incidents
+- {q: "what happened last night?", want: incidents, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+- {q: "anything wrong?", want: incidents}
+- {q: "Morning all. Anything blow up overnight?", want: incidents, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+- {q: "any outages on 11/3 between 1:00 and 3:00?", want: incidents, from: "2026-11-03 01:00", to: "2026-11-03 03:00"}
+- {q: "Were there any incidents on Saturday?", want: incidents, from: "2026-10-31", to: "2026-11-01"}
+- {q: "why is 0e:71:f4:1b:07:7b offline?", want: incidents, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "what's going on with NRTH03A01", want: incidents, rpd: "NRTH03A01"}
+- {q: "whats up w/ mill01a01 yday", want: incidents, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "Please list the incidents of this week.", want: incidents, from: "2026-11-02"}
+- {q: "is there an outage on LAKE02A01?", want: incidents, rpd: "LAKE02A01"}
+- {q: "did we have an outage yesterday", want: incidents, from: "2026-11-03", to: "2026-11-04"}
+- {q: "what broke on friday", want: incidents, from: "2026-10-30", to: "2026-10-31"}
+- {q: "Phones are ringing off the hook. What is wrong with node NRTH03A01?", want: incidents, rpd: "NRTH03A01"}
+- {q: "why did MILL01A01 go down yesterday?", want: incidents, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "why so many T3s on NRTH03A01 today", want: incidents, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "What was the root cause on LAKE02A01 on Oct 31?", want: incidents, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+- {q: "is everything ok?", want: incidents}
+- {q: "how's the network looking today?", want: incidents, from: "2026-11-04"}
+- {q: "how is NRTH03A01 doing?", want: incidents, rpd: "NRTH03A01"}
+- {q: "anything I should know about from last night?", want: incidents, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+- {q: "incidents last 24h", want: incidents, from: "2026-11-03 13:00"}
+- {q: "how many incidents were there yesterday?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
+- {q: "any open incidents?", want: incidents}
+- {q: "what went wrong in pod pg-21-2 on Friday morning", want: incidents, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-30 12:00"}
+- {q: "diagnose 0x51030000 for sunday", want: incidents, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+- {q: "Did anything happen around 3am?", want: incidents, from: "2026-11-04 02:30", to: "2026-11-04 03:30"}
+- {q: "anything unusual since midnight?", want: incidents, from: "2026-11-04"}
+- {q: "What caused the sync losses on MILL01A01 yesterday?", want: incidents, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "all quiet overnight?", want: incidents, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+- {q: "was there a power outage on LAKE02A01 saturday", want: incidents, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+- {q: "is WEST02A01 healthy", want: incidents, rpd: "WEST02A01"}
+- {q: "something going on in NRTH03A01?", want: incidents, rpd: "NRTH03A01"}
+- {q: "I'm new here, sorry. Could you tell me what happened to 0e71.f41b.077b on Monday?", want: incidents, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+- {q: "which nodes had outages this week", want: incidents, from: "2026-11-02"}
+- {q: "what did I miss overnight", want: digest, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+- {q: "any incidents on business accounts?", want: decline}
+- {q: "what happened while it was raining?", want: decline}
+- {q: "any incidents with more than 20 modems?", want: decline}
+- {q: "why is the bill so high for 0e:71:f4:1b:07:7b", want: decline}
+- {q: "what happened on ZZYX99A01?", want: unknown}
+- {q: "why is the sky blue?", want: decline}
+# The modem card
+- {q: "0e:71:f4:1b:07:7b", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "10.8.2.61", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "0E71.F41B.077B?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "how is 0e:71:f4:1b:07:7b doing?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "trace 0e71f41b077b", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "hows modem 10.8.2.61 looking", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "0e:71:f4:1b:07:7b customer or plant?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "Customer is on the line, their modem is 0e:71:f4:1b:07:7b. Is it them or us?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "health check on 0e:71:f4:1b:07:7b pls", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "tell me about 0e:71:f4:1b:07:7b", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "What is the status of modem 0e-71-f4-1b-07-7b?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "is 0e:71:f4:1b:07:7b ok?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "when was 0e:71:f4:1b:07:7b last seen", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "how does 0e:71:f4:1b:07:7b compare with its neighbours?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "do I need to roll a truck for 0e:71:f4:1b:07:7b?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "how was 0e:71:f4:1b:07:7b doing on Monday", want: card, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+- {q: "is it just 0e:71:f4:1b:07:7b or the whole node?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "modem card for 10.8.2.61", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "how is 0e:71:f4:00:00:01 doing", want: unknown}
+- {q: "customer or plant?", want: decline}
+# Comparison
+- {q: "T3s today vs yesterday", want: compare, kind: t3_timeout, from: "2026-11-04", against: "2026-11-03"}
+- {q: "T3s today vs last week", want: compare, kind: t3_timeout, from: "2026-11-04", against: "2026-10-28"}
+- {q: "Compare the reboots on MILL01A01 yesterday with Monday.", want: compare, kind: reboot, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04", against: "2026-11-02"}
+- {q: "are T3s on NRTH03A01 higher than usual today?", want: compare, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "did we have more faults today than yesterday?", want: compare, kind: faults, from: "2026-11-04", against: "2026-11-03"}
+- {q: "how many T4s today, and is that normal?", want: compare, kind: t4_timeout, from: "2026-11-04"}
+- {q: "errors this morning compared to the same time yesterday", want: compare, severity: [error, critical, alert, emergency], from: "2026-11-04", to: "2026-11-04 12:00", against: "2026-11-03"}
+- {q: "sync losses in the last 6 hours versus the previous 6 hours", want: compare, kind: sync_loss, from: "2026-11-04 07:00", against: "2026-11-04 01:00"}
+- {q: "is NRTH03A01 worse than yesterday?", want: compare, rpd: "NRTH03A01", from: "2026-11-04", against: "2026-11-03"}
+- {q: "Is the number of DHCP failures today unusual?", want: compare, kind: dhcp_failure, from: "2026-11-04"}
+- {q: "reboots this week vs last week", want: compare, kind: reboot, from: "2026-11-02", against: "2026-10-26"}
+- {q: "T3s on NRTH03A01 today vs T4s on MILL01A01 yesterday", want: decline}
+- {q: "is that normal?", want: decline}
+# Rates
+- {q: "worst nodes per modem", want: rate, of: rpd, kind: faults}
+- {q: "top 5 nodes by T3s, normalised by size", want: rate, of: rpd, kind: t3_timeout}
+- {q: "which node has the most reboots per modem?", want: rate, of: rpd, kind: reboot}
+- {q: "T3s per modem by node today", want: rate, of: rpd, kind: t3_timeout, from: "2026-11-04"}
+- {q: "Rank the MAC domains by fault rate.", want: rate, of: md_id, kind: faults}
+- {q: "worst pods relative to their size yesterday", want: rate, of: pod, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+- {q: "T3s per modem on NRTH03A01", want: breakdown, of: cm_mac, kind: t3_timeout, rpd: "NRTH03A01"}
+# Recurrence
+- {q: "did the T3s on NRTH03A01 come back since 5am?", want: recurrence, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04 05:00"}
+- {q: "has 0e:71:f4:1b:07:7b recurred since the repair on Monday at 3pm?", want: recurrence, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02 15:00"}
+- {q: "We replaced the drop for 0e:71:f4:1b:07:7b yesterday at 10am. Did it happen again?", want: recurrence, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-03 10:00"}
+- {q: "any recurrence on MILL01A01 since yesterday 4am", want: recurrence, rpd: "MILL01A01", from: "2026-11-03 04:00"}
+- {q: "tech fixed LAKE02A01 sat 9am, did the fix hold?", want: recurrence, rpd: "LAKE02A01", from: "2026-10-31 09:00"}
+- {q: "has WEST02A01 been clean since the repair on Thursday?", want: recurrence, rpd: "WEST02A01", from: "2026-10-30"}
+- {q: "did it recur on NRTH03A01 since the repair?", want: decline}
+- {q: "how many T3s on NRTH03A01 since the truck roll?", want: decline}
+# Trend
+- {q: "which modems are getting worse?", want: trend}
+- {q: "anything degrading on NRTH03A01?", want: trend, rpd: "NRTH03A01"}
+- {q: "Which modems are likely to fail next?", want: trend}
+- {q: "top 5 modems trending worse", want: trend}
+- {q: "who's getting worse on T3s", want: trend, kind: t3_timeout}
+- {q: "predict which modems will have problems tomorrow", want: trend}
+- {q: "show me modems at risk in pod pg-21-1", want: trend, pod: "pg-21-1"}
+- {q: "which gold customers are getting worse?", want: decline}
+# Digest
+- {q: "digest", want: digest}
+- {q: "shift handover for NRTH03A01", want: digest, rpd: "NRTH03A01"}
+- {q: "summary of the last 12 hours", want: digest, from: "2026-11-04 01:00"}
+- {q: "Could you summarise yesterday for me, please?", want: digest, from: "2026-11-03", to: "2026-11-04"}
+- {q: "catch me up", want: digest}
+- {q: "give me the morning report", want: digest}
+- {q: "sitrep pg-21-1", want: digest, pod: "pg-21-1"}
+- {q: "overnight recap pls", want: digest, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+- {q: "For the handover, how many T3s today?", want: count, kind: t3_timeout, from: "2026-11-04"}
+- {q: "give me a summary of reboots by node", want: breakdown, of: rpd, kind: reboot}
+# Explanations
+- {q: "what is a T3?", want: explain, term: t3_timeout}
+- {q: "what does 82000400 mean?", want: explain, term: "82000400"}
+- {q: "what's CM-STATUS 16?", want: explain, term: "16"}
+- {q: "Sorry, dumb question, what are MDD timeouts?", want: explain, term: mdd_timeout}
+- {q: "explain partial service", want: explain, term: partial_service}
+- {q: "what causes T4s?", want: explain, term: t4_timeout}
+- {q: "what's the difference between a T3 and a T4?", want: explain, term: [t3_timeout, t4_timeout]}
+- {q: "meaning of event id 84000500", want: explain, term: "84000500"}
+- {q: "what is R02.0", want: explain, term: "82000200"}
+- {q: "what does sync loss mean", want: explain, term: sync_loss}
+- {q: "what are the T4s on MILL01A01?", want: logs, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: "how many 82000400 today", want: count, text: "<82000400>", from: "2026-11-04"}
+- {q: "which modems logged event 82000200 yesterday?", want: list, of: cm_mac, text: "<82000200>", from: "2026-11-03", to: "2026-11-04"}
+# Threads
+- - {q: "what happened last night?", want: incidents, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+  - {q: "what about yesterday?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "only MILL01A01", want: incidents, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "how many T3s on NRTH03A01 today?", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "is that normal?", want: compare, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "versus Monday", want: compare, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04", against: "2026-11-02"}
+  - {q: "and reboots?", want: compare, kind: reboot, rpd: "NRTH03A01", from: "2026-11-04", against: "2026-11-02"}
+  - {q: "show me the lines", want: logs, kind: reboot, rpd: "NRTH03A01", from: "2026-11-04"}
+- - {q: "how many sync losses on MILL01A01 yesterday", want: count, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "why?", want: incidents, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "worst modem on Monday", want: top, of: cm_mac, size: 1, kind: faults, from: "2026-11-02", to: "2026-11-03"}
+  - {q: "customer or plant?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "which node is it on?", want: list, of: rpd, topology: true, cm_mac: "0e:71:f4:1b:07:7b"}
+- - {q: "top 3 nodes by T3s today", want: top, of: rpd, size: 3, kind: t3_timeout, from: "2026-11-04"}
+  - {q: "per modem", want: rate, of: rpd, kind: t3_timeout, from: "2026-11-04"}
+  - {q: "what happened on #1?", want: incidents, rpd: "NRTH03A01", from: "2026-11-04"}
+- - {q: "T3s on NRTH03A01 today", want: count, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "chart", want: breakdown, of: hour, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-04"}
+  - {q: "what is a T3 anyway?", want: explain, term: t3_timeout}
+  - {q: "and yesterday?", want: breakdown, of: hour, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "how many reboots on MILL01A01", want: count, kind: reboot, rpd: "MILL01A01"}
+  - {q: "export", want: logs, kind: reboot, rpd: "MILL01A01"}
+- - {q: "show the T3s on 0e:71:f4:1b:07:7b", want: logs, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "did it recur since the repair?", want: decline}
+  - {q: "Monday 2pm", want: recurrence, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02 14:00"}
+- - {q: "summary of the last 24 hours", want: digest, from: "2026-11-03 13:00"}
+  - {q: "how many T3s?", want: count, kind: t3_timeout, from: "2026-11-03 13:00"}
+  - {q: "worst node", want: top, of: rpd, size: 1, kind: faults, from: "2026-11-03 13:00"}
+- - {q: "how many faults on LAKE02A01 on Saturday", want: count, kind: faults, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+  - {q: "anything wrong last night?", want: incidents, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
+  - {q: "how is 0e:71:f4:1b:07:7b doing", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "and 10.8.0.105?", want: card, cm_mac: "0e:71:f4:6d:2e:3c"}

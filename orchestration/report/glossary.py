@@ -1,0 +1,56 @@
+"""The reply to "what is a T3?"."""
+
+from config.knowledge import Knowledge
+from orchestration.answer import Answer, Section
+from orchestration.language.problems import quoted
+from orchestration.report.wording import code, listed, sentence, some_names
+from tools.analysis.glossary import Entry
+from tools.query import Query, Term
+from tools.store.dataset import Dataset
+
+
+def glossary_answer(query: Query, entries: list[Entry], data: Dataset) -> Answer:
+    knowledge = data.knowledge
+    if unknown := [_name(entry.term, knowledge) for entry in entries if not entry.kind]:
+        return Answer(status="not_found", headline=f"My catalogue doesn't have {listed(unknown, 'or')}.")
+    kinds = list(dict.fromkeys(entry.kind for entry in entries if entry.kind))
+    sections = [_section(kind, knowledge) for kind in kinds]
+    identities = [_identity(entry, knowledge) for entry in entries if entry.term.form != "kind"]
+    if not identities and len(kinds) == 1:
+        [section] = sections
+        identities, sections = [f"{section.title}. {section.lines[0]}"], [Section(title="In the logs", lines=section.lines[1:])]
+    return Answer(
+        status="answered",
+        headline=" ".join(identities) or sentence(listed(knowledge.kinds[kind].plural for kind in kinds)),
+        sections=sections,
+        reading=f"explain {listed(_name(entry.term, knowledge) for entry in entries)}",
+        interpretation=query,
+    )
+
+
+def _name(term: Term, knowledge: Knowledge) -> str:
+    if term.form == "kind":
+        return knowledge.kinds[term.name].plural
+    return {"event_id": f"event {code(term.name)}", "cm_status": f"CM-STATUS {term.name}"}.get(term.form) or quoted(term.name)
+
+
+def _identity(entry: Entry, knowledge: Knowledge) -> str:
+    term, name = entry.term, _name(entry.term, knowledge)
+    counted_as = f"counted among {knowledge.kinds[entry.kind or ''].plural}"
+    if term.form == "event_id":
+        event = knowledge.events[int(term.name)]
+        return sentence(f"{name} is {quoted(event.text, 200)}, with severity {event.severity}. It is {counted_as}")
+    if meaning := term.form == "cm_status" and knowledge.cm_status_codes.get(int(term.name)):
+        return f"{name} means that {meaning}. It is {counted_as}."
+    return f"{name} is {counted_as}."
+
+
+def _section(name: str, knowledge: Knowledge) -> Section:
+    kind = knowledge.kinds[name]
+    ids = [event_id for event_id, event in knowledge.events.items() if event.kind == name]
+    forms = [f"event {some_names(ids, conjunction='or')}"] * bool(ids)
+    forms += [f"CM-STATUS {listed(map(str, kind.cm_status), 'or')}"] * bool(kind.cm_status)
+    lines = [kind.explanation or "The catalogue has no explanation of it."]
+    lines += [f"Logged as {', and as '.join(forms)}."] * bool(forms)
+    lines += ["It counts as a fault." if kind.fault else "It doesn't count as a fault."]
+    return Section(title=kind.label[0].upper() + kind.label[1:], lines=lines)
