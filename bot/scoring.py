@@ -86,7 +86,9 @@ class Expectation(BaseModel):
             self.view == ("rate" if query.per_modem else query.view)
             and self.of in ("", query.subject)
             and sorted(self.filters) == sorted([*named, *kinds, *query.lines.severities])
-            and all(not expected or (actual and actual.timestamp() == expected.timestamp()) for expected, actual in times)
+            and all(
+                not expected or (actual and actual.timestamp() == expected.timestamp()) for expected, actual in times
+            )
         )
 
     def _spelled(self, name: str) -> str:

@@ -108,6 +108,7 @@ class Knowledge(_Strict):
     entities: dict[Key, EntityType]
     kinds: dict[Key, EventKind]
     events: dict[int, DocsisEvent]
+    cm_status_codes: dict[int, str] = {}
     vocabulary: Vocabulary
     layouts: dict[Key, Layout] = {}
 

@@ -191,6 +191,7 @@ vocabulary:
     diagnose.trend:
       - getting|get|got|gotten|growing|trending worse, worsening, degrading, deteriorating, going downhill
       - trending|creeping up|upward, on the rise, at risk, likely|about|going to fail|break next?
+    diagnose.improvement: ["getting|get|got|gotten|trending better, improving, improved"]
     diagnose.prediction: ["predict, forecast"]
     returned: ["come|came|coming back, returned"]
     repair:

@@ -3,7 +3,15 @@
 from config.knowledge import MODEM, Knowledge
 from orchestration.language.reader import Reading
 from orchestration.planners.model import ModelError
-from orchestration.planners.prompts import COUNT_EVENTS, FILTERS, FINDINGS, OPERATIONS, SHOW_LINES, output_name, placeholders
+from orchestration.planners.prompts import (
+    COUNT_EVENTS,
+    FILTERS,
+    FINDINGS,
+    OPERATIONS,
+    SHOW_LINES,
+    output_name,
+    placeholders,
+)
 from tools.analysis.needs import Need, filter_needs, output_need
 from tools.query import Query, View
 
@@ -20,7 +28,9 @@ class Grounds:
         assert reading.query
         self._query = reading.query
         self._supported = {output_name(self._query.view, self._query.subject, knowledge)}
-        if self._query.view is View.COUNT and self._query.limit and not self._query.subject:  # "T3s on X" gets a count and the latest lines
+        if (
+            self._query.view is View.COUNT and self._query.limit and not self._query.subject
+        ):  # "T3s on X" gets a count and the latest lines
             self._supported.add(SHOW_LINES)
         self.filters = placeholders(reading.outline)
         self.outline = reading.outline

@@ -18,7 +18,10 @@ def glossary_answer(query: Query, entries: list[Entry], data: Dataset) -> Answer
     identities = [_identity(entry, knowledge) for entry in entries if entry.term.form != "kind"]
     if not identities and len(kinds) == 1:
         [section] = sections
-        identities, sections = [f"{section.title}. {section.lines[0]}"], [Section(title="In the logs", lines=section.lines[1:])]
+        identities, sections = (
+            [f"{section.title}. {section.lines[0]}"],
+            [Section(title="In the logs", lines=section.lines[1:])],
+        )
     return Answer(
         status="answered",
         headline=" ".join(identities) or sentence(listed(knowledge.kinds[kind].plural for kind in kinds)),
@@ -31,7 +34,9 @@ def glossary_answer(query: Query, entries: list[Entry], data: Dataset) -> Answer
 def _name(term: Term, knowledge: Knowledge) -> str:
     if term.form == "kind":
         return knowledge.kinds[term.name].plural
-    return {"event_id": f"event {code(term.name)}", "cm_status": f"CM-STATUS {term.name}"}.get(term.form) or quoted(term.name)
+    return {"event_id": f"event {code(term.name)}", "cm_status": f"CM-STATUS {term.name}"}.get(term.form) or quoted(
+        term.name
+    )
 
 
 def _identity(entry: Entry, knowledge: Knowledge) -> str:

@@ -47,7 +47,12 @@ class Headline:
             other = words.number_of(matched.events, EVENTS) if counts_lines else words.number_of(matched.lines, LINES)
             text += f" ({other}, as some lines carry a repeat count)"
         is_one_modem = any(s.entity_type == MODEM and len(s.values) == 1 and not s.excluded for s in query.scopes)
-        if (query.lines.kinds or query.lines.event_ids) and matched.modems and not is_one_modem and not self._result.modems_followed:
+        if (
+            (query.lines.kinds or query.lines.event_ids)
+            and matched.modems
+            and not is_one_modem
+            and not self._result.modems_followed
+        ):
             text += f", from {words.number_of(matched.modems, MODEM)}"
         return text
 

@@ -9,7 +9,13 @@ from orchestration.language.compose.baselines import both_sides
 from orchestration.language.compose.checks import check_answerable
 from orchestration.language.compose.conditions import ConditionReader, Conditions
 from orchestration.language.compose.continuity import asks_about_wiring, check_stands_alone, is_follow_up
-from orchestration.language.compose.period import bucket_window, needs_a_period_each, read_windows, since_the_repair, with_a_period_each
+from orchestration.language.compose.period import (
+    bucket_window,
+    needs_a_period_each,
+    read_windows,
+    since_the_repair,
+    with_a_period_each,
+)
 from orchestration.language.compose.scopes import ScopeReader, merge_scopes
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.shape import INTENTS, OVER_TIME, Shape

@@ -54,7 +54,9 @@ def _finding_follows_up(sentence: Sentence, has_scope: bool) -> bool:
     if asked & {"compare", "recurrence"}:
         return not (sentence.items("event") and (has_scope or ("compare" in asked and sentence.items("time"))))
     names_its_own = has_scope or sentence.items("time") or sentence.has("everywhere", "everything", "all_time")
-    return not (names_its_own or "digest" in asked or (asked & {"trend", "prediction"} and sentence.has("noun")))
+    return not (
+        names_its_own or "digest" in asked or (asked & {"trend", "improvement", "prediction"} and sentence.has("noun"))
+    )
 
 
 def check_stands_alone(sentence: Sentence) -> None:

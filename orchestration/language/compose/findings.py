@@ -5,15 +5,14 @@ from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.shape import Clues, Shape
 from orchestration.language.problems import Choice, quote, unclear
 from orchestration.language.spans import having, without
-from tools.query import LineFilter, Query, Scope, View
+from tools.query import TIME_BUCKETS, LineFilter, Query, Scope, View
 from tools.store.dataset import Dataset
 
 # By the value of a `diagnose` span. Of several, the first here is meant: "is it ok, or did it recur?".
 _VIEWS = {
     "recurrence": View.RECURRENCE,
     "compare": View.COMPARE,
-    "trend": View.TREND,
-    "prediction": View.TREND,
+    **dict.fromkeys(("trend", "improvement", "prediction"), View.TREND),
     "card": View.CARD,
     "digest": View.DIGEST,
     **dict.fromkeys(("why", "incidents", "incident", "cause"), View.INCIDENTS),
@@ -39,14 +38,28 @@ def shape_of(clues: Clues) -> Shape | None:
         return None
     _check_is_one_request(view, clues)
     if view is View.TREND:
-        return Shape(view, clues.nouns.take(min(clues.nouns, default=None)) or MODEM)
+        asks_which = sentence.has("which", "who", "rank", "everything", "offender")
+        subject = clues.nouns.take(min(clues.nouns, default=None)) or (MODEM if asks_which else None)
+        return Shape(view, subject, order="ascending" if "improvement" in sentence.values("diagnose") else "descending")
     if view is View.COMPARE:
-        counted = clues.nouns.head()
-        measure = clues.nouns.take(counted) if counted in clues.nouns and sentence.spans[counted].plural else None
-        keeps_measure = not sentence.items("event")
-        return Shape(view, measure=measure or (keeps_measure and clues.earlier_measure("")) or clues.unit)
+        return _comparison(clues)
     clues.nouns.clear()  # "which nodes had outages?": the finding says which
     return Shape(view)
+
+
+def _comparison(clues: Clues) -> Shape:
+    sentence, nouns, base = clues.sentence, clues.nouns, clues.base
+    subject = nouns.take(nouns.grouping())
+    if subject in TIME_BUCKETS:
+        raise unclear("A comparison can't be split by hour or by day. Ask for a chart instead.")
+    was_split = base and base.view in (View.BREAKDOWN, View.RANK, View.COMPARE) and base.limit != 1
+    if base and was_split and base.subject not in TIME_BUCKETS and not sentence.has("identifier", "row", "it"):
+        subject = subject or base.subject
+    counted = nouns.head()
+    measure = nouns.take(counted) if counted in nouns and sentence.spans[counted].plural else None
+    if not (measure or sentence.items("event")):
+        measure = clues.earlier_measure(subject or "")
+    return Shape(View.COMPARE, subject, measure or clues.unit)
 
 
 def _view(clues: Clues) -> View | None:
@@ -55,9 +68,7 @@ def _view(clues: Clues) -> View | None:
         return View.CARD if _is_bare_address(clues) else None
     if sentence.has("repair") and asked == {"health"}:
         return View.RECURRENCE
-    view = next(view for name, view in _VIEWS.items() if name in asked)
-    is_of_the_whole = sentence.role(0) in ("is", "has") and not (clues.nouns or sentence.has("everything", "who", "any"))
-    return View.COMPARE if view is View.TREND and is_of_the_whole else view  # "is it getting worse?"
+    return next(view for name, view in _VIEWS.items() if name in asked)
 
 
 def _is_bare_address(clues: Clues) -> bool:
@@ -73,7 +84,10 @@ def _is_bare_address(clues: Clues) -> bool:
 def _check_is_one_request(view: View, clues: Clues) -> None:
     sentence, nouns = clues.sentence, clues.nouns
     asked = sentence.values("diagnose")
-    others = ["split", "periodic", "per", "rate", "sorted"]
+    is_split = nouns.grouping() is not None
+    others = ["periodic", "rate", "sorted"]
+    if not (view is View.COMPARE and is_split):
+        others += ["split", "per"] + ["by"] * is_split
     if view is not View.TREND and "incident" not in asked:
         others += ["rank"]
     if view in _OF_ALL_FAULTS and asked != {"incident"}:
@@ -82,7 +96,7 @@ def _check_is_one_request(view: View, clues: Clues) -> None:
     if is_of_entities and (view is View.COMPARE or (view in _OF_ALL_FAULTS and sentence.items("event"))):
         others += ["which", "who"]
     counts_entities = view is View.INCIDENTS and nouns.led_by("count") is not None
-    second = having(sentence.spans, *others, *["by"] * (nouns.grouping() is not None), *["count"] * counts_entities)
+    second = having(sentence.spans, *others, *["count"] * counts_entities)
     if second:
         words = quote(sentence.text, second[0])
         raise unclear(f"{_NAMES[view]} can't be combined with {words}. Can you ask for one, and then the other?")
@@ -110,10 +124,9 @@ def fitted(query: Query, sentence: Sentence, data: Dataset) -> Query:
     name = _NAMES[query.view]
     if query.thresholds:
         raise unclear(f"{name} can't take a condition on how often something happened. Can you ask without it?")
-    if query.view is View.TREND and query.subject != MODEM:
-        raise unclear(
-            "I look for trends in modems only.", Choice(label="modems", question="which modems are getting worse?")
-        )
+    subject = data.knowledge.entities.get(query.subject or "")
+    if query.subject in TIME_BUCKETS or (subject and (subject.level is None or subject.is_behind_modem)):
+        raise unclear(f"{name} can be of modems, places or kinds of event. Which do you mean?")
     if query.view is View.DIGEST and len(query.windows) > 1:
         raise unclear("A digest covers one period. Which do you mean?")
     return query.but(lines=_symptoms(query, sentence, data.knowledge)) if query.view in _OF_ALL_FAULTS else query
@@ -124,7 +137,11 @@ def _symptoms(query: Query, sentence: Sentence, knowledge: Knowledge) -> LineFil
     lines, events = query.lines, sentence.items("event")
     if not lines or lines == LineFilter(kinds=knowledge.fault_kinds):
         return LineFilter()
-    if query.view is View.INCIDENTS and lines == LineFilter(kinds=lines.kinds) and {*lines.kinds} < {*knowledge.fault_kinds}:
+    if (
+        query.view is View.INCIDENTS
+        and lines == LineFilter(kinds=lines.kinds)
+        and {*lines.kinds} < {*knowledge.fault_kinds}
+    ):
         return lines
     if not events:
         return LineFilter()

@@ -18,7 +18,9 @@ def _one_of_the_incidents(match: Match, around: Surroundings) -> Spans | None:
     word = match.one("chatter")
     if word.value != "incident" or word.plural:
         return None
-    return match.become("row", THE_INCIDENT if match.has("that") else match.value("ordinal") or match.value("number", 1))
+    return match.become(
+        "row", THE_INCIDENT if match.has("that") else match.value("ordinal") or match.value("number", 1)
+    )
 
 
 @rules.on(
@@ -82,7 +84,11 @@ def _against(match: Match, around: Surroundings) -> Spans | None:
     period = match[-1]
     names_a_period = period.role == "shift" or not (period.value.first.moment or period.value.first.is_bare_length)
     if having(match[:-1], "time"):
-        return [*match[: match.index(having(match, "time")[0]) + 1], _asking(period, "compare"), period.but(role="against")]
+        return [
+            *match[: match.index(having(match, "time")[0]) + 1],
+            _asking(period, "compare"),
+            period.but(role="against"),
+        ]
     if not names_a_period or (match[0].role == "on" and match[0].value != "against"):
         return None
     return [_asking(match[0], "compare"), period.but(role="against")]

@@ -88,7 +88,9 @@ class Conversations:
             return None, None
         if choice := chosen(asked.question, problem.choices):
             return thread.waiting_run, choice.question
-        if (blank := problem.around_a_time) and (when := deps.reader.time_in(asked.question, asked.local_now, deps.data)):
+        if (blank := problem.around_a_time) and (
+            when := deps.reader.time_in(asked.question, asked.local_now, deps.data)
+        ):
             return thread.waiting_run, f"{blank[0]} {when}{blank[1]}"
         return None, None
 
@@ -108,7 +110,7 @@ class Conversations:
     def _update(
         self, thread: Thread, run_id: int, outcome: Outcome[QuestionContext], answer: Answer, deps: QuestionDeps
     ) -> None:
-        """A message that is declined or only asks what a word means leaves the thread as it was, even a waiting question."""
+        """A message that is declined, or asks what a word means, leaves the thread and its waiting run alone."""
         context = outcome.context
         if context.query and context.query.view is View.EXPLAIN:
             return

@@ -6,11 +6,21 @@ from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from orchestration.answer import Answer
+from orchestration.report.card import card_answer
+from orchestration.report.comparison import comparison_answer
 from orchestration.report.glossary import glossary_answer
 from orchestration.report.incidents import incidents_answer
+from orchestration.report.rates import rates_answer
+from orchestration.report.recurrence import recurrence_answer
+from orchestration.report.trend import trend_answer
 from tools.analysis.glossary import look_up
 from tools.analysis.needs import Need
+from tools.diagnosis.card import modem_card
+from tools.diagnosis.comparison import compare
 from tools.diagnosis.incidents import find_incidents
+from tools.diagnosis.rates import rates_per_modem
+from tools.diagnosis.recurrence import recurrence
+from tools.diagnosis.trend import getting_worse
 from tools.query import Query
 from tools.store.dataset import Dataset
 
@@ -25,5 +35,10 @@ class Finder(Generic[Found]):
 
 FINDERS: dict[Need, Finder[Any]] = {
     Need.FIND_INCIDENTS: Finder(find_incidents, incidents_answer),
+    Need.CHECK_MODEM: Finder(modem_card, card_answer),
+    Need.COMPARE: Finder(compare, comparison_answer),
+    Need.WORK_OUT_RATES: Finder(rates_per_modem, rates_answer),
+    Need.CHECK_RECURRENCE: Finder(recurrence, recurrence_answer),
+    Need.FIND_TRENDS: Finder(getting_worse, trend_answer),
     Need.EXPLAIN: Finder(look_up, glossary_answer),
 }
