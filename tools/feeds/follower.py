@@ -1,0 +1,168 @@
+"""Follows one file or folder: works out which cursor each file has, and reads on from there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import datetime, timedelta
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+from tools.feeds.cursors import Cursor, Cursors
+from tools.feeds.feed import Destination, Feed, new_source
+from tools.feeds.live_file import MARK_BYTES, LiveFile, UnreadableError, digest, printable
+from tools.feeds.lookout import Lookout
+from tools.feeds.reading import BATCH_BYTES, FileReader
+
+_COPYING = timedelta(seconds=30)  # how long a file that may be a copy in the making is given to finish
+_CURSOR_OUTLIVES_FILE = timedelta(minutes=10)
+_RETRY_AFTER = timedelta(minutes=1)
+_PASSING = timedelta(seconds=5)  # a gzip file can't be read while it is being written, and that is no fault
+
+Pairs = dict[LiveFile, Cursor]
+
+
+class _Failure(NamedTuple):
+    version: str
+    retry_at: datetime
+    cause: str
+
+
+class Follower:
+    def __init__(self, path: Path, destination: Destination) -> None:
+        path = path.expanduser().absolute()
+        self.feed = Feed(printable(path), destination)
+        self.bytes_behind = 0
+        self._to = destination
+        self._lookout = Lookout(path, skip=destination.folder.path)
+        self._cursors = Cursors(destination.folder, self.feed.name)
+        self._reader = FileReader(self.feed, self._cursors, destination)
+        self._missing_since: dict[str, datetime] = {}
+        self._passed_over: dict[LiveFile, str] = {}
+        self._failures: dict[LiveFile, _Failure] = {}
+
+    def poll(self) -> bool:
+        """Stores about one batch. True when more is ready."""
+        now = self._to.clock()
+        files = self._lookout.look(now)
+        self._passed_over = {file: file.version for file in files if self._passed_over.get(file) == file.version}
+        self._failures = {
+            file: failure
+            for file in files
+            if (failure := self._failures.get(file)) and failure.version == file.version and now < failure.retry_at
+        }
+        try:
+            pairs = self._pair([file for file in files if file.size and file not in self._failures], now)
+            is_busy = self._read(pairs, now)
+            self._forget_missing(pairs, now)
+        except BaseException:
+            self._cursors.reload()  # whatever was not committed did not happen
+            raise
+        finally:
+            self._lookout.rest()
+        lasting = [failure.cause for file, failure in self._failures.items() if now - file.changed >= _PASSING]
+        problems = self._lookout.problems + lasting
+        others = f" There are {len(problems):,} such problems." * (len(problems) > 1)
+        self.feed.report(self.bytes_behind if is_busy else 0, problems[0] + others if problems else None)
+        return is_busy
+
+    def close(self) -> None:
+        self._lookout.close()
+
+    def _pair(self, files: list[LiveFile], now: datetime) -> Pairs:
+        """A cursor stays with its inode while that holds its content, and otherwise goes to a copy."""
+        pairs: Pairs = {}
+        free = {cursor.id: cursor for cursor in self._cursors}
+        by_inode: dict[str, list[Cursor]] = {}
+        for cursor in reversed(free.values()):
+            by_inode.setdefault(cursor.inode, []).append(cursor)
+        for file in files:
+            with self._trying(file, now):
+                own = by_inode.get(file.inode, []) if file.in_sight else []
+                unchanged = (cursor for cursor in own if file.version in (cursor.finished, cursor.document))
+                if kept := next(chain(unchanged, filter(file.continues, own)), None):
+                    pairs[file] = free.pop(kept.id)
+
+        def strangers() -> list[LiveFile]:
+            unknown = (file for file in files if file not in pairs and file not in self._failures)
+            # A file at the place where a cursor began may only look like the one that was rotated away from there.
+            return sorted(unknown, key=lambda file: (not file.in_sight, file.inode in by_inode))
+
+        for file in strangers():
+            with self._trying(file, now):
+                fitting = [c for c in free.values() if file not in self._passed_over and file.continues(c)]
+                if fitting:
+                    pairs[file] = free.pop(max(fitting, key=lambda cursor: cursor.offset).id)
+        for file in strangers():
+            with self._trying(file, now):
+                if self._is_new(file, now) and (begun := self._begin(file, pairs, now)):
+                    pairs[file] = begun
+        return pairs
+
+    def _is_new(self, file: LiveFile, now: datetime) -> bool:
+        if not file.in_sight or (self._lookout.is_rotated_copy(file) and file.modified < self.feed.started_at):
+            self._passed_over[file] = file.version
+            return False
+        # Reading a copy from its start would add nothing, but may take long.
+        elsewhere = (cursor for cursor in self._cursors if cursor.origin != printable(file.path))
+        return now - file.first_seen >= _COPYING or not any(
+            file.starts_like(cursor) and (file.continues(cursor) or not file.read(cursor.offset - 1, 1))
+            for cursor in elsewhere
+            if cursor.offset
+        )
+
+    def _begin(self, file: LiveFile, pairs: Pairs, now: datetime) -> Cursor | None:
+        origin = printable(file.path)
+        opening = self._reader.opening(file, now)
+        if not opening:
+            return None
+        cursor = Cursor(origin=origin, source=new_source(origin), inode=file.inode)
+        head = file.read(0, MARK_BYTES)
+        cursor.head, cursor.head_size = digest(head), len(head)
+        cursor.document = None if opening.by_line else file.version
+        earlier = [other for other in self._cursors if other.origin == origin and not other.document]
+        if earlier and _carries_on(opening.time, earlier[-1], is_still_there=earlier[-1] in pairs.values()):
+            cursor.source = earlier[-1].source
+        with self._to.folder.transaction(synced=False) as db:
+            self._cursors.save(db, cursor)
+        return cursor
+
+    def _read(self, pairs: Pairs, now: datetime) -> bool:
+        def backlog(file: LiveFile) -> int:
+            return file.size if file.is_compressed else max(0, file.size - pairs[file].offset)
+
+        unread: dict[LiveFile, int] = {}
+        for file, cursor in pairs.items():
+            if (cursor.inode, cursor.finished) != (file.inode, file.version):
+                with self._trying(file, now):
+                    unread[file] = backlog(file)
+        self.bytes_behind, taken = sum(unread.values()), 0
+        # A batch that was interrupted comes first, and a long backlog does not hold up the other files.
+        for file in sorted(unread, key=lambda file: (pairs[file].storing_from is None, unread[file])):
+            with self._trying(file, now):
+                taken += self._reader.read_on(file, pairs[file], now)
+            if taken >= BATCH_BYTES // 2:
+                return True
+        return False
+
+    def _forget_missing(self, pairs: Pairs, now: datetime) -> None:
+        paired = {cursor.id for cursor in pairs.values()}
+        missing = [cursor for cursor in self._cursors if cursor.id not in paired]
+        self._missing_since = {cursor.id: self._missing_since.get(cursor.id, now) for cursor in missing}
+        for cursor in missing:
+            if now - self._missing_since[cursor.id] > _CURSOR_OUTLIVES_FILE:
+                self._cursors.forget(cursor)
+
+    @contextmanager
+    def _trying(self, file: LiveFile, now: datetime) -> Iterator[None]:
+        """One file's trouble does not stop the others."""
+        try:
+            yield
+        except UnreadableError as error:
+            self._failures[file] = _Failure(file.version, now + _RETRY_AFTER, str(error))
+
+
+def _carries_on(first_time: datetime | None, earlier: Cursor, *, is_still_there: bool) -> bool:
+    """Whether a new file at an old one's path is the same log going on, rather than an export that overlaps it."""
+    if first_time and earlier.last_time and first_time != earlier.last_time:
+        return first_time > earlier.last_time
+    return is_still_there
