@@ -12,6 +12,7 @@ entities:
       - customer|subscriber v4|v6 address
       - cpe|router address
     fields: [CpeIpAddress, CpeIp]
+    columns: [customer ip, subscriber ip, wan ip]
     patterns: ['subscriberIP=([0-9a-fA-F:.]+)']
   cpe_mac:
     label: CPE
@@ -24,6 +25,7 @@ entities:
       - cpe|customer device|equipment|router|gear
       - device|client mac address?
     fields: [CpeMacAddress, CpeMac]
+    columns: [cpe, router mac]
   cm_ip:
     label: modem IP
     plural: modem IPs
@@ -34,6 +36,7 @@ entities:
       - cable? modem|cm management? ip address?
       - management|mgmt|hfc ip|address address?
     fields: [CmIpAddress, CmIp]
+    columns: [modem ip, modem ip address, management ip, mgmt ip, hfc ip, ip address, ip]
   sf_id:
     label: service flow
     plural: service flows
@@ -56,10 +59,13 @@ entities:
       - hfc mac
       - emta
     fields: [CM-MAC, CmMacAddress]
+    columns: [modem mac, modem mac address, cable modem mac, cable modem mac address, cm mac addr, hfc mac,
+              hfc mac address, rf mac, cable modem, modem, cm, mac address, mac addr, mac, device mac, modem id]
     patterns:
       - '/CM/\{?([0-9a-fA-F:.-]{12,17})'
       - 'cmMac: ([0-9a-fA-F:.-]{12,17})'
-      - '[Cc]able [Mm]odem <?([0-9a-fA-F][0-9a-fA-F:.-]{10,15}[0-9a-fA-F])\b'
+      - '[Cc]able [Mm]odem (?:= ?)?<?([0-9a-fA-F][0-9a-fA-F:.-]{10,15}[0-9a-fA-F])\b'
+      - '\b(?:CM|[Mm]odem)(?: M(?:AC|ac))?(?: [Aa]ddr(?:ess)?)?[ :=<]+([0-9a-fA-F][0-9a-fA-F:.-]{10,15}[0-9a-fA-F])\b'
   rpd:
     label: RPD
     plural: RPDs
@@ -71,6 +77,7 @@ entities:
       - fiber|fibre|optical|rphy? node name?
       - remote phy device|node?
     fields: [RpdName]
+    columns: [rpd id, remote phy device, fiber node, fibre node, fiber node name, optical node, node, node name, node id]
   md_id:
     label: MAC domain
     plural: MAC domains
@@ -81,6 +88,7 @@ entities:
       - md id?
       - mdid|mdname|macdomain
     fields: [MdId, MdName]
+    columns: [mac domain, mac domain id, mac domain name, md, domain, domain id, cable mac]
     patterns: ['/MD/\{?(\w+)', 'mdId: (\w+)']
   pod:
     label: pod
@@ -98,6 +106,7 @@ entities:
       - cmts|ccap|vcmts|cmtss mac|chassis?
       - chassis
     fields: [CMTS-MAC]
+    columns: [cmts name, cmts hostname, cmts host, cmts id, cmts mac address, ccap, ccap name, vcmts, chassis]
   package:
     label: package
     plural: packages

@@ -124,6 +124,16 @@ class Knowledge(_Strict):
         return tuple(sorted(name for name, kind in self.kinds.items() if kind.fault))
 
     @cached_property
+    def entity_columns(self) -> tuple[dict[str, str], dict[str, str]]:
+        """The entity type for each exact column name and for each loose one, in lower case without punctuation."""
+        exact: dict[str, str] = {}
+        loose: dict[str, str] = {}
+        for name, entity in self.entities.items():
+            exact |= {re.sub(r"[\W_]", "", field.lower()): name for field in (name, *entity.fields)}
+            loose |= {re.sub(r"[\W_]", "", column.lower()): name for column in entity.columns}
+        return exact, loose
+
+    @cached_property
     def catalogue_version(self) -> str:
         """Changes with whatever decides a stored row's kind or entities, and not with wording."""
         deciding = [

@@ -1,6 +1,8 @@
 """Severity levels, and the ways that logs spell them."""
 
-from config.knowledge import Severity
+import re
+
+from config.knowledge import PriorityScale, Severity
 
 # In syslog's order: a level's index is its number.
 LEVELS: tuple[Severity, ...] = ("emergency", "alert", "critical", "error", "warning", "notice", "info", "debug")
@@ -15,11 +17,35 @@ _SPELLINGS: dict[str, Severity] = {level: level for level in LEVELS} | {
     "information": "info",
     "informational": "info",
     "trace": "debug",
+    "emrg": "emergency",
+    "alrt": "alert",
+    "notc": "notice",
+    "notification": "notice",
+    "dbg": "debug",
+    **dict.fromkeys(("kritisch", "critique", "critico", "crítico", "kritiek"), "critical"),
+    **dict.fromkeys(("fehler", "erreur", "erro", "errore", "fout"), "error"),
+    **dict.fromkeys(("warnung", "avertissement", "advertencia", "waarschuwing"), "warning"),
+    **dict.fromkeys(("hinweis", "avis", "aviso"), "notice"),
 }
+
+LEVEL_WORD = rf"(?i:{'|'.join(sorted(_SPELLINGS, key=len, reverse=True))})"
+# Critical (3), 3-Critical and 3 (Critical). With a digit in brackets, the word may be in any language.
+NUMBERED_PRIORITY = rf"(?:[^\W\d]{{3,15}} ?\([0-8]\)|[0-8] ?- ?{LEVEL_WORD}|[0-8] ?\([^\W\d]{{3,15}}\))"
+_PRIORITY = re.compile(rf"{NUMBERED_PRIORITY}|[0-8](?:\.0)?|(?:\w+\.)?(?P<word>{LEVEL_WORD})")
 
 
 def severity_named(word: str) -> Severity:
     return _SPELLINGS.get(word.strip().lower(), "unknown")
+
+
+def severity_of(priority: str, scale: PriorityScale) -> Severity:
+    """A digit is trusted over a word. DOCSIS numbers the levels from 1, and syslog from 0."""
+    if not (match := _PRIORITY.fullmatch(priority)):
+        return "unknown"
+    if match["word"]:
+        return severity_named(match["word"])
+    number = next(int(digit) for digit in priority if digit in "012345678") - (scale == "docsis")
+    return LEVELS[number] if 0 <= number < len(LEVELS) else "unknown"
 
 
 def or_worse(level: Severity) -> tuple[Severity, ...]:

@@ -1,22 +1,31 @@
 """A file's contents as records, whatever its format."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import datetime
+from functools import partial
+from itertools import chain
 from pathlib import Path
-from typing import Literal
 from zoneinfo import ZoneInfo
 
+from config.errors import UserError
 from config.knowledge import Knowledge
 from config.settings import ZoneName
-from tools.ingest.files import open_log
-from tools.ingest.formats.detect import read_records
-from tools.ingest.formats.text import read_line
+from tools.identifiers import canonical
+from tools.ingest.date_order import DateOrder, DateOrderJudge
+from tools.ingest.files import LogFile, logs_in
+from tools.ingest.formats.detect import detect
+from tools.ingest.formats.lines import read_any_line
+from tools.ingest.formats.reading import Reading
+from tools.ingest.formats.table import Table
+from tools.ingest.modem_log import identified
 from tools.ingest.record import Record
-from tools.ingest.timestamps import TimeReader
+from tools.ingest.timestamps import DayFirst, TimeReader
 from tools.query import Value
 
-DateOrder = Literal["day-first", "month-first"]
+__all__ = ["DateOrder", "Document", "ReadOptions", "read_documents", "read_live_line"]
+
+_FAULTS_NAMED = 3
 
 
 class ReadOptions(Value):
@@ -35,15 +44,73 @@ class Document:
     format: str
     records: Iterator[Record]
     bytes_read: Callable[[], int]  # of the file as it is stored
+    file: LogFile
+    times: TimeReader
     is_inventory: bool = False  # its records say where modems are, and are not events
     notes: list[str] = field(default_factory=list)  # complete once the records have been read
+    # One of these is set when each line, or each row, can be read without the others.
+    read_line: Callable[[str], Record] | None = None
+    table: Table | None = None
 
 
 def read_documents(path: Path, options: ReadOptions, knowledge: Knowledge) -> Iterator[Document]:
-    with open_log(path) as file:
-        records = read_records(file.lines(), TimeReader(ZoneInfo(options.zone), file.modified))
-        yield Document("", "log", records, lambda: file.bytes_read)
+    """A member of an archive that is no log does not stop the others: it is reported after them."""
+    modem = options.modem and canonical("mac", options.modem)
+    if options.modem and not modem:
+        raise UserError(f"--modem needs a MAC address, such as 02:00:00:aa:00:0a, and {options.modem} is not one.")
+    faults = []
+    for file in logs_in(path):
+        try:
+            document = _document(file, options, modem, knowledge)
+        except UserError as fault:
+            faults.append(str(fault))
+        else:
+            yield document
+    if faults:
+        more = f" So it is with {len(faults) - _FAULTS_NAMED:,} more." * (len(faults) > _FAULTS_NAMED)
+        raise UserError(" ".join(faults[:_FAULTS_NAMED]) + more)
 
 
 def read_live_line(line: str, options: ReadOptions, knowledge: Knowledge, now: datetime) -> Record:
-    return read_line(line, TimeReader(ZoneInfo(options.zone), now))
+    judge = DateOrderJudge(options.date_order, options.zone, now.date(), survey=None)
+    return read_any_line(line, Reading("a feed", TimeReader(ZoneInfo(options.zone), now, judge.day_first), knowledge))
+
+
+def _document(file: LogFile, options: ReadOptions, modem: str | None, knowledge: Knowledge) -> Document:
+    def reading_with(day_first: DayFirst) -> Reading:
+        return Reading(file.name, TimeReader(ZoneInfo(options.zone), file.modified, day_first), knowledge)
+
+    def survey(observe: DayFirst) -> Iterator[Record]:
+        return detect(replace(file), reading_with(observe)).records
+
+    judge = DateOrderJudge(options.date_order, options.zone, file.modified.date(), survey)
+    reading = reading_with(judge.day_first)
+    found = detect(file, reading)
+    records = _noting_times(
+        found.records if found.is_inventory else identified(found.records, reading, modem), reading, judge
+    )
+    first = next(records, None)
+    if not first and file.member:
+        raise UserError(f"{file.name} has no log lines.")
+    stands_alone = bool(first and not first.is_table_row and not modem and not found.is_inventory)
+    return Document(
+        member=file.member.filename if file.member else "",
+        format=found.name,
+        records=chain([first] if first else [], records),
+        bytes_read=lambda: file.bytes_read,
+        file=file,
+        times=reading.times,
+        is_inventory=found.is_inventory,
+        notes=reading.notes,
+        read_line=partial(read_any_line, reading=reading) if stands_alone and found.is_by_line else None,
+        table=found.table if stands_alone else None,
+    )
+
+
+def _noting_times(records: Iterator[Record], reading: Reading, judge: DateOrderJudge) -> Iterator[Record]:
+    yield from records
+    reading.notes += judge.notes
+    if years := sorted(reading.times.years_assumed):
+        reading.notes.append(
+            f"Its times name no year. Going by the file's date, they were put in {' and '.join(map(str, years))}."
+        )

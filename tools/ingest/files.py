@@ -1,65 +1,149 @@
 """Finding log files, and opening them as text however they were saved."""
 
 import codecs
-import gzip
 import io
-import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+import re
+import zipfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from functools import cached_property
+from itertools import islice
 from pathlib import Path
 from typing import IO
 
 from config.errors import UserError
+from tools.ingest.compression import (
+    ANY_EXPANSION_UP_TO,
+    DAMAGE,
+    MAX_EXPANSION,
+    DamagedError,
+    check_expansion,
+    unpacked,
+)
 
 MAX_LINE_LENGTH = 1_000_000
-_HEAD_BYTES = 8192
-_GZIP = b"\x1f\x8b"
+MAX_DOCUMENT_LENGTH = 8_000_000  # of whatever has to be held whole
+MAX_NESTING = 200
+MAX_MEMBERS = 10_000
+HEAD_LENGTH = 65_536
+
+_ENCODING_BYTES = 8192
+_ZIP = b"PK\x03\x04"
 _NOT_LOGS = {
-    b"PK\x03\x04": "a zip archive or a spreadsheet",
+    _ZIP: "a zip archive inside another archive",
+    b"\xd0\xcf\x11\xe0": "an Office document",
     b"%PDF": "a PDF",
     b"\x89PNG": "an image",
     b"\xff\xd8\xff": "an image",
-    b"BZh": "compressed with bzip2",
-    b"\xfd7zXZ": "compressed with xz",
     b"\x28\xb5\x2f\xfd": "compressed with zstd",
 }
 _CONTROL_BYTES = bytes([*range(1, 9), *range(14, 27), *range(28, 32)])
 
 
-@dataclass(frozen=True)
+@dataclass
 class LogFile:
+    """A file or a member of a zip archive. Each way of reading it starts from the beginning."""
+
     path: Path
-    size: int
     modified: datetime
-    _text: IO[str]
-    _stored: IO[bytes]
+    member: zipfile.ZipInfo | None = None
+    archive: zipfile.ZipFile | None = None
+    bytes_read: int = field(default=0, init=False)  # of the file as it is stored
+    _position: Callable[[], int] = field(default=int, init=False)
 
     @property
-    def bytes_read(self) -> int:
-        return self._stored.tell()
+    def name(self) -> str:
+        return f"{self.member.filename} in {self.path}" if self.member else str(self.path)
+
+    @contextmanager
+    def open(self) -> Iterator[IO[bytes]]:
+        """The content, decompressed."""
+        with ExitStack() as stack:
+            if self.archive and self.member:
+                try:
+                    content = stack.enter_context(self.archive.open(self.member))
+                    size = self.member.compress_size
+                    content = unpacked(content, self.name, lambda: size, "zip")
+                except (*DAMAGE, ValueError):
+                    raise DamagedError(self.name, "zip") from None
+                except RuntimeError:
+                    raise UserError(f"{self.name} is encrypted, or packed in a rare way. Unzip it first.") from None
+                end = self.member.header_offset + size
+                self._position = lambda: end
+            else:
+                stored = stack.enter_context(_opened(self.path))
+                content = unpacked(stored, self.name, stored.tell)
+                self._position = stored.tell
+            yield content
+
+    @cached_property
+    def encoding(self) -> str:
+        with self.open() as content:
+            encoding = _encoding(self.name, content.read(_ENCODING_BYTES))
+            # A bomb is refused here, before any time goes on parsing it.
+            with suppress(DamagedError):
+                while self._position() < ANY_EXPANSION_UP_TO / MAX_EXPANSION and content.read(2**20):
+                    pass
+        return encoding
+
+    @cached_property
+    def head(self) -> str:
+        """The first characters, which decide the format."""
+        head = ""
+        with suppress(DamagedError):  # reported after the lines that come before it
+            for piece in self._pieces(HEAD_LENGTH):
+                head += piece
+                if len(head) >= HEAD_LENGTH:
+                    break
+        self.bytes_read = 0
+        return head
 
     def lines(self) -> Iterator[str]:
-        number = 0
-        while line := self._next_line():
-            number += 1
+        for number, line in enumerate(self._pieces(MAX_LINE_LENGTH + 1), 1):
             if len(line) > MAX_LINE_LENGTH:
                 raise UserError(
-                    f"Line {number} of {self.path} is over {MAX_LINE_LENGTH:,} characters long. "
+                    f"Line {number} of {self.name} is over {MAX_LINE_LENGTH:,} characters long. "
                     "Remove it, or export the log with one event on each line."
                 )
-            yield line.replace("\0", "").removeprefix("\ufeff")  # a crash leaves NULs; `cat` leaves byte-order marks
+            yield line
 
-    def _next_line(self) -> str:
-        try:
-            return self._text.readline(MAX_LINE_LENGTH + 1)
-        except (EOFError, gzip.BadGzipFile, zlib.error):
-            raise _damaged(self.path) from None
+    def chunks(self) -> Iterator[str]:
+        with self._text() as text:
+            position = self._position
+            while chunk := text.read(HEAD_LENGTH):
+                self.bytes_read = position()
+                yield _clean(chunk)
+
+    def whole(self) -> str | None:
+        """None if it is too long to hold."""
+        chunks = list(islice(self.chunks(), MAX_DOCUMENT_LENGTH // HEAD_LENGTH + 2))
+        return "".join(chunks) if sum(map(len, chunks)) <= MAX_DOCUMENT_LENGTH else None
+
+    def _pieces(self, longest: int) -> Iterator[str]:
+        with self._text() as text:
+            position = self._position
+            for number, line in enumerate(iter(lambda: text.readline(longest), "")):
+                if not number % 1024:
+                    self.bytes_read = position()
+                yield line if len(line) == longest else _clean(line)
+            self.bytes_read = position()
+
+    @contextmanager
+    def _text(self) -> Iterator[IO[str]]:
+        encoding = self.encoding
+        with self.open() as content:
+            yield io.TextIOWrapper(content, encoding, errors="replace")
 
 
-def _damaged(path: Path) -> UserError:
-    return UserError(f"{path} is a damaged or cut-off gzip file. Fetch it again and ingest the new copy.")
+def _clean(text: str) -> str:
+    """A crash leaves NULs, `cat` leaves byte-order marks, and a tool that mistook the encoding spells one out."""
+    return text.replace("\0", "").replace("\ufeff", "").removeprefix("ï»¿")
+
+
+def too_deep(name: str) -> UserError:
+    return UserError(f"{name} is nested more than {MAX_NESTING} levels deep, which no log is. Check the export.")
 
 
 def files_under(paths: Iterable[Path], skip: Path) -> Iterator[Path]:
@@ -75,29 +159,58 @@ def files_under(paths: Iterable[Path], skip: Path) -> Iterator[Path]:
         yield from found or [path]
 
 
-@contextmanager
-def open_log(path: Path) -> Iterator[LogFile]:
+def logs_in(path: Path) -> Iterator[LogFile]:
+    """The file itself, or each member if it is a zip archive."""
     if path.is_dir():
         raise UserError(f"The folder {path} has no files in it. Check the path.")
     if path.exists() and not path.is_file():
         raise UserError(f"{path} is a pipe or a device. Save its output to a file and ingest that.")
+    with _opened(path) as stored:
+        modified = datetime.fromtimestamp(path.stat().st_mtime, UTC)
+        if stored.read(len(_ZIP)) != _ZIP:
+            yield LogFile(path, modified)
+            return
+        try:
+            archive = zipfile.ZipFile(stored)
+        except (*DAMAGE, ValueError, NotImplementedError):
+            raise DamagedError(str(path), "zip") from None
+        for member in _members(archive, path):
+            yield LogFile(path, _saved_at(member) or modified, member, archive)
+
+
+def _members(archive: zipfile.ZipFile, path: Path) -> list[zipfile.ZipInfo]:
+    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+        raise UserError(f"{path} is a spreadsheet or a document, not a text log. Save it as CSV and ingest that.")
+    members = [
+        member
+        for member in archive.infolist()
+        if member.file_size and not re.search(r"(?:^|/)(?:\.[^./]|__MACOSX/)", member.filename)
+    ]
+    if len(members) > MAX_MEMBERS:
+        raise UserError(f"{path} holds over {MAX_MEMBERS:,} files. Unzip it and ingest the folder.")
+    if not members:
+        raise UserError(f"{path} is empty: it holds no files. Check that the export finished.")
+    check_expansion(str(path), path.stat().st_size, sum(member.file_size for member in members))
+    return members
+
+
+def _saved_at(member: zipfile.ZipInfo) -> datetime | None:
+    with suppress(ValueError):
+        if member.date_time[0] > 1980:  # the year that a zip gives when it records none
+            return datetime(*member.date_time, tzinfo=UTC)
+    return None
+
+
+def _opened(path: Path) -> IO[bytes]:
     try:
-        with path.open("rb") as stored:
-            content = gzip.GzipFile(fileobj=stored) if stored.peek(2).startswith(_GZIP) else stored
-            encoding = _encoding(path, content.read(_HEAD_BYTES))
-            content.seek(0)
-            status = path.stat()
-            with io.TextIOWrapper(content, encoding, errors="replace") as text:
-                yield LogFile(path, status.st_size, datetime.fromtimestamp(status.st_mtime, UTC), text, stored)
-    except FileNotFoundError:
+        return path.open("rb")
+    except (FileNotFoundError, NotADirectoryError):
         raise UserError(f"{path} does not exist. Check the path.") from None
     except PermissionError:
         raise UserError(f"This user may not read {path}. Change the file's permissions.") from None
-    except (EOFError, gzip.BadGzipFile, zlib.error):
-        raise _damaged(path) from None
 
 
-def _encoding(path: Path, head: bytes) -> str:
+def _encoding(name: str, head: bytes) -> str:
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
     for encoding, zeros, letters in (("utf-16-le", head[1::2], head[::2]), ("utf-16-be", head[::2], head[1::2])):
@@ -108,7 +221,7 @@ def _encoding(path: Path, head: bytes) -> str:
         what = "a tar archive"
     controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
     if what or controls > 0.03 * len(head) or head.count(0) > 0.3 * len(head):
-        raise UserError(f"{path} is {what or 'a binary file'}, not a text log. Give the log as text, CSV or gzip.")
+        raise UserError(f"{name} is {what or 'a binary file'}, not a text log. Give the log as text, gzip or zip.")
     try:
         codecs.getincrementaldecoder("utf-8")().decode(head)
     except UnicodeDecodeError:

@@ -6,6 +6,7 @@ from datetime import datetime
 from config.knowledge import Severity
 
 LONGEST_FIELD = 200  # longer values are dumps, which stay searchable in the raw text
+MAX_REPEATS = 2**32 - 1
 
 
 @dataclass(slots=True)
@@ -20,3 +21,9 @@ class Record:
     fields: dict[str, str] = field(default_factory=dict)
     position: int = 0
     context: str = ""  # whatever tells this event from others with the same raw text, such as a table's time cell
+    is_table_row: bool = False  # of an event table such as a modem's own, and not a line that a collector kept
+
+
+def storable(text: str) -> str:
+    """JSON can spell half of a surrogate pair, which UTF-8 can't hold."""
+    return text if text.isascii() else text.encode(errors="replace").decode()

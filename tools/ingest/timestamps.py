@@ -1,62 +1,180 @@
 """Reading the times that logs carry."""
 
+import calendar
 import re
-from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
-_MONTHS = {
-    name: number
-    for number, name in enumerate(
-        ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"], 1
-    )
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {spelling: number for number, name in enumerate(_MONTH_NAMES.split(), 1) for spelling in (name, name[:3])}
+_MONTHS["sept"] = 9
+_ZONE_HOURS = {
+    "Z": 0,
+    "UTC": 0,
+    "GMT": 0,
+    "WET": 0,
+    "WEST": 1,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "AST": -4,
+    "ADT": -3,
+    "EST": -5,
+    "EDT": -4,
+    "CST": -6,
+    "CDT": -5,
+    "MST": -7,
+    "MDT": -6,
+    "PST": -8,
+    "PDT": -7,
+    "AKST": -9,
+    "AKDT": -8,
+    "HST": -10,
+    "JST": 9,
+    "KST": 9,
+    "AEST": 10,
+    "AEDT": 11,
+    "NZST": 12,
+    "NZDT": 13,
 }
-_CLOCK = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d{1,9})?)?"
-_NUMERIC = rf"\d{{4}}-\d{{1,2}}-\d{{1,2}}[T ,] ?{_CLOCK}(?:Z| ?UTC| ?[+-]\d\d:?\d\d)?"
-_MONTH_AND_DAY = rf"(?:[A-Z][a-z]{{2}},? )?(?i:{'|'.join(_MONTHS)}) +\d{{1,2}},?"
-_WORDED = rf"{_MONTH_AND_DAY} (?:\d{{4}},? (?:@ )?)?{_CLOCK}(?: (?:19|20)\d\d(?= |:|$))?"
-TIMESTAMP = f"(?:{_NUMERIC}|{_WORDED})"
 
-_NUMERIC_PARTS = re.compile(r"(\d{4})-(\d+)-(\d+)[T ,] ?(\d+):(.*)")
-_WORDED_PARTS = re.compile(
-    r"(?:\w{3},? )?([a-z]{3}) +(\d+),? (?:(\d{4}),? (?:@ )?)?(\d+):([\d:.,]+)(?: (\d{4}))?", re.I
+_MONTH = rf"(?i:{'|'.join(sorted(_MONTHS, key=len, reverse=True))})\.?"
+_WEEKDAY = r"(?i:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)\.?,? {1,2}"
+_DAY = r"\d\d?(?:st|nd|rd|th)?"
+_YEAR = r"(?:19|20)\d\d"
+_NUMERIC_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?(?:/\d\d?/|-\d\d?-|\. ?\d\d?\. ?)(?:\d{4}|\d\d)|\d\d?/\d\d?"
+_WORDED_DATE = (
+    rf"(?:{_YEAR}[ -])?{_MONTH}[ -]{{1,2}}{_DAY}(?:,?[ -]{{1,2}}{_YEAR})?"
+    rf"|{_DAY}\.?[ /-]{_MONTH}(?:,?[ /-]{_YEAR}|[ /-]\d\d(?![:\d]))?"
 )
-_PLAUSIBLE_YEARS = range(1998, 2100)  # a modem that has no time of day yet reports 1970
+_ZONE = (
+    r"(?: ?(?:UTC|GMT)?[+-]\d\d:?\d\d|[+-]\d\d|,[+-]\d\d?:\d\d?| (?:UTC|GMT)[+-]\d\d?)(?![\w.-])"
+    rf"| ?(?:{'|'.join(_ZONE_HOURS)})(?![\w.-])"
+)
+_SECONDS = r"(?::\d\d?(?:\.\d{1,9}|,\d{3}(?!\d))?)?"
+_HALF_DAY = r"(?: ?(?i:[ap]m\b|[ap]\.m\.))?"
+DATE = rf"(?:{_WEEKDAY})?(?:{_NUMERIC_DATE}|{_WORDED_DATE})"
+CLOCK = rf"\d\d?:\d\d?{_SECONDS}(?!\d){_HALF_DAY}(?:{_ZONE})?"
+_DATE_FIRST = rf"{DATE}(?:[T_:-]|,? (?:@|at|-) |[,\s]{{1,4}}){CLOCK}"
+_YEAR_LAST = rf"(?:{_WEEKDAY})?{_MONTH} {{1,2}}\d\d? {CLOCK} {_YEAR}(?![\w.-])(?:{_ZONE})?"
+TIMESTAMP = rf"(?:{_YEAR_LAST}|{_DATE_FIRST}|{CLOCK}[,\s]{{1,8}}{DATE}(?![\d:]))"
+NO_TIME = r"(?i:time\s+not\s+(?:established|set|available)|tod\s+not\s+established)"
+
+_TIMESTAMP = re.compile(TIMESTAMP)
+_PARTS = re.compile(
+    rf"(?:{_WEEKDAY})?(?P<before>.*?)(?<!\d)(?P<hour>\d\d?):(?P<minute>\d\d?)(?P<seconds>{_SECONDS})"
+    rf"(?P<half>{_HALF_DAY})(?P<zone>{_ZONE})?(?P<after>.*?)(?P<last_zone>{_ZONE})?",
+    re.S,
+)
+_OFFSET = re.compile(r"([+-])(\d\d?):?(\d\d?)?")
+_NUMBER = re.compile(r"\d{5,19}(?:[.,]\d{1,12})?")
+_COMPACT = re.compile(r"(20\d{6})[T_ -]?(\d{6}(?:\.\d{1,9})?Z?)")
+PLAUSIBLE_YEARS = range(1998, 2100)  # a modem that has no time of day yet reports 1970
+_SPREADSHEET_DAYS = range(36_000, 73_000)  # counted from the end of 1899
+_CLOCK_SKEW = timedelta(days=2)  # clocks and zones may run ahead of the file's
+
+DayFirst = Callable[[int, int, int], bool]  # asked of a date such as 03/04/2026, with its three numbers
+
+
+def _by_the_date_alone(first: int, second: int, year: int) -> bool:
+    return first > 12
+
+
+def is_timestamp(text: str) -> bool:
+    """Whether it is written as one, usable or not."""
+    return bool(_TIMESTAMP.fullmatch(text))
 
 
 @dataclass(frozen=True)
 class TimeReader:
     zone: ZoneInfo  # for times that name none
     written_by: datetime  # a time with no year is its latest occurrence before this
+    day_first: DayFirst = _by_the_date_alone
+    years_assumed: set[int] = field(default_factory=set, compare=False)
 
-    def read(self, text: str) -> datetime | None:
+    def read(self, text: str, time_format: str | None = None) -> datetime | None:
         """None when it is not a usable time."""
         try:
-            time = self._parse(text.strip())
-        except (ValueError, KeyError):
+            time = self._as_formatted(text, time_format) if time_format else self._parse(text.strip())
+        except (ValueError, OverflowError):
             return None
-        if not time or time.year not in _PLAUSIBLE_YEARS:
+        if not time or time.year not in PLAUSIBLE_YEARS:
             return None
         return (time if time.tzinfo else time.replace(tzinfo=self.zone)).astimezone(UTC)
 
+    def _as_formatted(self, text: str, time_format: str) -> datetime:
+        if re.search("%[YyGc]", time_format):
+            return datetime.strptime(text, time_format)  # noqa: DTZ007
+        time = datetime.strptime(f"2000 {text}", f"%Y {time_format}")  # noqa: DTZ007
+        return time.replace(year=self._latest_year(time.month, time.day))
+
     def _parse(self, text: str) -> datetime | None:
-        if text[10:11] == "T":
+        if text[10:11] == "T" and text[4] == "-" and text[-1] in "0123456789Z":
             return datetime.fromisoformat(text)
-        if parts := _NUMERIC_PARTS.fullmatch(text):
-            year, month, day, hour, rest = parts.groups()
-            return _assemble(int(year), int(month), day, hour, rest.replace("UTC", "Z").replace(" ", ""))
-        if not (parts := _WORDED_PARTS.fullmatch(text)):
+        if compact := _COMPACT.fullmatch(text):
+            return datetime.fromisoformat("T".join(compact.groups()))
+        if _NUMBER.fullmatch(text):
+            return _from_number(float(text.replace(",", ".")))
+        text = " ".join(text.split())
+        if not (is_timestamp(text) and (parts := _PARTS.fullmatch(text))):
             return None
-        month, day, year_before, hour, rest, year_after = parts.groups()
-        if year := year_before or year_after:
-            return _assemble(int(year), _MONTHS[month.lower()], day, hour, rest)
-        in_leap_year = _assemble(2000, _MONTHS[month.lower()], day, hour, rest)
-        latest = self.written_by + timedelta(days=2)  # clocks and zones may run ahead of the file's
-        if (in_leap_year.month, in_leap_year.day) == (2, 29):
-            return in_leap_year.replace(year=(latest - timedelta(days=59)).year // 4 * 4)
-        this_year = in_leap_year.replace(year=latest.year, tzinfo=self.zone)
-        return this_year if this_year <= latest else this_year.replace(year=latest.year - 1)
+        hour, half = int(parts["hour"]), parts["half"].strip().lower()
+        if half and hour <= 12:
+            hour = hour % 12 + 12 * half.startswith("p")
+        day = self._date(f"{parts['before']} {parts['after']}")
+        time = datetime(day.year, day.month, day.day, hour, int(parts["minute"]))  # noqa: DTZ001
+        time += timedelta(seconds=float(parts["seconds"][1:].replace(",", ".") or 0))
+        zone = parts["zone"] or parts["last_zone"]
+        return time.replace(tzinfo=self._zone_named(zone.strip(), time)) if zone else time
+
+    def _date(self, text: str) -> date:
+        digits = re.findall(r"\d+", text)
+        numbers = [int(number) for number in digits]
+        month = next((_MONTHS[word] for word in re.findall("[a-z]+", text.lower()) if word in _MONTHS), None)
+        if month is None and len(digits[0]) == 4:
+            return date(*numbers[:3])
+        if month is None:
+            first, second, *years = numbers
+            year = _full_year(years[0]) if years else None
+            is_day_first = self.day_first(first, second, year or self.written_by.year)
+            day, month = (first, second) if is_day_first else (second, first)
+        else:
+            day, *years = reversed(numbers) if len(digits[0]) == 4 else numbers
+            year = _full_year(years[0]) if years else None
+            if year and year > self.written_by.year + 1 and re.fullmatch(rf"{_MONTH} \d+ +\d{{4}}", text):
+                year = None  # a router's sequence number, just after the clock
+        return date(year or self._latest_year(month, day), month, day)
+
+    def _latest_year(self, month: int, day: int) -> int:
+        latest = self.written_by + _CLOCK_SKEW
+        year = latest.year - ((month, day) > (latest.month, latest.day))
+        while (month, day) == (2, 29) and not calendar.isleap(year):
+            year -= 1
+        self.years_assumed.add(year)
+        return year
+
+    def _zone_named(self, name: str, time: datetime) -> tzinfo:
+        if offset := _OFFSET.search(name):
+            size = timedelta(hours=int(offset[2]), minutes=int(offset[3] or 0))
+            return timezone(size if offset[1] == "+" else -size)
+        for fold in (0, 1):  # CST and BST each name several zones, so the site's own comes first
+            local = time.replace(tzinfo=self.zone, fold=fold)
+            if local.tzname() == name:
+                return timezone(local.utcoffset() or timedelta())
+        return timezone(timedelta(hours=_ZONE_HOURS[name]))
 
 
-def _assemble(year: int, month: int, day: str, hour: str, rest: str) -> datetime:
-    return datetime.fromisoformat(f"{year:04}-{month:02}-{day:0>2}T{hour:0>2}:{rest}")
+def _full_year(year: int) -> int:
+    return year if year > 99 else year + (1900 if year >= 70 else 2000)
+
+
+def _from_number(number: float) -> datetime:
+    if int(number) in _SPREADSHEET_DAYS and number % 1:
+        return datetime(1899, 12, 30) + timedelta(seconds=round(number * 86_400, 3))  # noqa: DTZ001
+    while number > 1e11:  # milli-, micro- or nanoseconds
+        number /= 1000
+    return datetime.fromtimestamp(number, UTC)

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from config.knowledge import load_knowledge
+from tests.support.reading import read
 from tools.ingest.classifier import Classifier
 from tools.ingest.entities import EntityFinder
-from tools.ingest.formats.detect import read_records
 from tools.ingest.formats.text import read_line
 from tools.ingest.timestamps import TimeReader
 from tools.severity import LEVELS
@@ -70,13 +70,13 @@ def test_entities_are_found_in_valid_and_broken_json(body, found):
     assert entities(f"2026-01-05T08:00:00.123456789Z stdout F {body}") == found
 
 
-def test_an_export_prefers_the_lines_own_time_to_its_date_column():
+def test_an_export_prefers_the_lines_own_time_to_its_date_column(tmp_path):
     lines = [
         "_source.date,_source.log,_source.pod_name\n",
         '"Jan 5, 2026 @ 03:00:00.000","2026-01-05T08:00:00Z stdout F {""Severity"": ""WARN""}",pg-1\n',
         '"Jan 5, 2026 @ 09:00:01.500",no time here,pg-2\n',
     ]
-    first, second = read_records(iter(lines), TIMES)
+    first, second = read(tmp_path, "".join(lines), zone="Europe/Berlin").records
     assert (first.time.isoformat(), first.severity, first.fields["pod_name"]) == (
         "2026-01-05T08:00:00+00:00",
         "warning",

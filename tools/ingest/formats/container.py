@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from tools.ingest.record import LONGEST_FIELD, Record
+from tools.ingest.formats.docsis import read_event
+from tools.ingest.record import LONGEST_FIELD, Record, storable
 from tools.ingest.timestamps import TimeReader
 from tools.severity import severity_named
 
@@ -19,16 +20,25 @@ def read_container_line(line: str, times: TimeReader) -> Record | None:
     header = _HEADER.match(line)
     if not header:
         return None
-    pairs, leftover = _pairs(line[header.end() :])
+    record = read_body(line, header.end())
+    record.time = times.read(header[1])
+    return record
+
+
+def read_body(line: str, start: int) -> Record:
+    """Reads the JSON object, whole or not, that starts there."""
+    pairs, leftover = _pairs(line[start:])
     fields: dict[str, str] = {}
     for key, value in pairs:
         if len(value) <= LONGEST_FIELD:
             fields.setdefault(key, value)
     said = [value.strip() for key, value in pairs if key in _MESSAGE_FIELDS and value.strip()]
+    message = ": ".join(said) or leftover or fields.get("Event", "")
+    if "CM-MAC" in message:
+        fields = read_event(message).fields | fields
     return Record(
         raw=line,
-        message=": ".join(said) or leftover or fields.get("Event", ""),
-        time=times.read(header[1]),
+        message=message,
         severity=severity_named(next((fields[key] for key in _SEVERITY_FIELDS if key in fields), "")),
         fields=fields,
     )
@@ -54,5 +64,4 @@ def _flat(pairs: Iterable[tuple[str, Any]]) -> Iterable[tuple[str, str]]:
             yield from _flat(value)
         else:
             text = value if isinstance(value, str) else json.dumps(value)
-            # JSON can spell half of a surrogate pair, which UTF-8 can't hold.
-            yield key.encode(errors="replace").decode(), text.encode(errors="replace").decode()
+            yield storable(key), storable(text)

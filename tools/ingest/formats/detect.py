@@ -1,21 +1,145 @@
-"""Choosing a reader from a file's first lines."""
+"""Choosing a reader from the shape of a file's first characters."""
 
+import json
+import re
+from collections import Counter
 from collections.abc import Iterator
-from itertools import chain, islice
+from dataclasses import dataclass
 
-from tools.ingest.formats.table import Header, read_table
-from tools.ingest.formats.text import read_line, read_text
+from config.errors import UserError
+from tools.ingest.files import HEAD_LENGTH, MAX_DOCUMENT_LENGTH, LogFile
+from tools.ingest.formats.json_files import read_json, read_json_lines
+from tools.ingest.formats.lines import read_lines
+from tools.ingest.formats.markup import is_a_sign_in_page, read_markup
+from tools.ingest.formats.paste import is_a_paste, read_paste
+from tools.ingest.formats.reading import Reading
+from tools.ingest.formats.script import read_script
+from tools.ingest.formats.snmp import WALKED_CELL, read_walk
+from tools.ingest.formats.table import ALIGNED, Table
 from tools.ingest.record import Record
-from tools.ingest.timestamps import TimeReader
+from tools.ingest.timestamps import TIMESTAMP
 
-_LINES_ABOVE_A_HEADER = 20
+_LINES_SAMPLED = 100
+_MARKUP = re.compile(r"(?:HTTP/[\d.]+ .{0,2000}?\n\n)?\s*<(?:[!?]|[A-Za-z][\w:.-]*[\s>/])", re.S)
+_JSON = re.compile(r"""(?://.*\n\s*)*(?:\{\s*(?:["'}/]|\w+\s?:)|\[\s*[\[{"'\]/])""")
+_SCRIPT = re.compile(r"(?:var|let|const) \w+ ?=")
+_RUN_TOGETHER = re.compile(rf"(?=<\d{{1,3}}>(?:1 )?{TIMESTAMP})")
+_LINE_SHAPES = {
+    "container log": re.compile(r"\S+ std(?:out|err) [FP] "),
+    "DOCSIS syslog": re.compile(r".{0,200}?\b(?:CABLEMODEM|CMTS)(?: ?\[| \S+ \S+ [-\[])"),
+    "Cisco syslog": re.compile(r".{0,200}?%[A-Z][\w-]{1,60}-[0-7]-\w"),
+    "DHCP server log": re.compile(r".{0,200}?(?:dhcpd|kea-dhcp|hwtype=)"),
+    "syslog": re.compile(r"(?:\d+ )?<\d{1,3}>|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \S+ \S+: "),
+}
+_TABLE_NAMES = {",": "CSV", ";": "CSV", "\t": "TSV", "|": "text", ALIGNED: "text"}
 
 
-def read_records(lines: Iterator[str], times: TimeReader) -> Iterator[Record]:
-    head = list(islice(lines, _LINES_ABOVE_A_HEADER))
-    for number, line in enumerate(head, 1):
-        if len(line) > 60 and read_line(line.strip(), times).parsed:  # a title may start with a time, but is short
-            break
-        if header := Header.of(line):
-            return read_table(header, chain(head[number:], lines), number + 1, times)
-    return read_text(chain(head, lines), times)
+@dataclass(frozen=True)
+class Format:
+    name: str
+    records: Iterator[Record]
+    is_by_line: bool = False
+    table: Table | None = None
+
+    @property
+    def is_inventory(self) -> bool:
+        return bool(self.table and self.table.columns and self.table.columns.is_inventory)
+
+
+def detect(file: LogFile, reading: Reading) -> Format:
+    head = file.head.lstrip()
+    lines = [f"{line}\n" for line in file.head.split("\n")[:_LINES_SAMPLED]]
+    sample = [line.strip() for line in lines if line.strip()]
+    for name, layout in reading.knowledge.layouts.items():
+        if any(re.match(layout.pattern, line) for line in sample):
+            return Format(f"site layout {name}", read_lines(file.lines(), reading), is_by_line=True)
+    if _MARKUP.match(head):
+        is_html = re.search(r"<(?:!doctype html|html|body|table|div|script)\b", head, re.I)
+        return Format("saved web page" if is_html else "XML event log", _numbered(_read_page(file, reading)))
+    if _is_json_lines(sample, is_whole=len(file.head) < HEAD_LENGTH):
+        return Format("JSON Lines", read_json_lines(file.lines(), reading))
+    if _JSON.match(head):
+        return Format("JSON", _numbered(_or_refuse(read_json(file, reading), file, "JSON")))
+    if _SCRIPT.match(head):
+        return Format(
+            "script", _numbered(_or_refuse(read_script(_whole(file), reading, read_markup), file, "a script"))
+        )
+    if len(WALKED_CELL.findall("".join(lines))) > 1:
+        return Format("SNMP walk of a modem's event log", _numbered(read_walk(_whole(file), reading)))
+    return _detect_text(file, lines, sample, reading)
+
+
+def _detect_text(file: LogFile, lines: list[str], sample: list[str], reading: Reading) -> Format:
+    shapes = Counter(next((name for name, shape in _LINE_SHAPES.items() if shape.match(line)), "") for line in sample)
+    is_log = shapes.pop("", 0) <= shapes.total()
+    is_paste = not is_log and is_a_paste("".join(lines))
+    table = Table.with_header(lines, reading)
+    if table and is_paste and (table.delimiter == ALIGNED or not table.fits(lines)):
+        is_labelled = table.columns and table.columns.entities  # a paste would lose the modem's column
+        table = table if is_labelled else None
+    if not table and (not is_log or (sample[:1] and sample[0].startswith('"'))):
+        table = Table.by_content(lines, reading)
+        table = table if table and (not is_paste or table.fits(lines)) else None
+    if table:
+        kind = _TABLE_NAMES[table.delimiter]
+        if table.columns and table.columns.is_inventory:
+            return Format("inventory", table.placements(file.lines()), table=table)
+        is_export = table.columns and table.columns.is_export
+        return Format(f"{kind} {'export' if is_export else 'event table'}", table.records(file.lines()), table=table)
+    if is_paste and (text := file.whole()):
+        return Format("pasted event log", read_paste(text, reading, is_whole_file=True))
+    name = shapes.most_common(1)[0][0] if shapes else "text log"
+    if len(sample) == 1 and len(_RUN_TOGETHER.findall(sample[0])) > 1:
+        return Format(name, _numbered(read_lines((f"{line}\n" for line in _RUN_TOGETHER.split(_whole(file))), reading)))
+    return Format(name, read_lines(file.lines(), reading), is_by_line=True)
+
+
+def _is_json_lines(sample: list[str], is_whole: bool) -> bool:
+    """One line alone is a document. Titles may come first, and a line may be broken."""
+    if len(sample) < 2 or sample[0] in ("[", "{") or sample[0].endswith("["):
+        return False
+    judged = sample if is_whole else sample[:-1]
+    objects = sum(line.startswith('{"') and line.endswith("}") for line in judged)
+    return objects >= len(judged) / 2 or (_is_json(sample[0]) and sample[1].startswith(("{", "[")))
+
+
+def _is_json(line: str) -> bool:
+    try:
+        return isinstance(json.loads(line), dict | list)
+    except (ValueError, RecursionError):
+        return False
+
+
+def _read_page(file: LogFile, reading: Reading) -> Iterator[Record]:
+    page = _whole(file)
+    if records := list(read_markup(page, reading)):
+        yield from records
+    elif is_a_sign_in_page(page):
+        raise UserError(f"{file.name} is a sign-in page, not a log. Sign in, then save or download the log again.")
+    else:
+        raise UserError(
+            f"{file.name} is a web page or XML with no events in it. If the page fills in its table after it loads, "
+            "copy the table from the browser and save that as text."
+        )
+
+
+def _or_refuse(records: Iterator[Record], file: LogFile, what: str) -> Iterator[Record]:
+    if not (first := next(records, None)):
+        raise UserError(f"{file.name} is {what} with no events in it: nothing has a time and a text. Check the export.")
+    yield first
+    yield from records
+
+
+def _whole(file: LogFile) -> str:
+    if (text := file.whole()) is None:
+        raise UserError(
+            f"{file.name} is over {MAX_DOCUMENT_LENGTH:,} characters long, the most for its format. "
+            "Split it, or export it as CSV or JSON Lines."
+        )
+    return text
+
+
+def _numbered(records: Iterator[Record]) -> Iterator[Record]:
+    for record_number, record in enumerate(records, 1):
+        record.position = record_number
+        yield record

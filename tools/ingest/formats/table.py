@@ -1,75 +1,185 @@
-"""CSV exports, such as Kibana's, in which one column holds the log line."""
+"""Delimited and aligned tables: exports, event tables and inventories."""
 
 import csv
 import re
+from collections import deque
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from typing import Self
 
 from config.errors import UserError
+from config.knowledge import MODEM
+from tools.identifiers import canonical
 from tools.ingest.files import MAX_LINE_LENGTH
+from tools.ingest.formats.columns import Columns, column_name
+from tools.ingest.formats.cut_off import LINES_COMPARED, abridged, is_cut_off
+from tools.ingest.formats.reading import Reading
+from tools.ingest.formats.rows import named_row, unnamed_row
 from tools.ingest.formats.text import read_line
-from tools.ingest.record import LONGEST_FIELD, Record
-from tools.ingest.timestamps import TimeReader
+from tools.ingest.record import Record
 
-_TEXT_COLUMNS = ("log", "_raw", "message")
-_TIME_COLUMNS = ("date", "@timestamp", "timestamp", "_time", "time")
+ALIGNED = "  "  # as a delimiter: two spaces or more
+
+_DELIMITERS = (",", ";", "\t", "|", ALIGNED)
+_LINES_ABOVE_A_HEADER = 20
+_ROWS_SAMPLED = 30
+_LONGEST_NAME = 80
+_RULE = re.compile(r"[\s|+=:-]*|\(\d+ rows?\)\s*")
+_NAME = re.compile(r"[^\d]*\d{0,2}[^\d]*")
 
 csv.field_size_limit(MAX_LINE_LENGTH)
 
 
-def _column_name(cell: str) -> str:
-    """`_source.pod_name` and `Source Pod Name` are one column."""
-    return re.sub(r"^_?source[._ ]+", "", cell.strip().lower()).replace(" ", "_")
-
-
 @dataclass(frozen=True)
-class Header:
+class Table:
     delimiter: str
-    columns: list[str]
+    columns: Columns | None  # None when its cells are known only by what they hold
+    first_line: int  # the number of the line after the header
+    width: int
+    reading: Reading
 
     @classmethod
-    def of(cls, line: str) -> Self | None:
-        for delimiter in ",;\t|":
-            cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
-            header = cls(delimiter, [_column_name(cell) for cell in cells])
-            if len(cells) > 1 and header.find(_TEXT_COLUMNS) and all(len(cell) < 80 for cell in cells):
-                return header
+    def with_header(cls, head: list[str], reading: Reading) -> Self | None:
+        """The widest header whose names say that this is a table of events or an inventory."""
+        if column_name(head[0].strip('"\n')) in ("message", "_raw", "log"):
+            return cls(",", reading.columns([head[0].strip('"\n')]), 2, 1, reading)
+        found = []
+        for number, line in enumerate(head[:_LINES_ABOVE_A_HEADER], 1):
+            if len(line) > 60 and read_line(line.strip(), reading.times).parsed:  # a title with a time is short
+                break
+            for delimiter in _DELIMITERS:
+                cells = _first_rows([line], delimiter, 1)[0] if delimiter in line.strip() else []
+                if len(cells) > 1 and all(len(cell) < _LONGEST_NAME for cell in cells):
+                    columns = reading.columns(cells)
+                    if columns.is_of_events or columns.is_inventory:
+                        found.append(cls(delimiter, columns, number + 1, len(cells), reading))
+        return max(found, key=lambda table: table.width, default=None)
+
+    @classmethod
+    def by_content(cls, head: list[str], reading: Reading) -> Self | None:
+        """One with no header, or with names that mean nothing to us."""
+        for delimiter in _DELIMITERS[:-1]:
+            rows = [cells for cells in _first_rows(head, delimiter, _ROWS_SAMPLED) if any(cells)]
+            events = [cells for cells in rows if len(cells) > 1 and unnamed_row(cells, reading)]
+            if not events or len(events) < 0.8 * (len(rows) - 2):
+                continue
+            first = rows.index(events[0])
+            has_header = first > 0 and len(rows[first - 1]) > 1 and all(map(_NAME.fullmatch, rows[first - 1]))
+            is_quoted = head[0].startswith('"')
+            if has_header or is_quoted or all(_has_priority(cells, reading) for cells in events):
+                above = next(n for n, line in enumerate(head) if events[0][0] in line) if has_header else 0
+                return cls(delimiter, None, above + 1, min(map(len, events)), reading)
         return None
 
-    def find(self, names: Iterable[str]) -> str | None:
-        return next((name for name in names if name in self.columns), None)
+    def fits(self, head: list[str]) -> bool:
+        """Whether its rows have the header's columns, which a paste's broken lines don't."""
+        rows = [
+            cells for cells in _first_rows(head[self.first_line - 1 :], self.delimiter, _ROWS_SAMPLED) if any(cells)
+        ]
+        return sum(len(cells) >= self.width for cells in rows) >= 0.9 * len(rows)
+
+    def records(self, lines: Iterable[str]) -> Iterator[Record]:
+        for position, cells in self._rows(lines):
+            if record := self.record(cells):
+                record.position = position
+                yield record
+
+    def record(self, cells: list[str]) -> Record | None:
+        """None for a row that is blank, or repeats the header as joined exports do."""
+        columns, text = self.columns, self.delimiter.join(cells).strip()
+        if len(cells) > self.width and (not columns or columns.text[:1] == (self.width - 1,)):
+            # A last column's own delimiters were not quoted.
+            cells = [*cells[: self.width - 1], self.delimiter.join(cells[self.width - 1 :])]
+        if self._is_blank_or_header(cells):
+            return None
+        record = named_row(columns, cells, self.reading) if columns else unnamed_row(cells, self.reading)
+        return record or Record(raw=text, message=text, parsed=False)
+
+    def placements(self, lines: Iterable[str]) -> Iterator[Record]:
+        """An inventory's rows, with their fields named by entity type."""
+        assert self.columns
+        skipped: list[int] = []
+        for position, cells in self._rows(lines):
+            if self._is_blank_or_header(cells):
+                continue
+            fields: dict[str, str] = {}
+            for at, entity_type in self.columns.entities.items():
+                if at < len(cells) and canonical(self.reading.knowledge.entities[entity_type].format, cells[at]):
+                    fields.setdefault(entity_type, cells[at].strip())
+            if MODEM in fields:
+                raw = ",".join(cells)
+                yield Record(raw, raw, time=self.reading.times.written_by, fields=fields, position=position)
+            else:
+                skipped = [skipped[0], skipped[1] + 1] if skipped else [position, 1]
+        if skipped:
+            self.reading.notes.append(
+                f"Rows with no valid modem address were left out: {skipped[1]:,}, the first on line {skipped[0]}."
+            )
+
+    def _is_blank_or_header(self, cells: list[str]) -> bool:
+        filled = next((n for n, cell in enumerate(cells) if not _RULE.fullmatch(cell)), None)
+        if filled is None or not self.columns or column_name(cells[filled][:_LONGEST_NAME]) not in self.columns.names:
+            return filled is None
+        return all(column_name(cell) in self.columns.names for cell in cells if cell)
+
+    def _rows(self, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+        source = _Watched(islice(lines, self.first_line - 1, None))
+        position = self.first_line
+        try:
+            for cells in _split(source, self.delimiter):
+                if source.is_exhausted and source.count - (position - self.first_line) > 2:
+                    raise csv.Error
+                if source.is_exhausted or self._is_unfinished(cells, source.recent):
+                    self.reading.cut_off(f"in line {position}")
+                else:
+                    yield position, cells
+                position = self.first_line + source.count
+        except csv.Error:
+            raise UserError(
+                f"The cell that starts on line {position} of {self.reading.name} never ends. "
+                "Close its quote, or export again."
+            ) from None
+
+    def _is_unfinished(self, cells: list[str], recent: deque[str]) -> bool:
+        if recent[-1].endswith("\n") or self._is_blank_or_header(cells):
+            return False
+        *earlier, last = recent
+        is_of_events = not (self.columns and self.columns.is_inventory)
+        return (len(cells) < self.width and bool(earlier)) or (is_of_events and is_cut_off(last, earlier))
 
 
-def read_table(header: Header, lines: Iterable[str], first_line: int, times: TimeReader) -> Iterator[Record]:
-    text_column, time_column = header.find(_TEXT_COLUMNS) or "", header.find(_TIME_COLUMNS) or ""
-    rows = csv.reader(lines, delimiter=header.delimiter, skipinitialspace=True)
-    position = first_line
+class _Watched:
+    """Lines, counted. A reader that asks past the last one is still inside a quoted cell."""
+
+    def __init__(self, lines: Iterable[str]) -> None:
+        self._lines = lines
+        self.count, self.is_exhausted = 0, False
+        self.recent: deque[str] = deque(maxlen=LINES_COMPARED)
+
+    def __iter__(self) -> Iterator[str]:
+        for line in self._lines:
+            self.count += 1
+            self.recent.append(abridged(line))
+            yield line
+        self.is_exhausted = True
+
+
+def _split(lines: Iterable[str], delimiter: str) -> Iterator[list[str]]:
+    if delimiter == ALIGNED:
+        return (re.split(r"\s{2,}", line.strip()) for line in lines)
+    if delimiter == "|":  # a Markdown or database table has bars around it too
+        lines = (re.sub(r"^\|(.*)\|(\s*)$", r"\1\2", line) for line in lines)
+    return csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+
+
+def _first_rows(lines: list[str], delimiter: str, count: int) -> list[list[str]]:
     try:
-        for cells in rows:
-            row = {column: cell.strip() for column, cell in zip(header.columns, cells, strict=False) if cell.strip()}
-            text = row.pop(text_column, "")
-            if text and _column_name(text[:80]) != text_column:  # joined exports repeat the header
-                yield _record(text, row, time_column, times, position)
-            elif row and not text:
-                text = header.delimiter.join(cells)
-                yield Record(raw=text, message=text, parsed=False, position=position)
-            position = first_line + rows.line_num
+        return list(islice(_split(lines, delimiter), count))
     except csv.Error:
-        raise UserError(
-            f"The cell that starts on line {position} never ends. Close its quote, or export again."
-        ) from None
+        return [[]]
 
 
-def _record(text: str, row: dict[str, str], time_column: str, times: TimeReader, position: int) -> Record:
-    record = read_line(text, times)
-    record.position = position
-    cells = {column: cell for column, cell in row.items() if len(cell) <= LONGEST_FIELD and not column.startswith("_")}
-    record.fields = cells | record.fields
-    if record.time:  # the line's own time is better: it has a zone, and the export's is the viewer's
-        record.context = next((cell.lower() for column, cell in cells.items() if column.endswith("pod_name")), "")
-    else:
-        record.time = times.read(row.get(time_column, ""))
-        record.parsed |= record.time is not None
-        record.context = " ".join([row.get(time_column, ""), *(cells[column] for column in sorted(cells))])
-    return record
+def _has_priority(cells: list[str], reading: Reading) -> bool:
+    record = unnamed_row(cells, reading)
+    return bool(record and record.severity != "unknown")

@@ -1,24 +1,15 @@
-"""Logs with one event on each line."""
+"""One line of text, with nothing known of the lines around it."""
 
-from collections.abc import Iterable, Iterator
-
-from tools.ingest.formats.container import read_container_line
-from tools.ingest.formats.syslog import read_event, read_syslog
+from tools.ingest.formats.container import read_body, read_container_line
+from tools.ingest.formats.docsis import read_event
+from tools.ingest.formats.syslog import read_syslog
 from tools.ingest.record import Record
 from tools.ingest.timestamps import TimeReader
 
 
-def read_line(line: str, times: TimeReader) -> Record:
-    record = read_container_line(line, times) or read_syslog(line, times)
+def read_line(line: str, times: TimeReader, sender: str = "") -> Record:
+    record = read_container_line(line, times) or read_syslog(line, times, sender)
     if not record:
-        record = read_event(line)
-        record.parsed = False
+        record = read_body(line, 0) if line.startswith('{"') else read_event(line)
+        record.parsed = bool(record.fields or record.event_id)
     return record
-
-
-def read_text(lines: Iterable[str], times: TimeReader) -> Iterator[Record]:
-    for number, line in enumerate(lines, 1):
-        if text := line.strip():
-            record = read_line(text, times)
-            record.position = number
-            yield record

@@ -1,0 +1,180 @@
+"""Every shape of file gives the same events."""
+
+import json
+
+import pytest
+
+from config.errors import UserError
+from config.knowledge import load_knowledge
+from tests.support.log_shapes import EVENTS, EXPORTS, MODEM_LOGS, page
+from tests.support.reading import KNOWLEDGE, MAC, OTHER_MAC, T3, WRITTEN, ZONE, entities, kind, local, read
+from tools.ingest.documents import ReadOptions, read_live_line
+
+NINE = "2026-03-15 09:05:00"
+
+
+@pytest.mark.parametrize("shape", MODEM_LOGS)
+def test_a_modems_log_in_any_shape(tmp_path, shape):
+    log = read(tmp_path, MODEM_LOGS[shape])
+    assert (log.events, log.notes) == (EVENTS, [])
+    assert [record.message.replace(";I", "; I") for record in log.records] == [
+        "No Ranging Response received - T3 time-out",
+        "Honoring MDD; IP provisioning mode = IPv6",
+        "SYNC Timing Synchronization failure - Loss of Sync",
+    ]
+
+
+@pytest.mark.parametrize("shape", EXPORTS)
+def test_an_export_in_any_shape(tmp_path, shape):
+    log = read(tmp_path, EXPORTS[shape])
+    assert (log.events, log.notes) == ([EVENTS[0], EVENTS[2]], [])
+    assert [entities(record).get("cm_ip") for record in log.records] == ["10.0.0.9"] * 2
+
+
+EVENT = f"CABLEMODEM[Acme]: <82000200> {T3}"
+FROM_MODEM = {"cm_mac": MAC, "cm_ip": "10.0.0.9", "cmts": "02:00:00:cc:00:01"}
+CPE = {"cpe_mac": "02:00:00:ee:00:01", "cpe_ip": "192.0.2.7"}
+DHCPD = "Mar 15 09:05:00 dhcp1 dhcpd[77]: "
+KEA = "2026-03-15 09:05:00.000 INFO  [kea-dhcp{}.leases/7.1] "
+
+
+@pytest.mark.parametrize(
+    ("line", "severity", "named"),
+    [
+        (f"Mar 15 09:05:00 10.0.0.9 {EVENT}", "unknown", FROM_MODEM),
+        (f"2026-03-15T09:05:00.000000-04:00 10.0.0.9 local0.crit {EVENT}", "critical", FROM_MODEM),
+        (f"2026-03-15 09:05:00\tLocal0.Critical\t10.0.0.9\t{EVENT}", "critical", FROM_MODEM),
+        (f"Mar 15 09:05:00 10.0.0.9 Jan  1 00:01:00 {EVENT}", "unknown", FROM_MODEM),
+        (f"10.0.0.9 Mar 15 09:05:00 <130>{EVENT}", "critical", FROM_MODEM),
+        (f"<130>1 2026-03-15T13:05:00Z 10.0.0.9 CABLEMODEM Acme - - <82000200> {T3}", "critical", FROM_MODEM),
+        (
+            f'99 <130>1 2026-03-15T13:05:00Z 10.0.0.9 - - - [a@1 RpdName="north1" x="]"][b] {EVENT}',
+            "critical",
+            FROM_MODEM | {"rpd": "NORTH1"},
+        ),
+        (f'time="2026-03-15 09:05:00" level=crit host=10.0.0.9 msg="{EVENT}"', "critical", FROM_MODEM),
+        (
+            "<188>77: cbr8-1: Mar 15 2026 09:05:00.000 EDT: %UBR10000-4-BADTXOFFSET: Bad timing offset -2 detected "
+            "for cable modem 0200.00aa.000a.",
+            "warning",
+            {"cm_mac": MAC, "cmts": "cbr8-1"},
+        ),
+        (
+            "000123: *Mar 15 13:05:00.000 UTC: %CBR-5-UNREGSIDTIMEOUT: CLC3: cdman: <133>CMTS[DOCSIS]: <73000100> "
+            "Deleting unregistered Cable Modem 0200.00aa.000a",
+            "notice",
+            {"cm_mac": MAC},
+        ),
+        (
+            "Mar 15 09:05:00 cbr8-1 2029: Mar 15 09:04:59: %CBR-3-AUTHFAIL: CM Mac Addr <0200.00aa.000a>",
+            "error",
+            {"cm_mac": MAC, "cmts": "cbr8-1"},
+        ),
+        ("Mar 15 09:05:00 2029: core1: %LINK-3-UPDOWN: Interface Gi0/1, changed state to down", "error", {}),
+        ("Mar 15 09:05:00 06 notc: CM reset; CM-MAC=0200.00aa.000a;", "notice", {"cm_mac": MAC}),
+        ("[Sun Mar 15 09:05:00 2026]-WA-CMTS-1: smm6: CM 0200.00aa.000a went offline", "unknown", {"cm_mac": MAC}),
+        ("Mar 15 09:05:00 host app: no error was found by CMTS staff", "unknown", {}),
+        ("15.03.26 09:05:00 Kabel-Internet Synchronisierung beginnt (Training).", "unknown", {}),
+        ('2026-03-15T13:05:00Z {"Severity": "WARN", "Message": "x", "RpdName": "n1"}', "warning", {"rpd": "N1"}),
+        (f"{DHCPD}DHCPACK on 192.0.2.7 to 02:00:00:ee:00:01 (laptop) via 192.0.2.1", "unknown", CPE),
+        (f"{DHCPD}DHCPREQUEST for 192.0.2.7 from 02:00:00:ee:00:01", "unknown", {"cpe_mac": CPE["cpe_mac"]}),
+        (
+            f"{DHCPD}Lease for 192.0.2.7 circuit-id 0:1:2:3:4:5 remote-id 2:0:0:aa:0:a client 2:0:0:ee:0:1",
+            "unknown",
+            CPE | {"cm_mac": MAC},
+        ),
+        (f"{DHCPD}DHCPACK on 10.0.0.9 to {MAC} option-82={MAC}", "unknown", {"cm_mac": MAC, "cm_ip": "10.0.0.9"}),
+        (
+            KEA.format(4) + "DHCP4_LEASE_ALLOC [hwtype=1 02:00:00:ee:00:01], cid=[01:02:00:00:ee:00:09], tid=0x2: "
+            "lease 192.0.2.7 has been allocated for 600 seconds",
+            "info",
+            CPE,
+        ),
+        (
+            KEA.format(6) + "DHCP6_LEASE_ALLOC duid=[00:01:00:01:2a:2b:2c:2d:02:00:00:ee:00:01], tid=0x2: "
+            "lease for address 2001:db8::7 and iaid=1 has been allocated for 600 seconds",
+            "info",
+            CPE | {"cpe_ip": "2001:db8::7"},
+        ),
+        (
+            "2026-03-15 09:05:00 EDT Address: 192.0.2.7 has been assigned for 1 hrs to a device with hardware address: "
+            f"hwtype=1 02:00:00:ee:00:01 connected via relay at address: 192.0.2.1, identified by remote-id: {MAC}",
+            "unknown",
+            CPE | {"cm_mac": MAC},
+        ),
+    ],
+)
+def test_a_line_reads_the_same_in_a_file_and_in_a_feed(tmp_path, line, severity, named):
+    [in_file] = read(tmp_path, f"{line}\n").records
+    for record in (in_file, read_live_line(line, ReadOptions(zone=ZONE), KNOWLEDGE, WRITTEN)):
+        assert (local(record), record.severity, entities(record), record.parsed) == (NINE, severity, named, True)
+
+
+def test_a_line_that_rsyslog_reduced_counts_for_each_repeat(tmp_path):
+    line = f"Mar 15 09:05:00 10.0.0.9 CABLEMODEM[Acme]: message repeated 4 times: [ <82000200> {T3}]"
+    [record] = read(tmp_path, line).records
+    assert (record.repeats, record.event_id, kind(record)) == (4, 82000200, "t3_timeout")
+
+
+def test_a_table_of_many_modems_names_them_in_its_columns(tmp_path):
+    rows = [f"2026-03-15 09:05,{modem},north1,3,T3 time-out,1200" for modem in (MAC, OTHER_MAC, "")]
+    log = read(tmp_path, "\n".join(["Time,Modem MAC,Fiber Node,Level,Event,Count", *rows]))
+    assert [entities(record) for record in log.records] == [
+        {"cm_mac": MAC, "rpd": "NORTH1"},
+        {"cm_mac": OTHER_MAC, "rpd": "NORTH1"},
+        {"rpd": "NORTH1"},
+    ]
+    assert (len(log.identities), log.records[0].repeats) == (3, 1200)
+
+
+def test_a_kubernetes_node_is_not_a_fibre_node(tmp_path):
+    text = f"@timestamp,log,kubernetes.pod_name,node_name,CmMacAddress\n2026-03-15T13:05:00Z,hello,pg-1,worker3,{MAC}\n"
+    assert entities(read(tmp_path, text).records[0]) == {"pod": "pg-1", "cm_mac": MAC}
+
+
+def test_each_modem_in_a_poll_of_many_keeps_its_own_rows(tmp_path):
+    rows = [{"time": "2026-03-15T09:05:00", "priority": 6, "text": "Honoring MDD"}]
+    log = read(tmp_path, json.dumps([{"logs": rows, "mac_address": modem} for modem in (MAC, OTHER_MAC)]))
+    assert ([event[3] for event in log.events], len(log.identities)) == ([MAC, OTHER_MAC], 2)
+
+
+def test_a_table_with_no_priorities(tmp_path):
+    rows = "".join(f"<tr><td>1{day}.03.26</td><td>09:05:00</td><td>Kabel-Internet ist verfügbar</td>" for day in "567")
+    log = read(tmp_path, page(f"<table>{rows}</table>"))
+    assert [local(record) for record in log.records] == [f"2026-03-1{day} 09:05:00" for day in "567"]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "cm_mac,rpd,md_id,cmts,x",
+        "MAC Address;Fiber Node;MAC Domain;CMTS Name;Description",
+        "Modem\tNode\tMD\tCCAP\tSeen",
+    ],
+)
+def test_an_inventory_in_the_names_that_people_use(tmp_path, header):
+    delimiter = next(mark for mark in ",;\t" if mark in header)
+    rows = [["0200.00AA.000A", "north1", "0x10", "edge-7", "flat 2"], ["spare", "north1", "", "", ""], [""] * 5]
+    log = read(tmp_path, "\n".join(["Modems in March", header, *map(delimiter.join, rows)]))
+    [record] = log.records
+    assert (log.format, record.time) == ("inventory", WRITTEN)
+    assert record.fields == {"cm_mac": "0200.00AA.000A", "rpd": "north1", "md_id": "0x10", "cmts": "edge-7"}
+    assert log.notes == ["Rows with no valid modem address were left out: 1, the first on line 4."]
+
+
+def test_a_site_describes_a_layout_of_its_own(tmp_path):
+    (tmp_path / "site.yaml").write_text(r"""
+layouts:
+  poller:
+    pattern: '(?P<time>\d{12})~(?P<cm_mac>\w+)~(?P<severity>\d)~x(?P<count>\d+)~(?P<message>.*)'
+    time_format: '%y%m%d%H%M%S'
+    priorities: docsis
+""")
+    log = read(tmp_path, "260315090500~020000AA000A~3~x7~T3 time-out\n", load_knowledge(tmp_path / "site.yaml"))
+    assert (log.format, log.events, log.records[0].repeats) == ("site layout poller", [EVENTS[0]], 7)
+
+
+def test_a_layout_must_say_where_the_message_is(tmp_path):
+    (tmp_path / "site.yaml").write_text("layouts: {poller: {pattern: '.*'}}")
+    with pytest.raises(UserError, match="needs a group"):
+        load_knowledge(tmp_path / "site.yaml")

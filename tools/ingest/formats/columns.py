@@ -1,0 +1,114 @@
+"""What a table's columns, or an object's keys, are for."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Self
+
+from config.knowledge import MODEM, Knowledge
+
+# For each role, the names that it goes by, the most telling first, in lower case and without punctuation.
+_TEXT = """log raw docsdevevtext message msg fullmessage shortmessage logmessage eventmessage eventtext evtext text
+    eventdescription description desc descr logline line rawmessage textpayload original body event details detail
+    content entry logentry beschreibung meldung ereignis descripcion descripción descrição mensaje omschrijving"""
+_TIME = """docsdevevfirsttime docsdevevtime firsttime logtimestamp eventtime timereported datetime dateandtime timedate
+    date timestamp time ts logtime eventdate devicereportedtime timegenerated receivedat received realtimetimestamp
+    isodate createdat when datum zeit uhrzeit datumuhrzeit zeitstempel fecha hora heure tijd epoch t
+    timeutc timestamputc datetimeutc docsdevevlasttime lasttime"""
+_PRIORITY = """docsdevevlevel eventlevel evlevel severity priority level prior prio pri loglevel levelname severitytext
+    syslogseverity syslogseveritytext severitylabel eventpriority priorität prioridad priorité prioriteit type"""
+_EVENT_ID = "docsdevevid eventid evid eventnumber eventcode errorcode code id type"
+_COUNT = "docsdevevcounts counts count eventcount evcounts repeats repeatcount occurrences"
+_SENDER = "fromhostip sourceip hostname host fromhost source sender"
+_PROGRAM = "programname program syslogtag appname applicationname ident syslogidentifier tag"
+# Only something that collects other machines' logs has these.
+_COLLECTOR = f"log raw facility syslogfacility sourcetype stream podname shortmessage cursor {_SENDER}"
+_WRAPPERS = re.compile(r"^(?:_?source[._ ]+(?!ip$)|(?:result|fields|message)\.)+")
+_UNIT = re.compile(r"\([^()]*\)$")
+
+
+def column_name(cell: str) -> str:
+    """`_source.pod_name` and `Source Pod Name` are one column."""
+    return _WRAPPERS.sub("", " ".join(cell.lower().split())).replace(" ", "_")
+
+
+@lru_cache(maxsize=4096)
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", _UNIT.sub("", name))
+
+
+def _spellings(name: str) -> tuple[str, str]:
+    """A nested key is known by its whole path, or by its last part."""
+    return _plain(name), _plain(name.rpartition(".")[2])
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Each role has the positions of the columns that may fill it, the best first."""
+
+    names: tuple[str, ...]
+    text: tuple[int, ...]
+    time: tuple[int, ...]
+    priority: tuple[int, ...]
+    event_id: tuple[int, ...]
+    count: tuple[int, ...]
+    sender: tuple[int, ...]
+    program: tuple[int, ...]
+    entities: dict[int, str]
+    field_names: tuple[str, ...]  # a column with a loose name is stored under its entity type
+    is_export: bool
+    in_utc: frozenset[int]
+
+    @classmethod
+    def of(cls, header: Sequence[str], knowledge: Knowledge) -> Self:
+        names = tuple(column_name(cell) for cell in header)
+        positions: dict[str, list[int]] = {}
+        for depth in (0, 1):
+            for position, name in enumerate(names):
+                positions.setdefault(_spellings(name)[depth], []).append(position)
+
+        def find(role: str) -> tuple[int, ...]:
+            return tuple(dict.fromkeys(position for name in role.split() for position in positions.get(name, ())))
+
+        entities = _entity_columns(positions, knowledge)
+        is_export = bool(find(_COLLECTOR) or {"_index", "_id", "@timestamp", "_time"}.intersection(names))
+        return cls(
+            names=names,
+            text=find(_TEXT),
+            time=find(_TIME),
+            priority=find(_PRIORITY),
+            event_id=find(_EVENT_ID),
+            count=find(_COUNT),
+            sender=find(_SENDER),
+            program=find(_PROGRAM),
+            entities=entities,
+            field_names=tuple(
+                name if _spellings(name)[1] in knowledge.entity_columns[0] else entities.get(position, name)
+                for position, name in enumerate(names)
+            ),
+            is_export=is_export and not find("docsdevevtext"),
+            in_utc=frozenset(n for n, name in enumerate(names) if _plain(name).endswith("utc") or "(utc)" in name),
+        )
+
+    @property
+    def is_of_events(self) -> bool:
+        return bool(self.text) and not self.is_inventory
+
+    @property
+    def is_inventory(self) -> bool:
+        """It says where modems are. A description beside them is a remark, unless it has a time."""
+        types = set(self.entities.values())
+        told = self.text and (self.time or self.names[self.text[0]] not in ("description", "desc", "descr", "details"))
+        return MODEM in types and len(types) > 1 and not told
+
+
+def _entity_columns(positions: dict[str, list[int]], knowledge: Knowledge) -> dict[int, str]:
+    """Loose names count only beside a modem and away from Kubernetes, whose nodes and domains are other things."""
+    exact, loose = (
+        {position: types[name] for name in types if name in positions for position in positions[name]}
+        for types in knowledge.entity_columns
+    )
+    if {"podname", "log"} <= positions.keys() or MODEM not in {*exact.values(), *loose.values()}:
+        return exact
+    return exact | {position: name for position, name in loose.items() if name not in exact.values()}

@@ -1,0 +1,119 @@
+"""JSON documents and JSON Lines, in bounded memory."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import ijson
+
+from config.errors import UserError
+from tools.ingest.files import MAX_DOCUMENT_LENGTH, MAX_NESTING, LogFile, too_deep
+from tools.ingest.formats.json_values import events_in
+from tools.ingest.formats.lines import finished_lines, read_any_line
+from tools.ingest.formats.markup import read_markup
+from tools.ingest.formats.reading import Reading
+from tools.ingest.formats.script import read_script
+from tools.ingest.record import Record, storable
+
+_BULK_ACTION = re.compile(r'\{ ?"(?:index|create)" ?: ?\{[^{}]*\} ?\}|\{"preview":\w+,"lastrow":true\}')
+
+
+def read_json_lines(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
+    for number, line in finished_lines(lines, reading):
+        if _BULK_ACTION.fullmatch(line):
+            continue
+        try:
+            records = list(events_in(json.loads(line.removesuffix(",")), reading))
+        except (ValueError, RecursionError):
+            records = []
+        for record in records or [read_any_line(line, reading)]:
+            record.position = number
+            yield record
+
+
+def read_json(file: LogFile, reading: Reading) -> Iterator[Record]:
+    text = file.whole()
+    if text is None:
+        yield from _streamed(file.chunks(), reading)
+        return
+    try:
+        value = json.loads(text, strict=False)
+    except RecursionError:
+        raise too_deep(reading.name) from None
+    except ValueError:
+        yield from _mended(text, reading)
+        return
+    records = events_in(value, reading)
+    if first := next(records, None):
+        yield first
+        yield from records
+    else:
+        yield from read_script(storable(text), reading, read_markup)
+
+
+def _mended(text: str, reading: Reading) -> Iterator[Record]:
+    """Several documents in a row, one that is cut off, or JavaScript's looser notation."""
+    try:
+        records = list(_streamed([text], reading))
+    except _InvalidError:
+        records = []
+    yield from records or read_script(text, reading, read_markup)
+
+
+class _InvalidError(UserError):
+    pass
+
+
+def _streamed(chunks: Iterable[str], reading: Reading) -> Iterator[Record]:
+    for item in _Items(reading).of(chunks):
+        yield from events_in(item, reading)
+
+
+class _Items:
+    """Builds the items of the outermost lists one at a time, and any document that has no list."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._reading = reading
+        self._depth = 0
+        self._list_depth: int | None = None
+        self._document, self._item = ijson.ObjectBuilder(), ijson.ObjectBuilder()
+
+    def of(self, chunks: Iterable[str]) -> Iterator[Any]:
+        events = ijson.sendable_list()
+        parser = ijson.basic_parse_coro(events, multiple_values=True, use_float=True)
+        held = 0
+        try:
+            for chunk in chunks:
+                held += len(chunk)
+                parser.send(chunk.encode())
+                for item in self._finished(events):
+                    held = 0
+                    yield item
+                events.clear()
+                if held > MAX_DOCUMENT_LENGTH:
+                    raise UserError(
+                        f"One JSON value in {self._reading.name} is over {MAX_DOCUMENT_LENGTH:,} characters long. "
+                        "Export it as JSON Lines, with one event on each line."
+                    )
+        except (ijson.JSONError, UnicodeError):
+            raise _InvalidError(f"{self._reading.name} is not valid JSON throughout. Export it again.") from None
+        if self._depth:
+            self._reading.cut_off("before its JSON ends")
+
+    def _finished(self, events: list[tuple[str, Any]]) -> Iterator[Any]:
+        for event, value in events:
+            self._depth += event.startswith("start_") - event.startswith("end_")
+            if self._depth > MAX_NESTING:
+                raise too_deep(self._reading.name)
+            if self._list_depth is None or self._depth < self._list_depth:
+                self._document.event(event, value)
+                self._list_depth = self._depth if event == "start_array" else None
+                if not self._depth:
+                    yield self._document.value
+                    self._document = ijson.ObjectBuilder()
+            else:
+                self._item.event(event, value)
+                if self._depth == self._list_depth:
+                    yield self._item.value
+                    self._item = ijson.ObjectBuilder()

@@ -1,0 +1,65 @@
+"""Logs with one event on each line."""
+
+import json
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+
+from tools.ingest.formats.cut_off import LINES_COMPARED, abridged, is_cut_off
+from tools.ingest.formats.json_values import object_row
+from tools.ingest.formats.layout import read_by_layout
+from tools.ingest.formats.paste import read_pasted_line
+from tools.ingest.formats.reading import Reading
+from tools.ingest.formats.rows import named_row
+from tools.ingest.formats.text import read_line
+from tools.ingest.record import Record
+
+_KEY_VALUE = re.compile(r'(?<!\S)([\w.@-]+)=(?:"((?:[^"\\]|\\.)*+)"|(\S*))')
+
+
+def read_any_line(line: str, reading: Reading) -> Record:
+    """A function of the line alone, and of what was decided for its file."""
+    if reading.knowledge.layouts and (record := read_by_layout(line, reading)):
+        return record
+    if line.startswith("{"):
+        record = _json_line(line, reading)
+    elif line.startswith("<") or line[10:11] == "T":
+        record = None
+    else:
+        record = read_pasted_line(line, reading) or _key_value_line(line, reading)
+    return record or read_line(line, reading.times)
+
+
+def read_lines(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
+    for number, line in finished_lines(lines, reading):
+        record = read_any_line(line, reading)
+        record.position = number
+        yield record
+
+
+def finished_lines(lines: Iterable[str], reading: Reading) -> Iterator[tuple[int, str]]:
+    """Numbered and stripped, without blank ones, and without a last one that was cut short."""
+    recent: deque[str] = deque(maxlen=LINES_COMPARED)
+    for number, line in enumerate(lines, 1):
+        if text := line.strip():
+            if line[-1] != "\n" and recent and is_cut_off(text, recent):
+                reading.cut_off(f"in line {number}")
+                return
+            recent.append(abridged(text))
+            yield number, text
+
+
+def _json_line(line: str, reading: Reading) -> Record | None:
+    try:
+        value = json.loads(line)
+    except (ValueError, RecursionError):
+        return None
+    return object_row(value, reading)
+
+
+def _key_value_line(line: str, reading: Reading) -> Record | None:
+    if not _KEY_VALUE.match(line):
+        return None
+    pairs = _KEY_VALUE.findall(line)
+    columns = reading.columns([key for key, _, _ in pairs] + ["stream"])
+    return named_row(columns, [quoted or bare for _, quoted, bare in pairs], reading) if columns.time else None

@@ -1,0 +1,117 @@
+"""An event table that has lost its cells: copied from a browser, or joined into one string by the modem.
+
+Each event opens with a time and a priority, in whatever lines, and its text runs until the next such opening.
+"""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, pairwise
+
+from tools.ingest.files import HEAD_LENGTH
+from tools.ingest.formats.cut_off import LINES_COMPARED, is_cut_off
+from tools.ingest.formats.reading import Reading
+from tools.ingest.formats.rows import table_row
+from tools.ingest.record import MAX_REPEATS, Record
+from tools.ingest.timestamps import CLOCK, DATE, NO_TIME, TIMESTAMP
+from tools.severity import LEVEL_WORD, NUMBERED_PRIORITY
+
+_GAP = r"[\s|^,;]{1,40}+"
+_TIME = rf"(?:{TIMESTAMP}|{CLOCK}{_GAP}{DATE}|{DATE}{_GAP}{CLOCK}|{NO_TIME})"
+_ID = r"(?:\d{8,10}|[A-Z]\d{2,3}\.\d\d?)"
+_PRIORITY = rf"(?:{NUMBERED_PRIORITY}|{LEVEL_WORD}|[1-8])"
+_START = r"(?<![\w:/.=-])"
+_TIME_THEN_PRIORITY = re.compile(
+    rf"(?:{_START}|(?<=\}}-\{{))(?P<time>{_TIME})(?:{_GAP}{_TIME}(?:{_GAP}(?P<count>\d{{1,7}}))?)?"
+    rf"(?:{_GAP}(?P<id>{_ID}))?{_GAP}(?P<priority>{_PRIORITY})(?:{_GAP}(?P<later_id>{_ID}))?(?:{_GAP}|(?<=\)))"
+)
+_PRIORITY_THEN_TIME = re.compile(
+    rf"{_START}(?P<priority>{NUMBERED_PRIORITY}|{LEVEL_WORD}){_GAP}(?P<time>{_TIME})(?:{_GAP}(?P<id>{_ID}))?{_GAP}"
+)
+_TIME_ALONE = re.compile(rf"^[ \t]*+(?P<time>{_TIME})(?:{_GAP}(?P<id>{_ID}))?[ \t]*+\n\s*+", re.M)
+_OPENINGS = (_TIME_THEN_PRIORITY, _PRIORITY_THEN_TIME, _TIME_ALONE)
+_ONLY_A_MODEM_WRITES = re.compile(rf"(?i:CM-MAC ?=)|{NO_TIME}|{NUMBERED_PRIORITY}|\s[6-9]\d{{7}}\s")
+_NOTHING_FOLLOWS = re.compile(r"(?i:CM-VER) ?= ?[\d.]+;?(?!\S)")
+_BETWEEN_ROWS = re.compile(r"(?:\}-\{\d*|[|^]+|(?<=[\n;])[ \t]*\d{1,5}\.?)?[\s|^,]*$")
+_ANY_TIME = re.compile(rf"\s*(?:\d{{1,5}}\s+)?{_TIME}")
+
+
+def is_a_paste(head: str) -> bool:
+    """Other programs also write a time and a level, so it must show some other sign of a modem's table."""
+    opening, count = _commonest_opening(head)
+    if not count:
+        return False
+    rows = max(head.count("CM-MAC"), sum(bool(_ANY_TIME.match(line)) for line in head.splitlines()))
+    found = next(opening.finditer(head))
+    is_tabular = count > 1 if opening is _TIME_ALONE else "\n" in found[0] or found["priority"].islower()
+    return count >= 0.6 * rows and (is_tabular or bool(_ONLY_A_MODEM_WRITES.search(head)))
+
+
+def read_paste(text: str, reading: Reading, is_whole_file: bool = False) -> Iterator[Record]:
+    """Titles above the first event, and whatever follows the last, are the page around the table."""
+    text = text.replace("\xa0", " ")
+    opening, _ = _commonest_opening(text[:HEAD_LENGTH])
+    line, counted_to, earlier = 1, 0, set[str]()
+    for found, following in pairwise(chain(opening.finditer(text), [None])):
+        assert found
+        line, counted_to = line + text.count("\n", counted_to, found.start()), found.start()
+        body = text[found.end() : following.start() if following else None]
+        said, others = _event_text(body, is_last=not following)
+        if is_whole_file and not following and not others and _is_unfinished(body, earlier):
+            reading.cut_off(f"in line {line}")
+            return
+        if len(earlier) < LINES_COMPARED:
+            earlier.add(said)
+        for record in [_event(found, said, reading), *(_stray(other, reading) for other in others)]:
+            record.position = line
+            yield record
+
+
+def read_pasted_line(line: str, reading: Reading) -> Record | None:
+    found = _TIME_THEN_PRIORITY.match(line)
+    if not found or not (_ONLY_A_MODEM_WRITES.search(line) and "CABLEMODEM" not in line):
+        return None
+    record = _event(found, line[found.end() :], reading)
+    record.raw = line
+    return record
+
+
+def _commonest_opening(text: str) -> tuple[re.Pattern[str], int]:
+    counts = [(opening, sum(1 for _ in opening.finditer(text))) for opening in _OPENINGS]
+    # A time alone also opens every row whose priority is on the next line, so it has to win clearly.
+    return max(counts, key=lambda counted: counted[1] / (2 if counted[0] is _TIME_ALONE else 1))
+
+
+def _event(found: re.Match[str], text: str, reading: Reading) -> Record:
+    cells = {name: cell for name, cell in found.groupdict().items() if cell}
+    written = re.sub(r"[\s|^;]+", " ", cells["time"])
+    event_id = cells.get("id") or cells.get("later_id", "")
+    record = table_row(written, reading.times.read(written), event_id, cells.get("priority", ""), text)
+    record.repeats = min(int(cells.get("count", 0)), MAX_REPEATS) or record.repeats
+    return record
+
+
+def _event_text(body: str, is_last: bool) -> tuple[str, list[str]]:
+    """The event's own text, which may be wrapped, and any rows after it that have no proper opening."""
+    tail = _BETWEEN_ROWS.search(body, max(0, len(body) - 100))
+    first, *rest = body[: tail.start() if tail else None].split("\n")
+    wrapped = next((n for n, line in enumerate(rest) if _ANY_TIME.match(line)), len(rest))
+    text = "\n".join([first, *rest[:wrapped]])
+    if end := _NOTHING_FOLLOWS.search(text):
+        text, rest = text[: end.end()], [*text[end.end() :].split("\n"), *rest[wrapped:]]
+    elif is_last and "CM-MAC" not in text:
+        text = first
+    else:
+        rest = rest[wrapped:]
+    return text.strip(), [line.strip() for line in rest if "CM-MAC" in line or (_ANY_TIME.match(line) and not is_last)]
+
+
+def _stray(line: str, reading: Reading) -> Record:
+    time = _ANY_TIME.match(line)
+    written = time[0].strip() if time else ""
+    record = table_row(written, reading.times.read(written), "", "", line[time.end() if time else 0 :])
+    record.parsed = bool(record.time or record.fields)
+    return record
+
+
+def _is_unfinished(body: str, earlier: set[str]) -> bool:
+    return not body.strip() or ("\n" not in body and bool(earlier) and is_cut_off(body, earlier))

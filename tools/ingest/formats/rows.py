@@ -1,0 +1,150 @@
+"""A row of cells as an event. The cells are known by their columns' names, or else by what they hold."""
+
+import html
+import re
+from collections.abc import Iterable, Sequence
+from datetime import datetime
+
+from config.knowledge import PriorityScale, Severity
+from tools.identifiers import as_mac, canonical
+from tools.ingest.formats.columns import Columns
+from tools.ingest.formats.docsis import event_id_in, read_event
+from tools.ingest.formats.reading import Reading
+from tools.ingest.formats.syslog import name_the_sender
+from tools.ingest.formats.text import read_line
+from tools.ingest.record import LONGEST_FIELD, MAX_REPEATS, Record
+from tools.ingest.timestamps import CLOCK, DATE, NO_TIME, is_timestamp
+from tools.severity import severity_of
+
+_DATE, _CLOCK = re.compile(DATE), re.compile(CLOCK)
+_NO_TIME = re.compile(rf"{NO_TIME}|{DATE},? ?\*\*\*.{{0,20}}")
+_EPOCH = re.compile(r"1\d{9}(?:\d{3}){0,3}(?:\.\d+)?")
+_WORDS = re.compile(r"[^\W\d]{2}")
+_HAS_HEADER = re.compile(r"<\d{1,3}>|.{0,60}\b(?:CABLEMODEM|CMTS) ?\[|\S+ std(?:out|err) [FP] ")
+_LONGEST_TIME = 60
+
+
+def named_row(columns: Columns, cells: Sequence[str], reading: Reading) -> Record | None:
+    """None if it has no text."""
+    cells = [cell.strip() for cell in cells] + [""] * (len(columns.names) - len(cells))
+    at = next((position for position in columns.text if cells[position]), None)
+    if at is None:
+        return None
+    fields = {
+        name: cell
+        for position, (name, cell) in enumerate(zip(columns.field_names, cells, strict=False))
+        if cell and position != at and len(cell) <= LONGEST_FIELD and not name.startswith("_")
+    }
+    whose = " ".join(sorted(_spelled(cells[position]) for position in columns.entities if cells[position]))
+    if columns.is_export or _HAS_HEADER.match(cells[at]):
+        record = _collected_line(columns, cells, cells[at], whose, reading)
+    else:
+        written, time = _time(columns, cells, reading)
+        priority = next((cells[n] for n in columns.priority if severity_of(cells[n], "docsis") != "unknown"), "")
+        event_id = next((cells[n] for n in columns.event_id if event_id_in(cells[n])), "")
+        record = table_row(written, time, event_id, priority, cells[at])
+        record.context = whose
+    if count := next((cells[n] for n in columns.count if cells[n]), None):
+        record.repeats = _repeats(count) or record.repeats
+    record.fields = record.fields | {name: cell for name, cell in fields.items() if name not in record.fields}
+    return record
+
+
+def table_row(written: str, time: datetime | None, event_id: str, priority: str, text: str) -> Record:
+    """Its index, count and last time change from one poll to the next, so they are no part of its raw text."""
+    record = read_event(" ".join((html.unescape(text) if re.search(r"&#?\w+;", text) else text).split()))
+    record.raw = "  ".join(" ".join(cell.split()) for cell in (written, event_id, priority, record.raw) if cell)
+    record.time = time
+    record.severity = severity_of(priority, "docsis")
+    record.event_id = event_id_in(event_id) or record.event_id
+    record.is_table_row = True
+    return record
+
+
+def unnamed_row(cells: Iterable[str], reading: Reading) -> Record | None:
+    """None unless it has a time, or says that it has none, and a text."""
+    cells = [" ".join(cell.split()) for cell in cells if cell.strip()]
+    short = [cell for cell in cells if len(cell) <= _LONGEST_TIME]
+    written = _written_time(short) or next(filter(_EPOCH.fullmatch, short), "")
+    if not written:
+        return None
+    priorities = [cell for cell in short if severity_of(cell, "docsis") != "unknown"]
+    rest = [cell for cell in cells if cell not in priorities and not _is_part_of_a_time(cell)]
+    text = max((cell for cell in rest if _WORDS.search(cell) and not as_mac(cell.lower())), key=len, default="")
+    if not text:
+        return None
+    if _HAS_HEADER.match(text):
+        record = read_line(text, reading.times)
+        if not record.time:
+            record.time, record.context = reading.times.read(written), written
+        return record
+    event_id = next((cell for cell in rest if event_id_in(cell) and not _EPOCH.fullmatch(cell)), "")
+    record = table_row(written, reading.times.read(written), event_id, _likeliest_priority(priorities, cells), text)
+    if modem := next((mac for cell in rest if not cell.isdigit() and (mac := canonical("mac", cell))), None):
+        record.fields["cm_mac"] = record.context = modem
+    return record
+
+
+def _likeliest_priority(priorities: list[str], cells: list[str]) -> str:
+    """A bare digit may also be an index, which comes first, or a count, which comes before the priority."""
+    worded = [cell for cell in priorities if not cell.isdigit()]
+    digits = [cell for cell in cells[1:] if cell in priorities]
+    return worded[0] if worded else digits[-1] if digits else ""
+
+
+def _collected_line(columns: Columns, cells: list[str], text: str, whose: str, reading: Reading) -> Record:
+    senders = [cells[position] for position in columns.sender if cells[position]]
+    sender = next((sender for sender in senders if canonical("ip", sender)), senders[0] if senders else "")
+    record = read_line(text, reading.times, sender)
+    for position in columns.program:
+        name_the_sender(record, cells[position], sender)
+    if record.severity == "unknown":
+        record.severity = _severity(columns, cells, "syslog" if columns.is_export else "docsis")
+    record.event_id = record.event_id or next(filter(None, (event_id_in(cells[n]) for n in columns.event_id[:1])), 0)
+    if record.time:  # the line's own time is better: it has a zone, and the export's is the viewer's
+        record.context = whose
+    else:
+        written, record.time = _time(columns, cells, reading)
+        record.parsed |= record.time is not None
+        record.context = f"{written} {sender} {whose}".lower()
+    return record
+
+
+def _severity(columns: Columns, cells: list[str], scale: PriorityScale) -> Severity:
+    for position in columns.priority:
+        cell = cells[position]
+        is_docsis = "(" in cell or "event" in columns.names[position]
+        if (severity := severity_of(cell, "docsis" if is_docsis else scale)) != "unknown":
+            return severity
+    return "unknown"
+
+
+def _time(columns: Columns, cells: list[str], reading: Reading) -> tuple[str, datetime | None]:
+    """As it is written, and as it is read."""
+    candidates = [cells[position] for position in columns.time if 0 < len(cells[position]) <= _LONGEST_TIME]
+    others = (cell for cell in cells if len(cell) <= _LONGEST_TIME)
+    written = _written_time(candidates) or next(iter(candidates), "") or _written_time(list(others))
+    in_utc = any(cells[position] and cells[position] in written for position in columns.in_utc)
+    return written, (reading.times.read(f"{written} UTC") if in_utc else None) or reading.times.read(written)
+
+
+def _written_time(cells: list[str]) -> str:
+    """The first whole time, or else a date and a clock that are in two cells."""
+    if whole := next((cell for cell in cells if is_timestamp(cell) or _NO_TIME.fullmatch(cell)), None):
+        return whole
+    date, clock = (next(filter(part.fullmatch, cells), None) for part in (_DATE, _CLOCK))
+    return " ".join(cell for cell in dict.fromkeys(cells) if cell in (date, clock)) if date and clock else ""
+
+
+def _is_part_of_a_time(cell: str) -> bool:
+    return len(cell) <= _LONGEST_TIME and bool(_written_time([cell]) or _DATE.fullmatch(cell) or _CLOCK.fullmatch(cell))
+
+
+def _spelled(name: str) -> str:
+    return as_mac(name.lower()) or name.lower()
+
+
+def _repeats(cell: str) -> int:
+    """Spreadsheets write 1200 as 1,200 or 1200.0."""
+    number = re.fullmatch(r"([0-9]{1,10}|[0-9]{1,3}(?:[,.'\s][0-9]{3})+?)(?:[.,]00?)?", cell[:20])
+    return min(int(re.sub(r"\D", "", number[1])), MAX_REPEATS) if number else 0

@@ -1,0 +1,93 @@
+"""What only a modem's whole log can say about a row: whose it is, and which outage an undated one belongs to."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import chain, islice, pairwise
+
+from config.errors import UserError
+from config.knowledge import MODEM
+from tools.ingest.entities import EntityFinder
+from tools.ingest.formats.reading import Reading
+from tools.ingest.record import Record
+
+MOST_ROWS = 5000  # a modem keeps a few hundred, so anything longer is read a row at a time
+
+
+def identified(records: Iterator[Record], reading: Reading, stated_modem: str | None) -> Iterator[Record]:
+    head: list[Record] = []
+    fault: UserError | None = None
+    try:
+        for record in islice(records, MOST_ROWS + 1):
+            head.append(record)
+            if not (record.is_table_row or _is_an_anonymous_modems(record)) and len(head) == 1:
+                break
+    except UserError as error:  # the rows before a fault are good
+        fault = error
+    is_table = any(record.is_table_row for record in head)
+    is_one_log = len(head) <= MOST_ROWS and (is_table or all(map(_is_an_anonymous_modems, head)))
+    finder = EntityFinder(reading.knowledge)
+    if is_one_log and head:
+        head = _as_one_log(head, finder, reading, stated_modem, is_table)
+    for record in chain(head, records):
+        if stated_modem and not _modem_of(record, finder):
+            record.fields[MODEM] = stated_modem
+            record.context = f"{record.context} {stated_modem}".strip()
+        yield record
+    if fault:
+        raise fault
+
+
+def _is_an_anonymous_modems(record: Record) -> bool:
+    """A modem's syslog with no sender's address."""
+    return "CABLEMODEM" in record.raw[:200] and "CmIpAddress" not in record.fields
+
+
+def _modem_of(record: Record, finder: EntityFinder) -> str | None:
+    return next(iter(finder.find(record.fields, record.raw).get(MODEM, ())), None)
+
+
+def _as_one_log(
+    rows: list[Record], finder: EntityFinder, reading: Reading, stated_modem: str | None, is_table: bool
+) -> list[Record]:
+    modems = [_modem_of(row, finder) for row in rows]
+    named = sorted(set(filter(None, modems)))
+    owner = stated_modem or (named[0] if len(named) == 1 else None)
+    if stated_modem and set(named) - {stated_modem}:
+        other = min(set(named) - {stated_modem})
+        reading.notes.append(f"Its rows that name a modem, such as {other}, were not given to {stated_modem}.")
+    elif not named and not owner and is_table:
+        reading.notes.append("It names no modem, so its events belong to none. For such a file, give --modem.")
+    logs: dict[str | None, list[Record]] = defaultdict(list)
+    for row, modem in zip(rows, modems, strict=True):
+        if owner and not modem:
+            row.fields[MODEM] = owner
+            row.context = f"{row.context} {owner}".strip() if is_table or stated_modem else ""
+        logs[modem or owner].append(row)
+    if not is_table:
+        return rows
+    unplaced = {id(row) for log in logs.values() for row in _anchor_undated(log)}
+    if reading.is_cut_off and _is_oldest_first(rows) and any(row.time for row in rows):
+        return [row for row in rows if id(row) not in unplaced]  # the whole file will place them
+    return rows
+
+
+def _anchor_undated(log: list[Record]) -> list[Record]:
+    """Ties each undated row to the dated one logged next, and returns those that have none.
+
+    Every outage writes the same undated rows. A ring buffer drops its oldest rows first, so while one of them is
+    still there, so is the next dated row, which tells this outage from the last in any later poll.
+    """
+    anchor, unplaced = None, []
+    for row in reversed(log) if _is_oldest_first(log) else log:
+        if row.time:
+            anchor = row.raw
+        elif anchor:
+            row.context = f"{row.context} before {anchor}"
+        else:
+            unplaced.append(row)
+    return unplaced
+
+
+def _is_oldest_first(log: list[Record]) -> bool:
+    times = [row.time for row in log if row.time]
+    return sum((later > earlier) - (later < earlier) for earlier, later in pairwise(times)) >= 0
