@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from functools import partial
 from pathlib import Path
 from typing import Self
@@ -26,14 +26,16 @@ from orchestration.answer import Answer
 from orchestration.language.reader import Reader
 from orchestration.planners import prompts
 from orchestration.planners.model import Model, OllamaModel
+from orchestration.report.digest import feeds_section
 from orchestration.runs.expiry import forget_idle_uploads
 from orchestration.workflows.intake.context import IntakeContext
 from orchestration.workflows.intake.desk import IntakeDesk
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps
 from orchestration.workflows.question.conversation import Conversations
+from tools.feeds.status import feed_statuses
 from tools.ingest.documents import ReadOptions
 from tools.ingest.loader import Loader, Progress
-from tools.query import FLEET
+from tools.query import FLEET, View
 from tools.store import upkeep
 from tools.store.dataset import Dataset
 from tools.store.log_store import LogStore
@@ -85,6 +87,9 @@ class Service:
         answer = self._intake.route(
             request.question, ask_of, dataset=request.dataset, thread=request.thread, asker=request.asker, now=now
         )
+        if (query := answer.interpretation) and query.view is View.DIGEST and query.dataset == FLEET:
+            feeds = feed_statuses(self.folder, self._clock(), timedelta(minutes=self.settings.feed_quiet_minutes))
+            answer.sections.append(feeds_section(feeds, self._clock(), query.zone))
         self._on_answer(answer)
         return answer
 

@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import ask, backup, demo, evaluate, ingest, inspect, serve
+from bot.cli import ask, backup, demo, digest, evaluate, ingest, inspect, serve
 from config.errors import UserError
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -27,6 +27,7 @@ for command in (
 ):
     app.command()(command)
 app.command("eval")(evaluate.evaluate)
+app.add_typer(digest.app, name="digest")
 
 
 def _print_version(wanted: bool) -> None:

@@ -3,12 +3,14 @@
 import logging
 import os
 
+from bot.digests.scheduler import Scheduler
 from bot.operations.command_server import CommandServer
 from bot.operations.health import Health, disk_trouble
 from bot.operations.local_socket import claimed
 from bot.operations.supervisor import Part, Supervisor
 from bot.requests import WarmUpRequest
 from bot.service import Service
+from bot.slack.poster import Poster
 from bot.slack.server import SlackServer
 from config.data_folder import DataFolder
 from config.errors import UserError
@@ -40,4 +42,5 @@ def _parts(service: Service, *, with_slack: bool) -> dict[str, Part]:
     parts: dict[str, Part] = {}
     if with_slack:
         parts["Slack"] = SlackServer(service)
+        parts["digests"] = Scheduler(service, Poster(service.folder))
     return parts

@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from orchestration.answer import Answer
 from orchestration.report.card import card_answer
 from orchestration.report.comparison import comparison_answer
+from orchestration.report.digest import digest_answer
 from orchestration.report.glossary import glossary_answer
 from orchestration.report.incidents import incidents_answer
 from orchestration.report.rates import rates_answer
@@ -17,6 +18,7 @@ from tools.analysis.glossary import look_up
 from tools.analysis.needs import Need
 from tools.diagnosis.card import modem_card
 from tools.diagnosis.comparison import compare
+from tools.diagnosis.handover import hand_over
 from tools.diagnosis.incidents import find_incidents
 from tools.diagnosis.rates import rates_per_modem
 from tools.diagnosis.recurrence import recurrence
@@ -40,5 +42,6 @@ FINDERS: dict[Need, Finder[Any]] = {
     Need.WORK_OUT_RATES: Finder(rates_per_modem, rates_answer),
     Need.CHECK_RECURRENCE: Finder(recurrence, recurrence_answer),
     Need.FIND_TRENDS: Finder(getting_worse, trend_answer),
+    Need.HAND_OVER: Finder(hand_over, digest_answer),
     Need.EXPLAIN: Finder(look_up, glossary_answer),
 }

@@ -1,0 +1,196 @@
+"""Looks at the logs and the feeds for what a watch waits for."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+
+from bot.digests.mutes import Mute
+from bot.digests.subscriptions import Subscription
+from bot.digests.words.conditions import Condition
+from bot.digests.words.times import in_words
+from bot.service import Service
+from config.knowledge import MODEM, Knowledge
+from orchestration.answer import Answer, Section
+from orchestration.report.feeds import feed_health
+from orchestration.report.incidents import incident_section
+from orchestration.report.small_print import reading
+from orchestration.report.wording import Wording, code, listed
+from tools.analysis.needs import needs_of, run_tools
+from tools.diagnosis.incident import WHOLE_PLANT, Findings, Incident, Sighting
+from tools.diagnosis.incidents import find_incidents
+from tools.feeds.status import feed_statuses
+from tools.query import Query, Scope, View, Window
+
+_INCIDENT_LOOKBACK = timedelta(hours=2)
+_MOST_LISTED = 5
+# So that a tally which hovers at its threshold is one breach.
+_THRESHOLD_CALM = timedelta(minutes=15)
+
+
+@dataclass(frozen=True)
+class Trouble:
+    topic: str  # the same from one check to the next; incidents are known again by their sighting
+    answer: Answer
+    size: int = 1
+    names: frozenset[str] = frozenset()  # a name that readers have not been told is news
+    sighting: Sighting | None = None
+    is_over: bool = False
+    is_muted: bool = False
+    question: str = ""  # what replies in its thread follow up on
+    since: datetime | None = None
+
+
+@dataclass(frozen=True)
+class Check:
+    troubles: list[Trouble] = field(default_factory=list)
+    calm: timedelta = timedelta()  # how long a trouble must have been gone to have cleared
+    all_clear: str = ""
+
+
+class Checker:
+    """For one round of checks, all at the same moment."""
+
+    def __init__(self, service: Service, now: datetime) -> None:
+        self._service = service
+        self._now = now
+        self._data = service.dataset()
+        self._words = Wording(self._data.knowledge)
+        self._findings: dict[Query, Findings] = {}
+
+    def check(self, watch: Subscription, condition: Condition, mutes: Sequence[Mute]) -> Check:
+        begun = [mute for mute in mutes if mute.channel == watch.channel and mute.start <= self._now]
+        if condition.form == "silence":
+            return self._silence(watch, condition, begun)
+        if condition.form == "incidents":
+            return self._incidents(watch, condition, begun)
+        return self._threshold(condition, begun)
+
+    def _silence(self, watch: Subscription, condition: Condition, mutes: list[Mute]) -> Check:
+        quiet_after = condition.period or timedelta(minutes=self._service.settings.feed_quiet_minutes)
+        is_muted = any(not mute.scope and mute.end > self._now for mute in mutes)
+        troubles = [
+            Trouble(
+                f"feed {status.name}",
+                Answer(
+                    status="answered",
+                    headline=f"Feed {code(status.name)} has gone silent.",
+                    notes=[feed_health(status, self._now, watch.zone), "Other watches can't see what it would carry."],
+                ),
+                is_muted=is_muted,
+            )
+            for status in feed_statuses(self._service.folder, self._now, quiet_after)
+            if status.quiet and condition.question.lower() in status.name.lower()
+        ]
+        return Check(troubles, all_clear="The feed is no longer silent.")
+
+    def _incidents(self, watch: Subscription, condition: Condition, mutes: list[Mute]) -> Check:
+        assert condition.query
+        query = condition.query.but(windows=(Window(start=self._now - _INCIDENT_LOOKBACK, end=self._now),))
+        if query not in self._findings:
+            self._findings[query] = find_incidents(query, self._data, self._now)
+        found = self._findings[query]
+        troubles = [
+            self._incident(incident, query.zone, mutes)
+            for incident in (*found.incidents, *found.nearby)  # a modem that is cut off logs nothing
+            if (incident.is_open or incident.end >= watch.since)
+            and (incident.entity_type != MODEM or covers_single_modems(query, self._data.knowledge))
+        ]
+        return Check(troubles, _THRESHOLD_CALM, "The logs no longer show this incident." + self._blind_spot())
+
+    def _incident(self, incident: Incident, zone: str, mutes: list[Mute]) -> Trouble:
+        section = incident_section(incident, zone, self._words)
+        latest = self._now if incident.is_open else incident.end
+        place = f" on {self._words.noun(incident.entity_type, 1)} {incident.entity}"
+        return Trouble(
+            "incident",
+            Answer(status="answered", headline=section.title, sections=[Section(title="", lines=section.lines)]),
+            size=incident.modems_affected,
+            names=frozenset([f"{incident.entity} {incident.cause}"]),
+            sighting=incident.sighting,
+            is_over=not incident.is_open,
+            is_muted=any(mute.start <= latest < mute.end and _lies_in(incident, mute.scope) for mute in mutes),
+            question="incidents" + place * (incident.entity_type != WHOLE_PLANT),
+            since=incident.start,
+        )
+
+    def _threshold(self, condition: Condition, mutes: list[Mute]) -> Check:
+        assert condition.query and condition.period
+        start, period = self._now - condition.period, in_words(condition.period).removeprefix("1 ")
+        query = condition.query.but(windows=(Window(start=start, end=self._now),))
+        all_clear = f"It has been under the threshold for {in_words(_THRESHOLD_CALM)}." + self._blind_spot()
+        if not (breach := self._breach(query, condition)):
+            return Check([], _THRESHOLD_CALM, all_clear)
+        audible = breach
+        if recent := [mute for mute in mutes if mute.end > start]:
+            query, audible = self._outside_mutes(query, condition, recent)
+        shown = audible or breach
+        trouble = Trouble(
+            "threshold",
+            self._breach_answer(query, condition, shown, period),
+            size=sum(shown.values()) if query.view is View.COUNT else len(shown),
+            names=frozenset(shown),
+            is_muted=not audible,
+            question=condition.question,
+            since=start,
+        )
+        return Check([trouble], _THRESHOLD_CALM, all_clear)
+
+    def _outside_mutes(self, query: Query, condition: Condition, mutes: list[Mute]) -> tuple[Query, dict[str, int]]:
+        """What was logged during maintenance must not raise an alert once the mute has ended."""
+        ended = [mute.end for mute in mutes if mute.end <= self._now]
+        active = [mute for mute in mutes if mute.end > self._now]
+        tries = [(query, mutes)]
+        if ended:
+            tries.append((query.but(windows=(Window(start=max(ended), end=self._now),)), active))
+        for asked, left_out in tries:
+            if all(mute.scope for mute in left_out):
+                unmuted = asked.but(scopes=(*asked.scopes, *(m.scope.but(excluded=True) for m in left_out if m.scope)))
+                if breach := self._breach(unmuted, condition):
+                    return unmuted, breach
+        return query, {}
+
+    def _breach(self, query: Query, condition: Condition) -> dict[str, int]:
+        """The tally of each entity in breach, or under '' of the whole scope."""
+        result = run_tools(needs_of(query), query, self._data)
+        if query.view is View.COUNT:
+            return {"": result.value} if result.value and result.value >= condition.at_least else {}
+        return {str(row[query.subject or MODEM]): int(row.get("count") or 0) for row in result.rows}
+
+    def _breach_answer(self, query: Query, condition: Condition, breach: dict[str, int], period: str) -> Answer:
+        words, where = self._words, self._words.where(query.scopes)
+        answer = Answer(status="answered", headline="", reading=reading(query, words))
+        if query.view is View.LIST:
+            subject, names = query.subject or MODEM, list(breach)
+            had = listed(map(words.threshold, query.thresholds)) or words.events(query.lines)
+            who = (
+                f"{words.noun(subject, 1)} {code(names[0])}"
+                if len(names) == 1
+                else words.number_of(len(names), subject)
+            )
+            answer.headline = f"{who}{where} had {had} in the last {period}."
+            lines = [f"{code(name)}: {breach[name]:,}" for name in names[:_MOST_LISTED]]
+            lines += [f"and {len(names) - _MOST_LISTED:,} more"] * (len(names) > _MOST_LISTED)
+            answer.sections = [Section(title="", lines=lines)]
+        elif query.subject:
+            had = listed(map(words.threshold, query.thresholds)) or words.events(query.lines)
+            answer.headline = f"{words.number_of(breach[''], query.subject)}{where} had {had} in the last {period}."
+        else:
+            events = words.events(query.lines, breach[""], query.measure)
+            answer.headline = f"{breach['']:,} {events}{where} in the last {period}."
+        return answer
+
+    def _blind_spot(self) -> str:
+        last = self._data.coverage.last
+        if not last or self._now - last < timedelta(minutes=self._service.settings.feed_quiet_minutes):
+            return ""
+        return f" But the newest line is {in_words(self._now - last)} old, so this may be silence and not recovery."
+
+
+def covers_single_modems(query: Query, knowledge: Knowledge) -> bool:
+    """A large plant always has some modem in trouble, so one modem is an alert only for those who named it."""
+    return any(not scope.excluded and not knowledge.entities[scope.entity_type].is_place for scope in query.scopes)
+
+
+def _lies_in(incident: Incident, scope: Scope | None) -> bool:
+    places = incident.within | {incident.entity_type: incident.entity}
+    return not scope or places.get(scope.entity_type) in scope.values

@@ -1,0 +1,82 @@
+"""The part of `serve` that posts digests and checks watches.
+
+APScheduler only keeps the beat, in UTC. What is due is worked out from SQLite at each beat, so a missed beat, a restart
+and a change of the clocks all come to the same thing.
+"""
+
+import logging
+import threading
+from collections.abc import Callable
+from datetime import UTC, datetime
+
+from apscheduler.schedulers.background import BackgroundScheduler
+from apscheduler.triggers.cron import CronTrigger
+
+from bot.digests.creating import Creator
+from bot.digests.schedules_file import fault_in, read_schedules_file
+from bot.digests.slots import Slots
+from bot.digests.subscriptions import Subscription, delete, save, subscriptions
+from bot.digests.tables import migrations
+from bot.digests.trial import NotInLogsError
+from bot.digests.watching import Watching
+from bot.service import Service
+from bot.slack.poster import Poster
+from config.errors import UserError
+
+log = logging.getLogger(__name__)
+
+
+class Scheduler:
+    def __init__(
+        self, service: Service, poster: Poster, clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+    ) -> None:
+        self._service = service
+        self._clock = clock
+        self._slots = Slots(service, poster)
+        self._watching = Watching(service, poster)
+        service.folder.migrate(migrations)
+        self._adopt_file()
+
+    def run(self, stop: threading.Event) -> None:
+        logging.getLogger("apscheduler").setLevel(logging.ERROR)  # a beat that is skipped for a slow one is no loss
+        beats = BackgroundScheduler(timezone=UTC, job_defaults={"misfire_grace_time": None, "coalesce": True})
+        for job in (self.post_digests, self.check_watches):  # apart, so that a slow digest delays no alert
+            beats.add_job(job, CronTrigger(second=0, timezone=UTC), next_run_time=datetime.now(UTC))
+        beats.start()
+        stop.wait()
+        beats.shutdown()
+
+    def post_digests(self) -> None:
+        self._slots.post_due(self._now())
+
+    def check_watches(self) -> None:
+        self._watching.check_all(self._now())
+
+    def _now(self) -> datetime:
+        return self._clock().replace(microsecond=0)
+
+    def _adopt_file(self) -> None:
+        """An entry keeps its number, its pause and its last slot for as long as it keeps its name."""
+        service, now = self._service, self._now()
+        wanted = [
+            self._tried(entry) for entry in read_schedules_file(service.settings, service.dataset().knowledge, now)
+        ]
+        with service.folder.transaction() as db:
+            known = {entry.file_entry: entry for entry in subscriptions(db) if entry.file_entry}
+            for entry in wanted:
+                if earlier := known.pop(entry.file_entry or "", None):
+                    is_same = earlier.summary == entry.summary
+                    since = earlier.since if is_same else max(now, earlier.since)
+                    entry = entry.but(id=earlier.id, is_paused=earlier.is_paused, since=since)
+                save(db, entry)
+            for removed in known.values():
+                delete(db, removed)
+
+    def _tried(self, entry: Subscription) -> Subscription:
+        try:
+            return Creator(self._service).tried(entry, entry.since)[0]
+        except NotInLogsError as doubt:
+            log.warning("%s in the schedules file can't be answered yet. %s", entry.file_entry, doubt)
+            return entry
+        except UserError as error:
+            raise fault_in(self._service.settings.schedules_file, entry.file_entry, error) from None

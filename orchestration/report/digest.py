@@ -1,0 +1,132 @@
+"""The standard digest: a shift hand-over on one screen."""
+
+from collections.abc import Iterator, Sequence
+from datetime import datetime, timedelta
+
+from config.knowledge import MODEM
+from orchestration.answer import Answer, Chart, Section
+from orchestration.report.charts import chart_of
+from orchestration.report.feeds import feed_health
+from orchestration.report.incidents import incident_json, incident_title
+from orchestration.report.wording import Wording, code, counted, moment, window
+from tools.diagnosis.handover import Handover, NewPattern, Standing
+from tools.diagnosis.incident import Incident
+from tools.feeds.status import FeedStatus
+from tools.query import MAX_ROWS, Query, ResultRow, Window
+from tools.store.dataset import Dataset
+
+_MOST_LISTED = 3
+_LONGEST_PATTERN = 70
+_ABOUT_THE_SAME = 0.05
+_STALE = timedelta(hours=1)
+
+
+def digest_answer(query: Query, handover: Handover, data: Dataset) -> Answer:
+    words, zone, period = Wording(data.knowledge), query.zone, Window(start=handover.start, end=handover.end)
+    query, incidents = query.but(windows=(period,)), handover.findings.incidents
+    sections = [
+        _incidents("Still open", [incident for incident in incidents if incident.is_open], handover, zone, words),
+        _incidents("Cleared", [incident for incident in incidents if not incident.is_open], handover, zone, words),
+        *(
+            Section(title=f"Worst {words.noun(subject)}", lines=[_standing(s, handover, words) for s in standings])
+            for subject, standings in handover.worst.items()
+        ),
+        Section(title="Never seen before", lines=_some([_pattern(p, zone) for p in handover.new_patterns or ()])),
+    ]
+    rows: list[ResultRow] = [
+        {MODEM: s.name, "count": s.events, "before": s.before} for s in handover.worst.get(MODEM, ())
+    ]
+    scopes = [("not " if scope.excluded else "") + words.scope(scope) for scope in query.scopes]
+    return Answer(
+        status="answered",
+        headline=_headline(query, handover, data, words),
+        rows=rows,
+        total=len(rows),
+        sections=[section for section in sections if section.lines],
+        chart=_chart(query, handover, data),
+        incidents=[incident_json(incident, zone) for incident in incidents[:MAX_ROWS]],
+        notes=list(_notes(handover, data, zone)),
+        reading=" · ".join(["digest", words.events(handover.faults), *scopes, f"{window(period, zone)} ({zone})"]),
+        interpretation=query.but(subject=MODEM, lines=handover.faults),  # what replies in its thread build on
+    )
+
+
+def feeds_section(statuses: Sequence[FeedStatus], now: datetime, zone: str) -> Section:
+    """Those in trouble come first."""
+    ordered = sorted(statuses, key=lambda status: not (status.quiet or status.error or status.dropped))
+    lines = _some([feed_health(status, now, zone) for status in ordered])
+    return Section(title="Feeds", lines=lines or ["None is set up, so the logs are only as fresh as the last ingest."])
+
+
+def _headline(query: Query, handover: Handover, data: Dataset, words: Wording) -> str:
+    title, total, incidents = f"Digest{words.where(query.scopes)}", handover.total, handover.findings.incidents
+    first, last = data.coverage.first, data.coverage.last
+    if not first or not last or last < handover.start or first >= handover.end:
+        return f"{title}: I have no lines from this period, so I can't say how the plant is."
+    new = sum(incident.start >= handover.start for incident in incidents)
+    still_open = sum(incident.is_open for incident in incidents)
+    tally = f"{counted(new, 'new incident')}, {len(incidents) - still_open:,} cleared, {still_open:,} still open"
+    faults = f"{total.events:,} {words.events(handover.faults, total.events)}"
+    return f"{title}: {tally if incidents else 'no incidents'}. {faults}{_change(total)}."
+
+
+def _change(total: Standing) -> str:
+    if total.before is None:
+        return ""
+    if abs(total.events - total.before) <= _ABOUT_THE_SAME * total.before:
+        return ", about as many as the period before" if total.events else ", as in the period before"
+    return f", {'up' if total.events > total.before else 'down'} from {total.before:,} the period before"
+
+
+def _incidents(title: str, incidents: list[Incident], handover: Handover, zone: str, words: Wording) -> Section:
+    def line(incident: Incident) -> str:
+        missing = len(incident.not_recovered) if incident.entity_type != MODEM else 0
+        remarks = ["carried over"] * (incident.start < handover.start) + [f"{missing:,} not recovered"] * bool(missing)
+        return "; ".join([incident_title(incident, zone, words), *remarks])
+
+    return Section(title=title, lines=_some([line(incident) for incident in incidents]))
+
+
+def _standing(standing: Standing, handover: Handover, words: Wording) -> str:
+    before = "" if standing.before is None else f", was {standing.before:,}"
+    return f"{code(standing.name)}: {standing.events:,} {words.events(handover.faults, standing.events)}{before}"
+
+
+def _pattern(pattern: NewPattern, zone: str) -> str:
+    text = pattern.template[:_LONGEST_PATTERN] + "…" * (len(pattern.template) > _LONGEST_PATTERN)
+    return f"{code(text)}: {counted(pattern.lines, 'line')} from {moment(pattern.first.replace(second=0), zone)}"
+
+
+def _some(lines: list[str]) -> list[str]:
+    rest = len(lines) - _MOST_LISTED
+    return lines if rest <= 1 else [*lines[:_MOST_LISTED], f"and {rest:,} more"]
+
+
+def _chart(query: Query, handover: Handover, data: Dataset) -> Chart | None:
+    chart = chart_of(query.but(lines=handover.faults), handover.bucket, handover.buckets, data)
+    if chart and handover.total.before is not None:
+        starts, before = [time.timestamp() for time in chart.times], [0.0] * len(chart.times)
+        shift, half_a_bucket = (handover.end - handover.start).total_seconds(), (starts[1] - starts[0]) / 2
+        for start, events in handover.buckets_before.items():
+            distance, index = min((abs(later - start - shift), index) for index, later in enumerate(starts))
+            before[index] += events * (distance <= half_a_bucket)
+        chart.references = {"the period before": before}
+    return chart if handover.total.events else None
+
+
+def _notes(handover: Handover, data: Dataset, zone: str) -> Iterator[str]:
+    last = data.coverage.last
+    if not last or last < handover.start:
+        return
+    if handover.end - last > _STALE:
+        yield f"The logs end {moment(last.replace(second=0), zone)}, so this says nothing about the time since."
+    if handover.total.before is None:
+        yield "The logs don't cover the period before, so there is nothing to compare with."
+    if handover.new_patterns is None:
+        yield "The earlier logs are too short or too varied to tell which messages are new."
+    elif not handover.new_patterns:
+        yield "Every message pattern has been seen before."
+    if handover.findings.is_cut_short:
+        yield "Only the latest part of so long a period was searched for incidents."
+    if not handover.findings.incidents and "critical" not in data.coverage.severities:
+        yield "These logs have never carried a Critical event, such as a T3, so finding none is not evidence of health."

@@ -1,0 +1,122 @@
+"""What the next shift needs to know about a period."""
+
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from config.knowledge import MODEM
+from tools.analysis.filters import search_logs
+from tools.diagnosis.incident import Findings
+from tools.diagnosis.incidents import DEFAULT_LENGTH, find_incidents
+from tools.profile.templates import template_of
+from tools.query import EVENTS, FLEET, LineFilter, Query, Scope, Value, View, Window
+from tools.store.dataset import Dataset
+from tools.store.handover import message_shapes, worst
+from tools.store.statement import Selection
+
+_MOST_RANKED = 3
+_MOST_SHAPES = 5000
+_LONGEST_BY_HOUR = timedelta(days=3)
+_NEARLY_WHOLE = 0.05  # of a period, which the logs may lack and still be compared
+
+
+class Standing(NamedTuple):
+    name: str
+    events: int
+    before: int | None  # None when the logs don't cover the previous period
+
+
+class NewPattern(NamedTuple):
+    template: str
+    lines: int
+    first: datetime
+
+
+class Handover(Value):
+    start: datetime
+    end: datetime
+    faults: LineFilter
+    findings: Findings
+    total: Standing
+    worst: dict[str, tuple[Standing, ...]]  # by entity type: the narrowest kind of place, then modems
+    new_patterns: tuple[NewPattern, ...] | None  # None when it can't be told
+    bucket: str
+    buckets: dict[int, int]  # faults, by the Unix time at which each hour or day starts
+    buckets_before: dict[int, int]
+
+
+def hand_over(query: Query, data: Dataset, now: datetime) -> Handover:
+    start, end = _period(query, data, now)
+    length, faults = end - start, query.lines or LineFilter(kinds=data.knowledge.fault_kinds)
+    query = query.but(windows=(Window(start=start, end=end),))
+    scopes = search_logs(Selection(), query.but(lines=faults), data).scopes  # a CPE stands for its modem
+    scoped = Selection(dataset=data.name, scopes=scopes, windows=query.windows)
+    current = scoped.but(lines=faults)
+    is_comparable = data.coverage.first and data.coverage.first <= start - length * (1 - _NEARLY_WHOLE)
+    previous = current.but(windows=(Window(start=start - length, end=start),)) if is_comparable else None
+    bucket = "hour" if length <= _LONGEST_BY_HOUR else "day"
+    buckets, before = (_by_time(selection, bucket, query.zone, data) for selection in (current, previous))
+    return Handover(
+        start=start,
+        end=end,
+        faults=faults,
+        findings=find_incidents(query.but(view=View.INCIDENTS), data, min(now, end)),
+        total=Standing("", sum(buckets.values()), sum(before.values()) if previous else None),
+        worst=_rankings(current, previous, data),
+        new_patterns=_new_patterns(scoped, start, data),
+        bucket=bucket,
+        buckets=buckets,
+        buckets_before=before,
+    )
+
+
+def _period(query: Query, data: Dataset, now: datetime) -> tuple[datetime, datetime]:
+    """The last day, or all of an upload, unless the query says."""
+    first, last = data.coverage.first, data.coverage.last
+    if not query.windows and data.name != FLEET and first and last:
+        return first, last + timedelta(seconds=1)
+    windows = query.windows or (Window(),)
+    end = max(window.end or now for window in windows).astimezone(UTC)
+    start = min(window.start or end - DEFAULT_LENGTH for window in windows).astimezone(UTC)
+    return start, min(end, now) if start < now else max(end, start + timedelta(minutes=1))
+
+
+def _by_time(selection: Selection | None, bucket: str, zone: str, data: Dataset) -> dict[int, int]:
+    tallies = data.tallies(selection, bucket, EVENTS, zone) if selection else {}
+    return {int(start): events for start, events in tallies.items()}
+
+
+def _rankings(current: Selection, previous: Selection | None, data: Dataset) -> dict[str, tuple[Standing, ...]]:
+    types = data.knowledge.entities
+    places = sorted((name for name in types if types[name].is_place), key=lambda name: types[name].level or 0)
+    nodes = [place for place in places if data.names(place, 1)][:1]
+    single = {scope.entity_type for scope in current.scopes if len(scope.values) == 1 and not scope.excluded}
+    rankings = {}
+    for subject in () if MODEM in single else [name for name in (*nodes, MODEM) if name not in single]:
+        if top := worst(data, current, subject, _MOST_RANKED):
+            named = Scope(entity_type=subject, values=tuple(top))
+            before = data.tallies(previous.but(qualified=named), subject, EVENTS) if previous else None
+            rankings[subject] = tuple(
+                Standing(name, events, None if before is None else before.get(name, 0)) for name, events in top.items()
+            )
+    return rankings
+
+
+def _new_patterns(scoped: Selection, start: datetime, data: Dataset) -> tuple[NewPattern, ...] | None:
+    """The day before accounts for nearly every pattern, so older lines are read only for the kinds that are left."""
+    yesterday = start - timedelta(days=1)
+    if not data.coverage.first or data.coverage.first > yesterday:
+        return None
+    shapes = [(template_of(shape.example), shape) for shape in message_shapes(data, scoped, _MOST_SHAPES)]
+    for earlier in (Window(start=yesterday, end=start), Window(end=yesterday)):
+        if kinds := tuple({shape.kind for _, shape in shapes}):
+            history = Selection(dataset=data.name, windows=(earlier,), lines=LineFilter(kinds=kinds))
+            seen = message_shapes(data, history, _MOST_SHAPES)
+            known = {mark for shape in seen for mark in (shape.hash, template_of(shape.example))}
+            shapes = [(template, shape) for template, shape in shapes if known.isdisjoint([shape.hash, template])]
+            if shapes and len(seen) == _MOST_SHAPES:
+                return None
+    patterns: dict[str, NewPattern] = {}
+    for template, shape in shapes:
+        so_far = patterns.get(template, NewPattern(template, 0, shape.first))
+        patterns[template] = NewPattern(template, so_far.lines + shape.lines, min(so_far.first, shape.first))
+    return tuple(sorted(patterns.values(), key=lambda pattern: (-pattern.lines, pattern.template)))
