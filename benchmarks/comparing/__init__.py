@@ -1,0 +1,1 @@
+"""Scores the trend and the modem card on simulated plants."""
