@@ -72,6 +72,7 @@ def _headline(card: Card, words: Wording) -> str:
     query, standing, total = card.query, card.standing, card.kinds.total()
     modem, faults = f"Modem {code(card.modems[0])}", f"{total:,} {words.events(query.lines, total)}"
     place = figures.name_of(card.place.entity_type, card.place.name, words) if card.place else ""
+    burst_place = figures.name_of(card.place.entity_type, card.shared_in, words) if card.place else ""
     if card.silent_since_burst and standing.verdict in ("quiet", "ordinary"):
         return f"{modem}: I can't tell. It has been silent since trouble on {place}, and an offline modem logs nothing."
     if not total:
@@ -84,8 +85,8 @@ def _headline(card: Card, words: Wording) -> str:
         "ordinary": f"{modem} is much like its neighbours on {place}: {total:,} {words.events(query.lines, total)}"
         f"{_when(query)}.",
         "customer": f"{modem}: probably the customer's drop or home, as the rest of {place} did not share its trouble.",
-        "plant": f"{modem}: probably the plant, as others on {place} were in trouble at the same time.",
-        "both": f"{modem}: probably both the plant ({place}) and the customer's drop or home.",
+        "plant": f"{modem}: probably the plant, as others on {burst_place} were in trouble at the same time.",
+        "both": f"{modem}: probably both the plant ({burst_place}) and the customer's drop or home.",
         "small_group": f"{modem}: I can't tell customer from plant, as a few others on {place} share its trouble.",
     }
     finding = findings.get(standing.verdict, f"{modem}: I can't tell customer from plant.")

@@ -53,7 +53,9 @@ def by_kind(kinds: Mapping[str, int], words: Wording) -> str:
 
 def amount(number: float) -> str:
     """No more digits than a rate or a median deserves."""
-    return f"{number:,.0f}" if number >= 10 else f"{number:.2g}"
+    if number >= 10:
+        return f"{round(number, 1 if number < 20 else None):,}".removesuffix(".0")
+    return f"{number:.2g}"
 
 
 def change(now: float, before: float) -> str:

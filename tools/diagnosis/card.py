@@ -64,6 +64,7 @@ class Card:
     alone: list[Activity] = field(default_factory=list)
     episodes: list[Episode] = field(default_factory=list)
     place: Place | None = None
+    shared_in: str = ""  # the place of its latest shared burst, which it may have left since
     standing: Standing = field(default_factory=lambda: Standing("no_neighbours"))
     silent_since_burst: Period | None = None  # an offline modem can't report its own faults
 
@@ -126,6 +127,7 @@ def _add_history(card: Card, selection: Selection, period: Period, data: Dataset
     if home:
         card.place = Place(place_type, name, home.size)
         card.standing = home.standing(card.shared, card.alone)
+        card.shared_in = card.shared[-1].place if card.shared else name
         card.silent_since_burst = _burst_since(card.last_line, home)
     registrations = history.activity(data, selection.but(lines=LineFilter(kinds=(REGISTRATION,))), None)
     card.episodes = _episodes(sorted({*faults, *registrations}, key=lambda item: (item.first, item.kind)), crowds)
