@@ -93,6 +93,17 @@ class Service:
         self._on_answer(answer)
         return answer
 
+    def is_question(self, request: AskRequest) -> bool:
+        """Whether a remark in a thread is for the bot. It changes nothing, and consults no model."""
+        zone = request.timezone or self.settings.timezone
+        asked = QuestionContext(question=request.question, now=request.now or self._clock(), zone=zone, planner="rules")
+
+        def is_addressed(dataset: str) -> bool:
+            deps = QuestionDeps(self._store.dataset(dataset), self._reader, self._model(None), self.settings)
+            return self._conversations.is_addressed(asked, deps, thread_name=request.thread)
+
+        return self._intake.is_addressed(request.question, is_addressed, dataset=request.dataset, thread=request.thread)
+
     def upload(self, request: UploadRequest) -> Answer:
         return self._intake.upload(
             self._given(request), thread=request.thread, message_id=request.message_id, asker=request.asker

@@ -6,24 +6,41 @@ features:
     display_name: modembot
     always_online: false
   app_home:
+    home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
+  slash_commands:
+    - command: /modembot
+      description: Ask about the modem logs
+      usage_hint: top 5 modems by T3s overnight
+      should_escape: true
 oauth_config:
   scopes:
     bot:
       - app_mentions:read
       - channels:history
+      - channels:read
       - chat:write
+      - commands
+      - files:read
+      - files:write
       - groups:history
+      - groups:read
       - im:history
+      - im:read
       - mpim:history
+      - mpim:read
+      - users:read
 settings:
   event_subscriptions:
     bot_events:
+      - app_home_opened
       - app_mention
       - message.channels
       - message.groups
       - message.im
       - message.mpim
+  interactivity:
+    is_enabled: true
   socket_mode_enabled: true
   token_rotation_enabled: false

@@ -1,1 +1,1 @@
-"""The Slack adapter: inbox, workers and outbox."""
+"""The Slack adapter: requests are received into an inbox, answered into an outbox, and sent from there."""

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from sqlite_utils import Database
 
-from bot.slack.outbox import Button, Delivery, Outbox, Post
+from bot.slack.sending.outbox import Delivery, Outbox, Post
+from bot.views.buttons import Button
 from config.data_folder import DataFolder
 from orchestration.answer import Answer
 

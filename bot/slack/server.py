@@ -1,79 +1,72 @@
-"""The bot in Socket Mode: Bolt fills the inbox, workers answer, and the outbox posts."""
+"""The bot in Slack: Bolt fills the inbox, one crew answers, and another sends."""
 
-import logging
 import threading
-import time
 from typing import Any
 
-from bot.service import AskRequest, Service
-from bot.slack.connection import Connection
-from bot.slack.events import Incoming, addresses_bot, addresses_others, message_in
-from bot.slack.inbox import Inbox
-from bot.slack.replies_outbox import Outbox, Reply
-from bot.views.slack import as_plain_slack_message, as_slack_message
-from orchestration.answer import Answer
-
-_WORKERS = 8
-
-log = logging.getLogger(__name__)
+from bot.digests.desk import Desk
+from bot.service import Service
+from bot.slack.access import Gate
+from bot.slack.answering.conversing import Conversing
+from bot.slack.answering.home import Home
+from bot.slack.answering.responder import Responder
+from bot.slack.connection import identify, tokens, web_client
+from bot.slack.crew import Crew
+from bot.slack.pace import Pace
+from bot.slack.poster import Poster
+from bot.slack.receiving.bolt_app import bolt_app
+from bot.slack.receiving.http_events import HttpEvents
+from bot.slack.receiving.inbox import Inbox, Pending
+from bot.slack.receiving.requests import Request, request_in
+from bot.slack.receiving.socket_mode import SocketMode
+from bot.slack.sending.calls import Calls
+from bot.slack.sending.courier import Courier
+from bot.slack.sending.outbox import Outbox
+from bot.slack.tally import Tally
+from orchestration.runs.journal import RunJournal
 
 
 class SlackServer:
-    def __init__(self, service: Service) -> None:
-        self._service = service
-        self._connection = Connection(service.settings)
-        self._inbox = Inbox(service.folder)
-        self._outbox = Outbox(service.folder, self._connection.client)
+    def __init__(self, service: Service, pace: Pace | None = None) -> None:
+        pace = pace or Pace()
+        settings, folder = service.settings, service.folder
+        client, secret, address = web_client(settings), tokens(settings).events, settings.slack_http_address
+        self._bot = identify(client)
+        self._tally = Tally()
+        self._inbox, self._outbox = Inbox(folder), Outbox(folder)
+        self._app = bolt_app(client, self._bot, secret, self._store)
+        self.listener = HttpEvents(address, secret) if address else SocketMode(secret, self._tally, pace)
+
+        gate = Gate(client, self._bot.team, settings, pace.trust_for)
+        desk = Desk(service, Poster(folder))
+        conversing = Conversing(service, desk, client, self._inbox, self._outbox)
+        home = Home(service, desk, client)
+        self._responder = Responder(service, self._inbox, self._outbox, gate, conversing, home, self._tally, pace)
+        calls = Calls(client, self._outbox, self.listener.expect_echo)
+        courier = Courier(self._outbox, calls, gate, RunJournal(folder), self._tally, pace)
+        self._answering = Crew("inbox", self._inbox.due, self._respond)
+        self._sending = Crew("outbox", courier.due, courier.deliver)
 
     def run(self, stop: threading.Event) -> None:
-        self._connection.open(self._store)
-        threads = [threading.Thread(target=self._work, name=f"worker-{number}") for number in range(_WORKERS)]
-        threads.append(threading.Thread(target=self._outbox.deliver_until_closed, name="outbox"))
-        for thread in threads:
-            thread.start()
-        log.info("Connected to Slack.")
-        try:
-            self._connection.keep_open_until(stop)
-        finally:
-            self._connection.close()
-            self._inbox.close()
-            self._outbox.close()
-            for thread in threads:
-                thread.join()
+        with self._sending, self._answering:
+            self.listener.listen(self._app, stop)
 
-    def _store(self, event: dict[str, Any], bot_user: str) -> None:
-        message = message_in(event, bot_user)
-        if message and (addresses_bot(event, bot_user) or self._follows_up(event, message)):
-            self._inbox.add(message)
+    def trouble(self) -> str | None:
+        """Why requests can't reach the bot now, if they can't."""
+        return self.listener.trouble
 
-    def _follows_up(self, event: dict[str, Any], message: Incoming) -> bool:
-        return bool(message.text) and not addresses_others(event) and self._inbox.has_thread(message)
+    def counts(self) -> dict[str, int]:
+        return self._tally.counts()
 
-    def _work(self) -> None:
-        while message := self._inbox.claim():
-            try:
-                reply = self._reply_to(message)
-                with self._inbox.answering(message) as db:
-                    self._outbox.add(db, message.key, message.channel, message.thread_ts, reply)
-                self._outbox.wake()
-            except Exception:
-                log.exception("Couldn't store the reply to %s, and will try again", message.key)
-                time.sleep(5)
-            finally:
-                self._inbox.release(message)
+    def _store(self, body: dict[str, Any]) -> None:
+        request = request_in(body, self._bot.user)
+        if request and (request.is_addressed or self._is_in_our_thread(request)) and self._inbox.add(request):
+            self._tally.add("received")
+            self._answering.wake()
 
-    def _reply_to(self, message: Incoming) -> Reply:
-        """Covers rendering too: a reply that could never be built would hold up its thread for good."""
-        try:
-            request = AskRequest(
-                question=message.text, thread=message.thread, message_id=message.key, asker=message.user
-            )
-            return _rendered(self._service.ask(request))
-        except Exception:
-            log.exception("Couldn't answer %s", message.key)
-            apology = "I couldn't answer that because of an internal error. It is in my log."
-            return _rendered(Answer(status="failed", headline=apology))
+    def _is_in_our_thread(self, request: Request) -> bool:
+        is_under_our_post = self._outbox.conversation_under(request.channel, request.thread_ts) is not None
+        return is_under_our_post or self._inbox.has_joined(request.lane)
 
-
-def _rendered(answer: Answer) -> Reply:
-    return Reply(as_slack_message(answer), as_plain_slack_message(answer))
+    def _respond(self, pending: Pending) -> None:
+        self._responder.respond(pending)
+        self._sending.wake()

@@ -1,6 +1,11 @@
 """The inbox's and the outbox's tables. A Slack `ts` is always text: as a number it would lose its zeros."""
 
+from datetime import datetime
+from typing import NamedTuple
+
 from sqlite_utils import Database, Migrations
+
+from config.data_folder import DataFolder
 
 migrations = Migrations("slack")
 
@@ -8,19 +13,42 @@ migrations = Migrations("slack")
 @migrations()
 def create_inbox_and_outbox(db: Database) -> None:
     db.execute("""CREATE TABLE inbox (
-        id INTEGER PRIMARY KEY, channel TEXT NOT NULL, ts TEXT NOT NULL, thread_ts TEXT NOT NULL, user TEXT NOT NULL,
-        text TEXT NOT NULL, answered INTEGER NOT NULL DEFAULT 0, UNIQUE (channel, ts)
+        id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, lane TEXT NOT NULL, ts TEXT NOT NULL, user TEXT NOT NULL,
+        request TEXT, queued_at REAL NOT NULL, state TEXT NOT NULL DEFAULT 'pending',
+        attempts INTEGER NOT NULL DEFAULT 0, not_before REAL NOT NULL DEFAULT 0, starts INTEGER NOT NULL DEFAULT 0,
+        memory TEXT
     )""")
-    db.execute("CREATE INDEX inbox_by_thread ON inbox (channel, thread_ts)")
-    db.execute("CREATE INDEX inbox_unanswered ON inbox (ts) WHERE NOT answered")
+    db.execute("CREATE INDEX inbox_by_lane ON inbox (lane)")
+    db.execute("CREATE INDEX inbox_by_user ON inbox (user, queued_at)")
+    db.execute("CREATE INDEX inbox_pending ON inbox (lane, ts) WHERE state = 'pending'")
     db.execute("""CREATE TABLE outbox (
-        id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, channel TEXT NOT NULL, thread_ts TEXT, message TEXT NOT NULL,
-        fallback TEXT NOT NULL, state TEXT NOT NULL DEFAULT 'pending', may_be_posted INTEGER NOT NULL DEFAULT 0,
-        attempts INTEGER NOT NULL DEFAULT 0, not_before REAL NOT NULL DEFAULT 0, error TEXT
-    )""")
-    db.execute("CREATE INDEX outbox_pending ON outbox (id) WHERE state = 'pending'")
-    db.execute("""CREATE TABLE posts (
         id INTEGER PRIMARY KEY, key TEXT NOT NULL UNIQUE, lane TEXT NOT NULL, channel TEXT NOT NULL, thread_ts TEXT,
-        post TEXT NOT NULL, conversation TEXT, queued_at REAL NOT NULL, state TEXT NOT NULL DEFAULT 'pending', ts TEXT,
-        error TEXT
+        post TEXT, conversation TEXT, queued_at REAL NOT NULL, state TEXT NOT NULL DEFAULT 'pending',
+        attempts INTEGER NOT NULL DEFAULT 0, not_before REAL NOT NULL DEFAULT 0, error TEXT,
+        ts TEXT, files_sent INTEGER NOT NULL DEFAULT 0, file_id TEXT,
+        may_have_arrived INTEGER NOT NULL DEFAULT 0, is_plain INTEGER NOT NULL DEFAULT 0
     )""")
+    db.execute("CREATE INDEX outbox_by_message ON outbox (channel, ts)")
+    db.execute("CREATE INDEX outbox_pending ON outbox (lane, id) WHERE state = 'pending'")
+
+
+class Backlog(NamedTuple):
+    unanswered: int
+    unposted: int
+
+
+def backlog(folder: DataFolder) -> Backlog:
+    folder.migrate(migrations)
+    sql = """SELECT (SELECT count(*) FROM inbox WHERE state = 'pending'),
+                    (SELECT count(*) FROM outbox WHERE state = 'pending')"""
+    return Backlog(*folder.db.execute(sql).fetchone())
+
+
+def forget_before(folder: DataFolder, cutoff: datetime) -> int:
+    """Deletes the finished rows of threads that have been idle since the cutoff, and says how many."""
+    folder.migrate(migrations)
+    sql = """DELETE FROM {0} WHERE lane IN (
+                 SELECT lane FROM {0} GROUP BY lane HAVING max(queued_at) < ? AND NOT max(state = 'pending')
+             )"""
+    with folder.transaction() as db:
+        return sum(db.execute(sql.format(table), [cutoff.timestamp()]).rowcount for table in ("inbox", "outbox"))

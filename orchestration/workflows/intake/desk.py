@@ -37,6 +37,11 @@ class IntakeDesk:
         lines = counted(sum(file.rows + file.duplicates for file in files), "line")
         return Answer(status="answered", headline=f"I read {lines} from {listed(map(code, names))}.", notes=errors)
 
+    def is_addressed(self, remark: str, judge: Callable[[str], bool], *, dataset: str, thread: str | None) -> bool:
+        """`judge` says whether the remark is a question about a dataset."""
+        upload = self._uploads.get(thread)
+        return judge(upload.dataset if upload else dataset)
+
     def route(
         self, question: str, ask: Ask, *, dataset: str, thread: str | None, asker: str | None, now: datetime
     ) -> Answer:

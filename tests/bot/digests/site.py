@@ -90,7 +90,7 @@ class Site:
 
     @property
     def queued(self):
-        rows = self.service.folder.db.execute("SELECT key, channel, conversation, post FROM posts ORDER BY id")
+        rows = self.service.folder.db.execute("SELECT key, channel, conversation, post FROM outbox ORDER BY id")
         posts = [(*row[:3], json.loads(row[3])) for row in rows]
         return [Queued(*row, p["action"], p["parent"], Answer.model_validate(p["answer"])) for *row, p in posts]
 

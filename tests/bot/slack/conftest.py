@@ -1,38 +1,58 @@
+import logging
+import os
 import shutil
-import subprocess
+from contextlib import ExitStack
 
 import pytest
 
+from tests.bot.slack.in_process import DATASET, InProcessBot
 from tests.bot.slack.plant_logs import syslog
-from tests.bot.slack.serving import MODEMBOT, Bot, clean_environment
+from tests.bot.slack.serving import load_logs
+from tests.support.operator import Operator
 from tests.support.slack.fake import FakeSlack
+
+
+@pytest.fixture(autouse=True)
+def _no_proxy(monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
 
 
 @pytest.fixture(scope="session")
 def new_loaded_folder(tmp_path_factory):
-    """Makes data folders that hold the logs. They are ingested once, and copied."""
-    root = tmp_path_factory.mktemp("slack")
-    (root / "plant.log").write_text(syslog())
-    command = [MODEMBOT, "ingest", root / "plant.log", "--data-dir", root / "data", "--timezone", "UTC"]
-    subprocess.run(command, env=clean_environment(), check=True, timeout=60)
-    return lambda: shutil.copytree(root / "data", tmp_path_factory.mktemp("serve") / "data", symlinks=True)
+    """Makes data folders for `serve` that hold the logs. They are ingested once, and copied."""
+    loaded = load_logs(tmp_path_factory.mktemp("slack"), syslog())
+    return lambda: shutil.copytree(loaded, tmp_path_factory.mktemp("serve") / "data", symlinks=True)
 
 
-@pytest.fixture(scope="module")
-def shared_bot(new_loaded_folder):
-    with FakeSlack() as slack, Bot(slack, new_loaded_folder()) as bot:
-        yield bot
+@pytest.fixture(scope="session")
+def _logs(service, tmp_path_factory):
+    Operator(service, DATASET, tmp_path_factory.mktemp("slack")).ingest(syslog())
 
 
 @pytest.fixture
-def bot(shared_bot):
-    """One running `serve` for all of a module's tests. Each starts its own threads."""
-    yield shared_bot
-    unmet = [fault for faults in shared_bot.slack.api.faults.values() for fault in faults]
-    shared_bot.slack.api.faults.clear()
-    assert unmet == []
+def slack():
+    with FakeSlack() as slack:
+        yield slack
+    assert [method for method, faults in slack.api.faults.items() if faults] == [], "a fault was never met"
 
 
 @pytest.fixture
-def slack(bot):
-    return bot.slack
+def start_bot(slack, service, _logs, caplog):
+    """Starts a bot with an empty inbox and outbox, and with the given settings."""
+    caplog.set_level(logging.INFO, "bot")
+    _empty_queues(service.folder)
+    with ExitStack() as running:
+        yield lambda **options: running.enter_context(InProcessBot(slack, service, **options))
+    _empty_queues(service.folder)
+
+
+def _empty_queues(folder):
+    with folder.transaction() as db:
+        for table in {"inbox", "outbox"} & set(db.table_names()):
+            db.execute(f"DELETE FROM {table}")
+
+
+@pytest.fixture
+def bot(start_bot):
+    return start_bot()

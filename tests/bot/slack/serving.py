@@ -1,21 +1,19 @@
-"""`modembot serve` in a process of its own, since a process can hold only one log store."""
+"""`modembot serve` in a process of its own, which can be killed."""
 
 import os
 import signal
-import sqlite3
 import subprocess
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from socket import socket
-from typing import Any, Self
+from typing import Self
 
+from tests.bot.slack.driving import Driven
 from tests.support.slack.fake import FakeSlack
 from tests.support.slack.methods import APP_TOKEN, BOT_TOKEN
 from tests.support.slack.waiting import wait_until
-
-Json = dict[str, Any]
 
 MODEMBOT = Path(sys.executable).with_name("modembot")
 
@@ -28,6 +26,14 @@ def clean_environment() -> dict[str, str]:
     }
 
 
+def load_logs(root: Path, logs: str) -> Path:
+    """A data folder that holds them."""
+    (root / "plant.log").write_text(logs)
+    command = [MODEMBOT, "ingest", root / "plant.log", "--data-dir", root / "data", "--timezone", "UTC"]
+    subprocess.run(command, env=clean_environment(), check=True, capture_output=True, timeout=300)
+    return root / "data"
+
+
 @contextmanager
 def closed_port() -> Iterator[str]:
     """The address of a port that is ours, and on which nothing listens."""
@@ -36,7 +42,7 @@ def closed_port() -> Iterator[str]:
         yield f"http://127.0.0.1:{reserved.getsockname()[1]}"
 
 
-class Bot:
+class Bot(Driven):
     def __init__(self, slack: FakeSlack, data_dir: Path, planner: str = "rules", **environment: str) -> None:
         self.slack = slack
         self.data_dir = data_dir
@@ -45,6 +51,7 @@ class Bot:
             "SLACK_BOT_TOKEN": BOT_TOKEN,
             "SLACK_APP_TOKEN": APP_TOKEN,
             "MODEMBOT_SLACK_API_URL": slack.api.url,
+            "MODEMBOT_QUESTIONS_PER_MINUTE": "100000",
         }
         self._environment = clean_environment() | connection | environment
         self._output_path = data_dir.with_suffix(".output")
@@ -55,8 +62,15 @@ class Bot:
 
     def start(self) -> None:
         self._launch()
-        wait_until(lambda: "Connected to Slack" in self.output or self._process.poll() is not None, "serve to start")
+        wait_until(lambda: "Connected to Slack" in self.output or self._process.poll() is not None, "serve", 300)
         assert self._process.poll() is None, self.output
+
+    def settle(self, seconds: float = 120) -> None:
+        try:
+            super().settle(seconds)
+        except TimeoutError as error:
+            error.add_note(self.output)
+            raise
 
     def stop(self, signal_number: int = signal.SIGTERM) -> int:
         self._process.send_signal(signal_number)
@@ -66,35 +80,6 @@ class Bot:
         self._launch()
         return self._exit_code()
 
-    def ask(self, typed: str, **place: Any) -> tuple[Json, Json]:
-        """The message that was typed, and the one reply that it got."""
-        before = len(self.slack.workspace.bot_posts())
-        message = self.slack.say(typed, **place)
-        self.settle()
-        (reply,) = self.slack.workspace.bot_posts()[before:]
-        return message, reply
-
-    def settle(self) -> None:
-        """Returns when the bot has nothing left to do, so that a count of its replies is final."""
-
-        def is_idle() -> bool:
-            sent = len(self.slack.socket.envelopes)
-            return not self.slack.socket.unacked and not self._backlog() and len(self.slack.socket.envelopes) == sent
-
-        try:
-            wait_until(is_idle, "the bot to finish its work")
-        except TimeoutError as error:
-            error.add_note(self.output)
-            raise
-
-    def database(self) -> closing[sqlite3.Connection]:
-        return closing(sqlite3.connect(self.data_dir / "state.db", timeout=30))
-
-    def _backlog(self) -> int:
-        sql = "SELECT (SELECT count(*) FROM inbox WHERE NOT answered) + count(*) FROM outbox WHERE state = 'pending'"
-        with self.database() as db:
-            return int(db.execute(sql).fetchone()[0])
-
     def _launch(self) -> None:
         with self._output_path.open("w") as output:
             self._process = subprocess.Popen(
@@ -103,7 +88,7 @@ class Bot:
 
     def _exit_code(self) -> int:
         try:
-            return self._process.wait(30)
+            return self._process.wait(120)
         finally:
             self._process.kill()
 

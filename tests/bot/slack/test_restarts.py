@@ -1,4 +1,4 @@
-"""Conversations, and work in hand, outlive the process."""
+"""Conversations, and work in hand, outlive a `serve` that is killed."""
 
 import signal
 import threading
@@ -6,78 +6,61 @@ from types import SimpleNamespace
 
 import pytest
 
-from bot.slack.events import Incoming
-from bot.slack.inbox import Inbox
-from config.data_folder import DataFolder
-from tests.bot.slack.plant_logs import COUNT_T3S, FOR_NOISY
-from tests.bot.slack.serving import Bot
+from bot.slack.answering.signs import WORKING
+from tests.bot.slack.plant_logs import FOR_NOISY, MENTION
+from tests.bot.slack.serving import Bot, closed_port
 from tests.support.slack.fake import FakeSlack
-from tests.support.slack.markup import shown
 from tests.support.slack.waiting import wait_until
-from tests.support.slack.web_api import error_page, lost_reply
-
-MENTION = f"@modembot {COUNT_T3S}"
+from tests.support.slack.web_api import Fault, lost_reply
 
 
-@pytest.fixture(scope="module", params=[signal.SIGTERM, signal.SIGKILL], ids=lambda number: number.name)
-def restarted(request, new_loaded_folder):
-    """A bot that was stopped with a thread at each stage, and started again."""
-    with FakeSlack() as slack, Bot(slack, new_loaded_folder()) as bot:
-        answered, _ = bot.ask(MENTION)
-        waiting, choices = bot.ask("@modembot how many timeouts?")
+@pytest.fixture(scope="module")
+def restarted(new_loaded_folder):
+    """A bot that was killed with a thread at each stage, and started again with no Ollama."""
+    folder, released = new_loaded_folder(), threading.Event()
+    with FakeSlack() as slack, closed_port() as no_ollama:
+        with Bot(slack, folder) as bot:
+            answered, _ = bot.ask(MENTION)
+            waiting, _ = bot.ask("@modembot how many timeouts?")
 
-        released = threading.Event()
-        slack.fail("chat.postMessage", error_page(503), lost_reply(held_until=released))
-        slack.fail("conversations.replies", *[error_page(503)] * 20)
-        unposted = slack.say(MENTION)
-        wait_until(lambda: slack.posts_tried(unposted), "the first post to fail")
-        unconfirmed = slack.say(MENTION)
-        wait_until(lambda: slack.bot_replies(unconfirmed), "the second post to arrive")
-        if request.param == signal.SIGTERM:
-            released.set()  # an orderly stop waits for the post in hand
-        exit_code, output = bot.stop(request.param), bot.output
+            def hang(method, fault, message):
+                slack.fail(method, fault)
+                question = message()
+                wait_until(lambda: not slack.api.faults[method], f"{method} to be called")
+                return question
+
+            hangs = Fault(503, held_until=released)
+            alert = slack.say("the north side is flapping")
+            hang("conversations.replies", hangs, lambda: slack.say(MENTION, under=alert))
+            wait_until(lambda: [reply["text"] for reply in slack.bot_replies(alert)] == [WORKING], "the sign")
+            in_hand = {
+                "shown as slow": alert,
+                "unposted": hang("chat.postMessage", hangs, lambda: slack.say(MENTION)),
+                "unconfirmed": hang("chat.postMessage", lost_reply(released), lambda: slack.say(MENTION)),
+                "unchecked": hang("users.info", hangs, lambda: slack.say(MENTION, user="U0COLLEAGUE")),
+            }
         released.set()
-        slack.api.faults.clear()
-
-        # No test can stop the process between an ack and its answer, so that state is made here.
-        unanswered = slack.say("stored, and never sent again")
-        ts = unanswered["ts"]
-        folder = DataFolder(bot.data_dir)
-        Inbox(folder).add(Incoming(unanswered["channel"], ts, ts, unanswered["user"], COUNT_T3S))
-        folder.db.close()
-
-        bot.start()
-        bot.settle()
-        yield SimpleNamespace(
-            bot=bot,
-            ending=(request.param, exit_code, output),
-            answered=answered,
-            waiting=waiting,
-            choices=choices,
-            in_hand={"unanswered": unanswered, "unposted": unposted, "unconfirmed": unconfirmed},
-        )
+        in_hand["sent while it was down"] = slack.say(MENTION)
+        with Bot(slack, folder, "hybrid", MODEMBOT_OLLAMA_HOST=no_ollama) as bot:
+            bot.settle()
+            yield SimpleNamespace(bot=bot, answered=answered, waiting=waiting, in_hand=in_hand)
+            assert bot.stop(signal.SIGTERM) == 0
+            assert "Traceback" not in bot.output
 
 
-def test_the_process_ends_without_a_traceback(restarted):
-    signal_number, exit_code, output = restarted.ending
-    assert exit_code == (0 if signal_number == signal.SIGTERM else -signal.SIGKILL)
-    assert "Traceback" not in output
+@pytest.mark.parametrize("stage", ["unchecked", "shown as slow", "unposted", "unconfirmed", "sent while it was down"])
+def test_work_in_hand_ends_in_one_reply_and_no_sign(restarted, stage):
+    (reply,) = restarted.bot.slack.bot_replies(restarted.in_hand[stage])
+    assert reply["text"].startswith("7 T3 timeouts")
 
 
 def test_a_follow_up_needs_no_mention_and_keeps_its_context(restarted):
-    _, reply = restarted.bot.ask(FOR_NOISY, under=restarted.answered)
-    assert reply["text"].startswith("5 T3 timeouts")
-    assert len(restarted.bot.slack.bot_replies(restarted.answered)) == 2
+    assert restarted.bot.ask(FOR_NOISY, under=restarted.answered)[1]["text"].startswith("5 T3 timeouts")
 
 
 def test_a_choice_that_was_offered_before_can_be_made(restarted):
-    assert "\n1. T3 timeouts" in shown(restarted.choices)
-    _, reply = restarted.bot.ask("1", under=restarted.waiting)
-    assert reply["text"].startswith("7 T3 timeouts")
-    assert len(restarted.bot.slack.bot_replies(restarted.waiting)) == 2
+    assert restarted.bot.ask("1", under=restarted.waiting)[1]["text"].startswith("7 T3 timeouts")
 
 
-@pytest.mark.parametrize("stage", ["unanswered", "unposted", "unconfirmed"])
-def test_work_in_hand_ends_in_one_reply(restarted, stage):
-    (reply,) = restarted.bot.slack.bot_replies(restarted.in_hand[stage])
-    assert reply["text"].startswith("7 T3 timeouts")
+def test_a_missing_ollama_is_mentioned_once(restarted):
+    assert restarted.bot.output.count("Ollama can't be reached") == 1

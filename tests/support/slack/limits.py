@@ -25,19 +25,26 @@ def check_message(message: Json, *, is_update: bool = False) -> None:
         require(len(markdown) <= 12_000, "msg_too_long")
     require(not is_update or len(text or "") <= LONGEST_UPDATED_TEXT, "msg_too_long")
     if blocks is not None:
-        _check_blocks(blocks)
+        _check_blocks(blocks, 50)
+        require(len(json.dumps(blocks, ensure_ascii=False, separators=(",", ":"))) <= 13_200, "msg_blocks_too_long")
 
 
-def _check_blocks(blocks: Any) -> None:
+def check_home(view: Json) -> None:
+    require(view.get("type") == "home", "invalid_arguments")
+    _check_blocks(view.get("blocks"), 100)
+
+
+def _check_blocks(blocks: Any, most: int) -> None:
     require(isinstance(blocks, list) and all(isinstance(block, dict) for block in blocks), "invalid_blocks_format")
-    _valid(len(blocks) <= 50, "over 50 blocks")
+    _valid(len(blocks) <= most, f"over {most} blocks")
+    ids = [block["block_id"] for block in blocks if "block_id" in block]
+    _valid(len(set(ids)) == len(ids), "a block_id is used twice")
     for block in blocks:
         _valid(block.get("type") in _BLOCKS, f"unknown block {block.get('type')}")
         _string(block.get("block_id", "-"), 255, "block_id")
         _BLOCKS[block["type"]](block)
     _valid(sum(len(block["text"]) for block in blocks if block["type"] == "markdown") <= 12_000, "markdown in all")
     require(sum(block["type"] == "table" for block in blocks) <= 1, "only_one_table_allowed")
-    require(len(json.dumps(blocks, ensure_ascii=False, separators=(",", ":"))) <= 13_200, "msg_blocks_too_long")
 
 
 def _valid(condition: object, detail: str) -> None:
@@ -77,6 +84,8 @@ def _context(block: Json) -> None:
 def _actions(block: Json) -> None:
     for element in _items(block.get("elements"), 25, "actions"):
         _button(element)
+    ids = [element["action_id"] for element in block["elements"] if "action_id" in element]
+    _valid(len(set(ids)) == len(ids), "an action_id is used twice in one block")
 
 
 def _button(button: Json) -> None:
@@ -84,6 +93,11 @@ def _button(button: Json) -> None:
     _text_object(button.get("text"), 75, plain=True)
     for key, longest in (("value", 2000), ("action_id", 255), ("url", 3000)):
         _string(button.get(key, "-"), longest, key)
+
+
+def _image(block: Json) -> None:
+    _string(block.get("alt_text"), 2000, "alt_text")
+    _valid("slack_file" not in block, "the file is still being processed")  # as a fresh upload may be
 
 
 def _cells(block: Json, fewest_rows: int, most_rows: int) -> list[Json]:
@@ -138,7 +152,7 @@ _BLOCKS = {
     "data_visualization": lambda block: _string(block.get("title"), 50, "title"),
     "divider": lambda block: None,
     "header": lambda block: _text_object(block.get("text"), 150, plain=True),
-    "image": lambda block: _string(block.get("alt_text"), 2000, "alt_text"),
+    "image": _image,
     "markdown": lambda block: _string(block.get("text"), 12_000, "markdown"),
     "rich_text": _rich_text,
     "section": _section,

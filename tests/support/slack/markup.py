@@ -10,6 +10,7 @@ _LINKED = re.compile(
     r"(?P<url>https?://\S+)|(?P<email>\b[\w.]+@\w+\.[a-z]+)|(?P<host>\b\d{1,3}(?:\.\d{1,3}){3}\b|\b[\w.-]+\.(?:com|net)\b)"
     r"|(?P<phone>\b\d{10}\b)|(?<!\w)@(?P<name>\w+)"
 )
+_RUNS_OF_TEXT = ("rich_text_section", "rich_text_preformatted", "rich_text_quote")
 _BROADCASTS = ("here", "channel", "everyone")
 
 
@@ -35,9 +36,20 @@ def shown(message: Json) -> str:
 
 def _shown(node: Json) -> str:
     if "elements" in node:
-        return ("\n" if node["type"] in ("rich_text", "context") else "").join(map(_shown, node["elements"]))
+        return ("" if node["type"] in _RUNS_OF_TEXT else "\n").join(map(_shown, node["elements"]))
     text = node.get("text", "")
     return text if isinstance(text, str) else _shown(text)
+
+
+def buttons(message: Json) -> dict[str, tuple[Json, Json]]:
+    """Each button with its block, under its label or the text that it stands beside."""
+    found = {}
+    for block in message.get("blocks", []):
+        if block["type"] == "actions":
+            found |= {button["text"]["text"]: (block, button) for button in block["elements"]}
+        elif "accessory" in block:
+            found[block["text"]["text"]] = block, block["accessory"]
+    return found
 
 
 def live_markup(message: Json) -> list[str]:

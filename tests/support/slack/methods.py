@@ -5,9 +5,10 @@ import re
 from collections.abc import Callable
 from typing import Any
 
-from tests.support.slack.limits import LONGEST_POSTED_TEXT, check_message
+from tests.support.slack.directory import APP, BOT_ID, BOT_USER, TEAM
+from tests.support.slack.limits import LONGEST_POSTED_TEXT, check_home, check_message
 from tests.support.slack.refusal import RefusalError, require
-from tests.support.slack.workspace import APP, BOT_ID, BOT_USER, TEAM, Workspace
+from tests.support.slack.workspace import Workspace
 
 Json = dict[str, Any]
 
@@ -23,9 +24,18 @@ class Methods:
         self._methods: dict[str, Callable[[Json], Json]] = {
             "apps.connections.open": lambda _: {"url": new_socket_url()},
             "auth.test": lambda _: {"team_id": TEAM, "user": "modembot", "user_id": BOT_USER, "bot_id": BOT_ID},
+            "chat.delete": self._delete,
+            "chat.postEphemeral": self._whisper,
             "chat.postMessage": self._post,
             "chat.update": self._update,
+            "conversations.history": self._history,
+            "conversations.info": self._describe_channel,
             "conversations.replies": self._replies,
+            "files.completeUploadExternal": self._share_files,
+            "files.getUploadURLExternal": self._reserve_file,
+            "files.info": self._describe_file,
+            "users.info": self._describe_user,
+            "views.publish": self._publish,
         }
 
     def call(self, method: str, token: str, arguments: Json) -> Json:
@@ -38,50 +48,117 @@ class Methods:
         except RefusalError as refusal:
             return {"ok": False, "error": refusal.error, "response_metadata": {"messages": [str(refusal)]}}
 
+    def respond(self, ticket: str, arguments: Json) -> bool:
+        """A post to a response_url, which needs no token and works five times."""
+        place = self._workspace.response_urls[ticket]
+        place["uses_left"] -= 1
+        if place["uses_left"] >= 0:
+            require(arguments.get("response_type", "ephemeral") == "ephemeral", "not_supported_here")
+            self._workspace.whispers.append(_content(arguments, is_update=False)[0] | place)
+        return bool(place["uses_left"] >= 0)
+
     def _post(self, arguments: Json) -> Json:
         channel = self._channel(arguments, "chat:write")
         content, warnings = _content(arguments, is_update=False)
-        if "thread_ts" in arguments:
-            # Slack is more lenient, and puts such a post where nobody expects it.
-            parent = self._workspace.find(channel, arguments["thread_ts"])
-            require(parent and "thread_ts" not in parent, "invalid_thread_ts")
-            content["thread_ts"] = arguments["thread_ts"]
-        sender = {"channel": channel, "user": BOT_USER, "bot_id": BOT_ID, "app_id": APP}
-        message = self._workspace.add({"text": ""} | content | sender)
+        message = self._add(channel, arguments.get("thread_ts"), content)
         return {"channel": channel, "ts": message["ts"], "message": message} | warnings
 
+    def _whisper(self, arguments: Json) -> Json:
+        """One that names a thread with no replies yet is accepted, and never shown."""
+        channel, thread_ts = self._channel(arguments, "chat:write"), arguments.get("thread_ts")
+        require(arguments.get("user") in self._workspace.people, "user_not_in_channel")
+        content, _ = _content(arguments, is_update=False)
+        if not thread_ts or self._workspace.replies(channel, thread_ts):
+            self._workspace.whispers.append(content | {"channel": channel, "user": arguments["user"]})
+        return {"message_ts": self._workspace.next_ts()}
+
     def _update(self, arguments: Json) -> Json:
-        channel = self._channel(arguments, "chat:write")
-        message = self._workspace.find(channel, arguments.get("ts")) or {}
-        require(message, "message_not_found")
-        require(message.get("bot_id") == BOT_ID, "cant_update_message")
+        message = self._own_message(arguments, "cant_update_message")
         content, warnings = _content(arguments, is_update=True)
         self._workspace.change(message, content)
-        return {"channel": channel, "ts": message["ts"]} | warnings
+        return {"channel": message["channel"], "ts": message["ts"]} | warnings
+
+    def _delete(self, arguments: Json) -> Json:
+        self._workspace.delete(self._own_message(arguments, "cant_delete_message"))
+        return {}
 
     def _replies(self, arguments: Json) -> Json:
-        self._workspace.require_member(arguments.get("channel"))
-        channel = self._channel(arguments, self._workspace.history_scope(arguments["channel"]))
+        channel = self._readable_channel(arguments)
         first = self._workspace.find(channel, arguments.get("ts")) or {}
         require(first, "thread_not_found")
-        thread = [first, *self._workspace.replies(channel, first["ts"])]
-        cursor = re.fullmatch(r"from:(\d+)", arguments.get("cursor") or "from:0")
-        require(cursor, "invalid_cursor")
-        start = int(cursor[1]) if cursor else 0
-        end = start + min(PAGE_SIZE, int(arguments.get("limit", 1000)))
-        hidden = (
-            {"channel"} if arguments.get("include_all_metadata") in (True, "1", "true") else {"channel", "metadata"}
-        )
-        return {
-            "messages": [{key: message[key] for key in message.keys() - hidden} for message in thread[start:end]],
-            "has_more": end < len(thread),
-            "response_metadata": {"next_cursor": f"from:{end}" if end < len(thread) else ""},
-        }
+        return _page([first, *self._workspace.replies(channel, first["ts"])], arguments)
+
+    def _history(self, arguments: Json) -> Json:
+        messages = self._workspace.replies(self._readable_channel(arguments), None)
+        return _page([m for m in reversed(messages) if float(m["ts"]) > float(arguments.get("oldest", 0))], arguments)
+
+    def _describe_channel(self, arguments: Json) -> Json:
+        require(arguments.get("channel") in self._workspace.channels, "channel_not_found")
+        self._workspace.require_scope(f"{self._workspace.scope_stem(arguments['channel'])}:read")
+        return {"channel": self._workspace.channels[arguments["channel"]]}
+
+    def _describe_user(self, arguments: Json) -> Json:
+        self._workspace.require_scope("users:read")
+        require(arguments.get("user") in self._workspace.people, "user_not_found")
+        return {"user": self._workspace.people[arguments["user"]]}
+
+    def _describe_file(self, arguments: Json) -> Json:
+        self._workspace.require_scope("files:read")
+        return {"file": self._workspace.files.describe(arguments.get("file", ""))}
+
+    def _reserve_file(self, arguments: Json) -> Json:
+        self._workspace.require_scope("files:write")
+        return self._workspace.files.reserve(arguments)
+
+    def _share_files(self, arguments: Json) -> Json:
+        """No ts comes back."""
+        channel = self._channel({"channel": arguments.get("channel_id")}, "files:write")
+        files = [self._workspace.files.complete(file["id"]) for file in json.loads(arguments["files"])]
+        self._add(channel, arguments.get("thread_ts"), {"files": files})
+        return {"files": files}
+
+    def _publish(self, arguments: Json) -> Json:
+        require(self._workspace.manifest["features"]["app_home"].get("home_tab_enabled"), "not_enabled")
+        require(arguments.get("user_id") in self._workspace.people, "invalid_arguments")
+        check_home(arguments["view"])
+        self._workspace.homes[arguments["user_id"]] = arguments["view"]
+        return {}
+
+    def _add(self, channel: str, thread_ts: object, content: Json) -> Json:
+        if thread_ts is not None:
+            # Slack is more lenient, and puts such a post where nobody expects it.
+            parent = self._workspace.find(channel, thread_ts)
+            require(parent and "thread_ts" not in parent, "invalid_thread_ts")
+            content["thread_ts"] = thread_ts
+        sender = {"channel": channel, "user": BOT_USER, "bot_id": BOT_ID, "app_id": APP}
+        return self._workspace.add({"text": ""} | content | sender)
+
+    def _own_message(self, arguments: Json, error: str) -> Json:
+        message = self._workspace.find(self._channel(arguments, "chat:write"), arguments.get("ts")) or {}
+        require(message, "message_not_found")
+        require(message.get("bot_id") == BOT_ID, error)
+        return message
+
+    def _readable_channel(self, arguments: Json) -> str:
+        return self._channel(arguments, f"{self._workspace.scope_stem(arguments.get('channel', ''))}:history")
 
     def _channel(self, arguments: Json, scope: str) -> str:
-        require(scope in self._workspace.scopes, "missing_scope", scope)
+        self._workspace.require_scope(scope)
         self._workspace.require_member(arguments.get("channel"))
         return str(arguments["channel"])
+
+
+def _page(messages: list[Json], arguments: Json) -> Json:
+    cursor = re.fullmatch(r"from:(\d+)", arguments.get("cursor") or "from:0")
+    require(cursor, "invalid_cursor")
+    start = int(cursor[1]) if cursor else 0
+    end = start + min(PAGE_SIZE, int(arguments.get("limit", 1000)))
+    hidden = {"channel"} if arguments.get("include_all_metadata") in (True, "1", "true") else {"channel", "metadata"}
+    return {
+        "messages": [{key: message[key] for key in message.keys() - hidden} for message in messages[start:end]],
+        "has_more": end < len(messages),
+        "response_metadata": {"next_cursor": f"from:{end}" if end < len(messages) else ""},
+    }
 
 
 def _content(arguments: Json, *, is_update: bool) -> tuple[Json, Json]:

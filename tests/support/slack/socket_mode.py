@@ -6,7 +6,6 @@ import socket
 import threading
 import uuid
 from contextlib import suppress
-from dataclasses import dataclass
 from http import HTTPStatus
 from typing import Any
 
@@ -14,19 +13,12 @@ from websockets.exceptions import ConnectionClosed
 from websockets.http11 import Request, Response
 from websockets.sync.server import ServerConnection, serve
 
-from tests.support.slack.workspace import APP, BOT_USER, TEAM
+from tests.support.slack.directory import APP
+from tests.support.slack.envelopes import Envelope
 
 Json = dict[str, Any]
 
 _quiet = logging.Logger("fake Slack socket", logging.CRITICAL)
-
-
-@dataclass
-class Envelope:
-    id: str
-    payload: Json
-    attempt: int = 0
-    is_acked: bool = False
 
 
 class SocketMode:
@@ -36,17 +28,16 @@ class SocketMode:
         self.envelopes: list[Envelope] = []
         self.connections_opened = 0
         self.refuses_connections = False
+        self._unacked: dict[str, Envelope] = {}
         self._tickets: set[str] = set()
         self._connection: ServerConnection | None = None
         self._lock = threading.RLock()
-        # The SDK can close a socket only between reads, so frequent pings save seconds at each stop.
         self._server = serve(
             self._converse,
             "127.0.0.1",
             0,
             process_request=self._admit,
-            ping_interval=0.2,
-            ping_timeout=None,
+            ping_interval=None,
             close_timeout=0.2,
             logger=_quiet,
         )
@@ -55,32 +46,35 @@ class SocketMode:
 
     @property
     def unacked(self) -> list[Envelope]:
-        return [envelope for envelope in self.envelopes if not envelope.is_acked]
+        return list(self._unacked.values())
 
     def new_url(self) -> str:
         path = f"/link/?ticket={uuid.uuid4()}"
         self._tickets.add(path)
         return f"ws://127.0.0.1:{self._port}{path}"
 
-    def deliver(self, event: Json) -> None:
-        payload = {
-            "type": "event_callback",
-            "team_id": TEAM,
-            "api_app_id": APP,
-            "event_id": f"Ev{uuid.uuid4().hex[:10].upper()}",
-            "event": json.loads(json.dumps(event)),
-            "authorizations": [{"team_id": TEAM, "user_id": BOT_USER, "is_bot": True, "is_enterprise_install": False}],
-        }
-        self._queue(Envelope(str(uuid.uuid4()), payload))
-
-    def redeliver(self, envelope: Envelope) -> None:
-        """As when an ack is lost: the same event in a new envelope."""
-        self._queue(Envelope(str(uuid.uuid4()), envelope.payload, envelope.attempt + 1))
+    def deliver(self, envelope: Envelope) -> None:
+        with self._lock:
+            self.envelopes.append(envelope)
+            self._unacked[envelope.id] = envelope
+            self._send_envelope(envelope)
 
     def ask_to_reconnect(self, reason: str = "refresh_requested") -> None:
         with self._lock:
             self._send({"type": "disconnect", "reason": reason})
             self._connection = None
+
+    def stop_delivering(self) -> None:
+        """The connection stays open and answers pings, but events no longer come over it."""
+        with self._lock:
+            self._connection = None
+
+    def fall_silent(self) -> None:
+        """The connection stays open, but nothing at all comes back, as behind a firewall that has forgotten it."""
+        with self._lock:
+            connection, self._connection = self._connection, None
+        if connection:
+            connection.protocol.data_to_send = list  # type: ignore[method-assign]
 
     def drop(self) -> None:
         """Ends the TCP connection with no closing frame, as a proxy that restarts would."""
@@ -109,21 +103,17 @@ class SocketMode:
             self.connections_opened += 1
         with suppress(ConnectionClosed):
             for frame in connection:
-                acked = json.loads(frame)["envelope_id"]
-                next(envelope for envelope in self.envelopes if envelope.id == acked).is_acked = True
-
-    def _queue(self, envelope: Envelope) -> None:
-        with self._lock:
-            self.envelopes.append(envelope)
-            self._send_envelope(envelope)
+                if envelope := self._unacked.get(json.loads(frame)["envelope_id"]):
+                    envelope.is_acked = True
+                    self._unacked.pop(envelope.id, None)
 
     def _send_envelope(self, envelope: Envelope) -> None:
         self._send(
             {
-                "type": "events_api",
+                "type": envelope.type,
                 "envelope_id": envelope.id,
                 "payload": envelope.payload,
-                "accepts_response_payload": False,
+                "accepts_response_payload": envelope.type == "slash_commands",
                 "retry_attempt": envelope.attempt,
                 "retry_reason": "timeout" if envelope.attempt else "",
             }

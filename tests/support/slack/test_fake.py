@@ -9,13 +9,13 @@ from slack_sdk.errors import SlackApiError
 from websockets.exceptions import ConnectionClosedError, InvalidStatus
 from websockets.sync.client import connect
 
+from tests.support.slack.directory import BOT_ID, CHANNEL, CHANNEL_WITHOUT_BOT, DM
 from tests.support.slack.fake import FakeSlack, shipped_manifest
 from tests.support.slack.markup import live_markup
 from tests.support.slack.methods import APP_TOKEN, BOT_TOKEN
 from tests.support.slack.refusal import RefusalError
 from tests.support.slack.waiting import wait_until
 from tests.support.slack.web_api import error_page, lost_reply, named_error, rate_limited
-from tests.support.slack.workspace import BOT_ID, CHANNEL, CHANNEL_WITHOUT_BOT, DM
 
 METADATA = {"event_type": "a_reply", "event_payload": {"key": "k"}}
 
@@ -55,7 +55,7 @@ def test_a_method_needs_the_right_token(slack, token, error):
 
 def test_scopes_and_events_come_from_the_manifest():
     manifest = shipped_manifest()
-    manifest["oauth_config"]["scopes"]["bot"] = ["app_mentions:read"]
+    manifest["oauth_config"]["scopes"]["bot"] = ["app_mentions:read", "commands"]
     with pytest.raises(RefusalError, match="lacks its scope"):
         FakeSlack(manifest)
     manifest["settings"]["event_subscriptions"]["bot_events"] = ["app_mention"]

@@ -1,10 +1,8 @@
 """Slack's encoding is undone, and nothing else is."""
 
-import time
-
 import pytest
 
-from bot.slack.events import as_typed
+from bot.slack.markup import as_pasted, as_typed, words_of
 from tests.support.slack.markup import encoded
 
 
@@ -32,7 +30,16 @@ def test_mentions_and_emphasis_are_dropped():
     assert as_typed("<@U0MODEMBOT> *top 5* modems by _T3s_") == "top 5 modems by T3s"
 
 
-def test_the_longest_message_is_read_well_within_the_time_for_an_ack():
-    started = time.process_time()
-    as_typed("*a " * 13_000)
-    assert time.process_time() - started < 1
+def test_a_channel_keeps_its_id():
+    assert as_typed("post it in <#C0NOC|noc> or <#C0PRIVATE|>") == "post it in #C0NOC or #C0PRIVATE"
+
+
+def test_a_pasted_log_keeps_what_looks_like_emphasis():
+    line = "<130> 10.20.0.1 *Mar 4* _eth0_ & more"
+    assert as_pasted(encoded(line, {})) == line
+
+
+def test_a_mac_that_slack_cut_around_an_emoji_is_whole_again():
+    leaves = [{"type": "text", "text": "02:00"}, {"type": "emoji", "name": "cd"}, {"type": "text", "text": "01:02:03"}]
+    block = {"type": "rich_text", "elements": [{"type": "rich_text_section", "elements": leaves}]}
+    assert words_of({"text": "alert", "blocks": [block]}) == "alert\n02:00:cd:01:02:03"

@@ -1,0 +1,143 @@
+"""Takes each request to its one outcome: answered, refused, or ignored as talk between people."""
+
+import logging
+
+from bot.service import Service
+from bot.slack.access import Gate, Person, RefusedError
+from bot.slack.answering.conversing import Conversing
+from bot.slack.answering.home import HELP, Home
+from bot.slack.answering.signs import Signs
+from bot.slack.failures import CallFailedError
+from bot.slack.markup import as_typed
+from bot.slack.pace import Pace
+from bot.slack.receiving.inbox import Inbox, Outcome, Pending
+from bot.slack.receiving.requests import Request
+from bot.slack.sending.outbox import Outbox, Post
+from bot.slack.tally import Tally
+from config.errors import UserError
+from orchestration.answer import Answer
+from orchestration.runs.journal import RunJournal
+
+_MOST_ATTEMPTS = 7  # half a minute of Slack's failures
+_MOST_STARTS = 5  # a question that kills the process must not do so for ever
+
+log = logging.getLogger(__name__)
+
+
+class Responder:
+    def __init__(
+        self,
+        service: Service,
+        inbox: Inbox,
+        outbox: Outbox,
+        gate: Gate,
+        conversing: Conversing,
+        home: Home,
+        tally: Tally,
+        pace: Pace,
+    ) -> None:
+        self._per_minute = service.settings.questions_per_minute
+        self._journal = RunJournal(service.folder)
+        self._signs = Signs(service.folder, outbox, pace.sign_after)
+        self._first_retry = pace.first_retry
+        self._inbox = inbox
+        self._outbox = outbox
+        self._gate = gate
+        self._conversing = conversing
+        self._home = home
+        self._tally = tally
+
+    def respond(self, pending: Pending) -> None:
+        request = pending.request
+        try:
+            if request.kind == "home":
+                self._show_home(pending)
+            elif pending.starts or self._is_for_the_bot(request):
+                self._answer(pending, self._admit(pending))
+            else:
+                self._finish(request, "ignored")
+        except RefusedError as refusal:
+            self._refuse(request, str(refusal))
+        except CallFailedError as failure:
+            if _is_worth_retrying(pending, failure):
+                self._inbox.put_off(request, failure.pause(pending.attempts, self._first_retry))
+            else:
+                self._fail(request, f"Slack wouldn't give me what I needed for that ({failure}). Please try again.")
+        except UserError as error:
+            self._fail(request, str(error))
+        except Exception:
+            log.exception("Couldn't answer %s", request.key)
+            self._fail(request, "I couldn't answer that because of an internal error. It is in my log.")
+
+    def _is_for_the_bot(self, request: Request) -> bool:
+        try:
+            return self._conversing.is_for_the_bot(request)
+        except Exception:  # silence could lose a question
+            log.exception("Couldn't tell whether %s is a question, so it is taken as one", request.key)
+            return True
+
+    def _admit(self, pending: Pending) -> Person:
+        request = pending.request
+        try:
+            person = self._gate.admit_person(request.user)
+            if request.kind != "home":
+                self._gate.admit_channel(request.channel, is_marked_external=request.is_marked_external)
+        except CallFailedError as failure:
+            if _is_worth_retrying(pending, failure):
+                raise
+            remedy = (
+                "Invite me first" if failure.reason == "channel_not_found" else "Try again, or tell whoever runs me"
+            )
+            raise RefusedError(f"I couldn't check that I may answer you here ({failure}). {remedy}.") from None
+        return person
+
+    def _answer(self, pending: Pending, person: Person) -> None:
+        request = pending.request
+        if not self._inbox.start(request, self._per_minute):
+            raise RefusedError(f"I take {self._per_minute} questions a minute from each person. Please ask again soon.")
+        if pending.starts >= _MOST_STARTS:
+            raise UserError("I was stopped each time I worked on that, so I have given up. Try a narrower question.")
+        if request.kind == "command" and as_typed(request.text).lower() in ("", "help"):
+            help_text = Answer(status="answered", headline="I answer questions about modem logs.", sections=list(HELP))
+            self._finish(request, "answered", Post(action="whisper", answer=help_text))
+            return
+        with self._signs.shown_if_slow(request):
+            answers = self._conversing.answers(request, person)
+        asked = {"click": request.text, "command": as_typed(request.text)}.get(request.kind)
+        preface = f"{person.name} asked: {asked}" if asked else ""
+        memory = self._conversing.memory_of(request) if answers[-1].status == "answered" else None
+        self._finish(request, "answered", *(Post(answer=answer, preface=preface) for answer in answers), memory=memory)
+
+    def _show_home(self, pending: Pending) -> None:
+        try:
+            self._home.show(pending.request.user, self._admit(pending))
+        except RefusedError as refusal:
+            self._home.show_refusal(pending.request.user, str(refusal))
+            raise
+        self._finish(pending.request, "answered")
+
+    def _refuse(self, request: Request, reason: str) -> None:
+        asked = as_typed(request.text)[:500] or f"({'a file' if request.file_ids else request.kind})"
+        self._journal.record_refusal(asked, f"slack:{request.lane}", request.user, reason)
+        log.info("Refused %s in %s: %s", request.user, request.channel, reason)
+        self._finish(request, "refused", Post(action="whisper", text=reason))
+
+    def _fail(self, request: Request, explanation: str) -> None:
+        log.warning("No answer to %s: %s", request.key, explanation)
+        self._finish(request, "answered", Post(answer=Answer(status="failed", headline=explanation)))
+
+    def _finish(self, request: Request, outcome: Outcome, *posts: Post, memory: str | None = None) -> None:
+        conversation = self._conversing.name_of(request) if request.kind == "command" else None
+        with self._inbox.finishing(request, outcome, memory) as db:
+            for number, post in enumerate(posts if request.kind != "home" else (), 1):
+                post.owner, post.response_url = request.user, request.response_url
+                key = request.key if number == len(posts) else f"{request.key}/{number}"
+                # Slack shows a whisper only in a thread that exists already.
+                thread_ts = request.thread_ts if post.action != "whisper" or request.is_in_thread else None
+                self._outbox.add(db, key, request.channel, post, thread_ts=thread_ts, conversation=conversation)
+            self._signs.take_down(db, request)
+        self._tally.add(outcome)
+
+
+def _is_worth_retrying(pending: Pending, failure: CallFailedError) -> bool:
+    return not failure.is_lasting and pending.attempts < _MOST_ATTEMPTS - 1

@@ -1,0 +1,118 @@
+"""What is to be sent to Slack, stored until Slack has it."""
+
+import time
+from collections.abc import Iterator
+from typing import Any, Literal, NamedTuple
+
+from pydantic import BaseModel, Json
+from sqlite_utils import Database
+
+from bot.slack.tables import migrations
+from bot.views.buttons import Button
+from config.data_folder import DataFolder
+from orchestration.answer import Answer
+
+
+class Post(BaseModel):
+    """An Answer is rendered only when it is sent, so that no transaction waits for a chart."""
+
+    action: Literal["post", "update", "delete", "whisper"] = "post"
+    answer: Answer | None = None
+    text: str = ""  # a bare sentence, in place of an answer
+    preface: str = ""
+    buttons: list[Button] = []
+    parent: str | None = None  # the key of the post that this one goes under, updates or deletes
+    owner: str | None = None  # the person for whom it is sent
+    response_url: str | None = None  # a slash command's way to whisper
+    is_unasked: bool = False
+
+
+class Parcel(BaseModel):
+    """A post, and how far its delivery has come."""
+
+    id: int
+    key: str
+    lane: str
+    channel: str
+    thread_ts: str | None
+    post: Json[Post]
+    queued_at: float
+    attempts: int
+    ts: str | None  # of its message, once that is posted
+    files_sent: int
+    file_id: str | None
+    may_have_arrived: bool  # the step in hand was tried, and Slack's verdict is unknown
+    is_plain: bool
+
+
+class Delivery(NamedTuple):
+    state: Literal["pending", "sent", "failed"]
+    error: str | None
+    ts: str | None
+    thread_ts: str | None
+
+
+class Outbox:
+    def __init__(self, folder: DataFolder) -> None:
+        self._folder = folder
+        folder.migrate(migrations)
+
+    def add(
+        self,
+        db: Database,
+        key: str,
+        channel: str,
+        post: Post,
+        *,
+        thread_ts: str | None = None,
+        conversation: str | None = None,
+    ) -> None:
+        """Joins the caller's transaction. Posts that share a thread share a lane, and are sent in order."""
+        parent = db.execute("SELECT lane FROM outbox WHERE key = ?", [post.parent]).fetchone()
+        root = db.execute("SELECT lane FROM outbox WHERE channel = ? AND ts = ?", [channel, thread_ts]).fetchone()
+        (lane,) = parent or root or [f"{channel}:{thread_ts or key}"]
+        db.execute(
+            """INSERT OR IGNORE INTO outbox (key, lane, channel, thread_ts, post, conversation, queued_at)
+               VALUES (?, ?, ?, ?, ?, ?, ?)""",
+            [key, lane, channel, thread_ts, post.model_dump_json(), conversation, time.time()],
+        )
+
+    def follow(self, parcel: Parcel, name: str, post: Post, thread_ts: str | None) -> None:
+        """Queues a remark about a parcel."""
+        with self._folder.transaction() as db:
+            self.add(db, f"{parcel.key}/{name}", parcel.channel, post, thread_ts=thread_ts)
+
+    def due(self) -> Iterator[Parcel]:
+        """Only the oldest of each lane, so that a retry never lets a later post overtake it."""
+        sql = """SELECT * FROM outbox WHERE not_before <= ? AND id IN (
+                     SELECT min(id) FROM outbox WHERE state = 'pending' GROUP BY lane
+                 ) ORDER BY id"""
+        return map(Parcel.model_validate, list(self._folder.db.query(sql, [time.time()])))
+
+    def change(self, parcel: Parcel, **columns: Any) -> None:
+        with self._folder.transaction() as db:
+            db.table("outbox").update(parcel.id, columns)
+        for name in columns.keys() & Parcel.model_fields.keys():
+            setattr(parcel, name, columns[name])
+
+    def finish(self, parcel: Parcel, error: str | None = None) -> None:
+        """What was said is not kept."""
+        sql = "UPDATE outbox SET state = ?, error = ?, post = NULL WHERE id = ?"
+        with self._folder.transaction() as db:
+            db.execute(sql, ["failed" if error else "sent", error, parcel.id])
+
+    def delivery(self, key: str | None) -> Delivery | None:
+        sql = "SELECT state, error, ts, thread_ts FROM outbox WHERE key = ?"
+        row = self._folder.db.execute(sql, [key]).fetchone()
+        return Delivery(*row) if row else None
+
+    def is_withdrawn(self, parcel: Parcel) -> bool:
+        sql = """SELECT 1 FROM outbox WHERE state = 'pending' AND lane = ?
+                 AND json_extract(post, '$.action') = 'delete' AND json_extract(post, '$.parent') = ?"""
+        return bool(self._folder.db.execute(sql, [parcel.lane, parcel.key]).fetchone())
+
+    def conversation_under(self, channel: str, ts: str | None) -> str | None:
+        """The conversation that replies to one of the bot's own posts continue. None if the post is not the bot's."""
+        sql = "SELECT coalesce(conversation, 'slack:' || channel || ':' || ts) FROM outbox WHERE channel = ? AND ts = ?"
+        row = self._folder.db.execute(sql, [channel, ts]).fetchone()
+        return row[0] if row else None
