@@ -17,9 +17,8 @@ DEFAULT_ROWS = 10
 
 
 def return_logs(selection: Selection, query: Query, data: Dataset) -> Result:
-    matched = data.totals(selection)
-    limit = min(DEFAULT_ROWS if query.limit is None else query.limit, MAX_ROWS, matched.lines)
-    lines = data.lines(selection, limit, newest_first=query.order == "descending") if limit else []
+    limit = min(DEFAULT_ROWS if query.limit is None else query.limit, MAX_ROWS)
+    lines, matched = data.lines_and_totals(selection, limit, newest_first=query.order == "descending")
     rows: list[ResultRow] = [
         {
             "time": line.time.astimezone(ZoneInfo(query.zone)).isoformat() if line.time else None,

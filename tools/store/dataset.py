@@ -8,12 +8,16 @@ from typing import Any, NamedTuple
 
 import pyarrow as pa
 
-from config.knowledge import Knowledge
+from config.knowledge import MODEM, Knowledge
 from tools.query import TIME_BUCKETS
 from tools.store.coverage import Coverage, coverage_of
 from tools.store.engine import Engine
 from tools.store.statement import Selection, Statement
 from tools.store.topology import Topology
+
+_TOTALS = ("count()", "sum(line.repeats)", "uniqExactIf(line.modem, line.modem != '')")
+_LINE = "if(line.dated, line.ts, NULL), line.severity, line.kind, line.modem, line.repeats, line.message, line.raw"
+_FEW_MODEMS = 3
 
 
 class Totals(NamedTuple):
@@ -67,17 +71,29 @@ class Dataset:
 
     def totals(self, selection: Selection) -> Totals:
         statement = self.statement(selection)
-        sql = f"SELECT count(), sum(line.repeats), uniqExactIf(line.modem, line.modem != '') {statement.source()}"
+        sql = f"SELECT {', '.join(_TOTALS)} {statement.source()}"
         return Totals(*self._engine.read(sql, statement.values)[0])
 
     def lines(self, selection: Selection, limit: int, *, newest_first: bool) -> list[Line]:
+        return [Line(*row) for row in self._first_lines(selection, limit, newest_first)]
+
+    def lines_and_totals(self, selection: Selection, limit: int, *, newest_first: bool) -> tuple[list[Line], Totals]:
+        """Of a few modems, both come from one query. Of more, that would read the text of every line."""
+        named = [len(s.values) for s in selection.scopes if s.entity_type == MODEM and not s.excluded]
+        if limit and named and min(named) <= _FEW_MODEMS:
+            rows = self._first_lines(selection, limit, newest_first, *(f"{total} OVER ()" for total in _TOTALS))
+            cut = len(Line._fields)
+            return [Line(*row[:cut]) for row in rows], Totals(*rows[0][cut:]) if rows else Totals(0, 0, 0)
+        totals = self.totals(selection)
+        return self.lines(selection, limit, newest_first=newest_first) if limit and totals.lines else [], totals
+
+    def _first_lines(self, selection: Selection, limit: int, newest_first: bool, *more: str) -> Sequence[Sequence[Any]]:
         statement = self.statement(selection)
         direction = "DESC" if newest_first else "ASC"
-        sql = f"""SELECT if(line.dated, line.ts, NULL), line.severity, line.kind, line.modem, line.repeats,
-                         line.message, line.raw {statement.source()}
+        sql = f"""SELECT {", ".join([_LINE, *more])} {statement.source()}
                   ORDER BY line.dated DESC, line.ts {direction}, line.source, line.position {direction}
                   LIMIT {statement.bind(limit)}"""
-        return [Line(*row) for row in self._engine.read(sql, statement.values)]
+        return self._engine.read(sql, statement.values)
 
     def tallies(self, selection: Selection, subject: str, measure: str, zone: str = "UTC") -> dict[str, int]:
         return dict(zip(*self.tally_table(selection, subject, measure, zone).to_pydict().values(), strict=True))

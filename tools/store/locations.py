@@ -14,6 +14,13 @@ from config.errors import UserError
 _NAME = re.compile(r"[\w-]+", re.ASCII)
 _EXAMPLE = "Write it like https://USER:PASSWORD@HOST:8443/DATABASE, with ?cluster=NAME and &ca=FILE if you need them."
 _CACHES = ("mark_cache_size", "primary_index_cache_size", "columns_cache_size")  # gigabytes each, unless told
+# These cost a small query more than they save it.
+_EMBEDDED_SETTINGS: dict[str, int | str] = {
+    "local_filesystem_read_method": "pread",
+    "use_query_condition_cache": 0,
+    "use_statistics": 0,
+    "use_statistics_for_part_pruning": 0,
+}
 # A write is on every shard and replica before it counts as stored.
 _CLUSTER_SETTINGS: dict[str, int | str] = {
     "distributed_foreground_insert": 1,
@@ -40,7 +47,11 @@ class Embedded:
             raise UserError("The data folder's path can't contain a question mark. Choose another with --data-dir.")
         options = {"max_server_memory_usage": self.memory_mb << 20} | dict.fromkeys(_CACHES, 64 << 20)
         return clickhouse_connect.get_client(
-            interface="chdb", path=str(self.path), chdb_options=options, settings=settings, tz_mode="aware"
+            interface="chdb",
+            path=str(self.path),
+            chdb_options=options,
+            settings=_EMBEDDED_SETTINGS | settings,
+            tz_mode="aware",
         )
 
 

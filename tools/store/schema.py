@@ -21,7 +21,7 @@ class _Table(NamedTuple):
 
 _VERSIONS = _Table("versions", "version UInt32", "MergeTree", "ORDER BY version")
 
-# The day leads the key, so that a question about a period costs the same however long the history is.
+# A modem's lines lie together. The narrow copy `by_kind` serves what is asked of a whole fleet: a kind, or a period.
 _EVENTS = _Table(
     "events",
     f"""dataset LowCardinality(String),
@@ -42,9 +42,13 @@ _EVENTS = _Table(
         entities Map(LowCardinality(String), Array(String)),
         fields Map(LowCardinality(String), String),
         message String,
-        raw String CODEC(ZSTD)""",
+        raw String CODEC(ZSTD),
+        PROJECTION by_kind (
+            SELECT dataset, kind, ts, dated, severity, event_id, cm_mac, repeats, batch_id, fingerprint, occurrence
+            ORDER BY dataset, kind, ts
+        )""",
     "MergeTree",
-    "PARTITION BY toYYYYMM(ts) ORDER BY (dataset, toDate(ts), cm_mac, ts)",
+    "PARTITION BY toYYYYMM(ts) ORDER BY (dataset, cm_mac, ts)",
     "index_granularity = 1024",
 )
 # These only summarise `events`. They hold nothing but minima and maxima, so that a batch which is stored again after
@@ -77,18 +81,17 @@ def _create(table: _Table, cluster: str | None) -> list[str]:
     if not cluster:
         return [f"CREATE TABLE IF NOT EXISTS {table.name} ({table.columns}) ENGINE = {table.engine} {layout}"]
 
-    def created(name: str, engine: str) -> str:
-        return f"CREATE TABLE IF NOT EXISTS {name} ON CLUSTER `{cluster}` ({table.columns}) ENGINE = {engine}"
-
     def replicated(name: str, group: str) -> str:
         path = f"/clickhouse/tables/{{database}}/{name}/{group}"
-        return created(name, f"Replicated{table.engine}('{path}', '{{shard}}-{{replica}}') {layout}")
+        engine = f"Replicated{table.engine}('{path}', '{{shard}}-{{replica}}')"
+        return f"CREATE TABLE IF NOT EXISTS {name} ON CLUSTER `{cluster}` ({table.columns}) ENGINE = {engine} {layout}"
 
     shard = shard_of(table.name)
     if shard == table.name:
         return [replicated(table.name, "all")]
     whole = f"Distributed(`{cluster}`, currentDatabase(), {shard}, cityHash64(cm_mac))"
-    return [replicated(shard, "{shard}"), created(table.name, whole)]
+    spread = f"CREATE TABLE IF NOT EXISTS {table.name} ON CLUSTER `{cluster}` AS {shard} ENGINE = {whole}"
+    return [replicated(shard, "{shard}"), spread]
 
 
 def _first_layout(cluster: str | None) -> list[str]:

@@ -39,8 +39,7 @@ class Statement:
         self._coverage = coverage
         self._bindings = Bindings(selection.dataset)
         self._candidates = self._candidate_modems(topology)
-        links_suffice = not (coverage.has_lines_without_modem or coverage.has_undated)
-        self._whereabouts = Whereabouts(self._bindings, topology, self._candidates, links_suffice=links_suffice)
+        self._whereabouts = Whereabouts(self._bindings, topology, self._candidates)
         self.bind, self.values = self._bindings.bind, self._bindings.values
 
     def entity(self, entity_type: str) -> str:
@@ -117,19 +116,27 @@ class Statement:
         return None
 
     def _lines(self) -> str:
+        """Most lines are placed by their modem alone. The others need their own entities read."""
         events = f"events WHERE {self._bindings.in_dataset}"
-        wanted = "true"
-        if self._candidates is not None:  # a line that names no modem may still name the place
-            wanted = f"cm_mac IN {self.bind([*self._candidates, *[''] * self._coverage.has_lines_without_modem])}"
+        unseen, seen = (self._whereabouts.named_columns(looking=looking) for looking in (False, True))
+        apart = self._whereabouts.restless | ({""} if self._coverage.has_lines_without_modem else set())
+        if not seen and not self._coverage.has_ip_without_mac:
+            apart = set()
+        if self._candidates is not None:  # a line that names no modem may still name the place, and is kept apart
+            events_of_modems = f"{events} AND cm_mac IN {self.bind(sorted(set(self._candidates) - apart))}"
+        else:
+            events_of_modems = f"{events} AND cm_mac NOT IN {self.bind(sorted(apart))}" if apart else events
+        ordinary = f"SELECT cm_mac AS modem, {_COLUMNS}{unseen} FROM {events_of_modems}"
+        if not apart:
+            return ordinary
+        others = f"{events} AND cm_mac IN {self.bind(sorted(apart))}"
         if not self._coverage.has_ip_without_mac:
-            return f"SELECT cm_mac AS modem, {_COLUMNS} FROM {events} AND {wanted}"
+            return f"{ordinary} UNION ALL SELECT cm_mac, {_COLUMNS}{seen} FROM {others}"
         links = self._bindings.links(MODEM_IP, MODEM)
         owners = f"SELECT child, parent, min(first_seen) AS since FROM {links} GROUP BY ALL"
-        return f"""
-            SELECT cm_mac AS modem, {_COLUMNS} FROM {events} AND {wanted} AND cm_mac != ''
-            UNION ALL
-            SELECT owner.parent AS modem, {_COLUMNS}
-            FROM (SELECT entities[{self.bind(MODEM_IP)}][1] AS ip, {_COLUMNS} FROM {events} AND cm_mac = '') AS sent
+        return f"""{ordinary} UNION ALL
+            SELECT if(cm_mac != '', cm_mac, owner.parent), {_COLUMNS}{seen}
+            FROM (SELECT cm_mac, entities[{self.bind(MODEM_IP)}][1] AS ip, {_COLUMNS} FROM {others}) AS sent
             ASOF LEFT JOIN (
                 {owners} UNION ALL
                 SELECT child, argMin(parent, (since, parent)), {BEGINNING} FROM ({owners}) GROUP BY child

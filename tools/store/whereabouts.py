@@ -12,27 +12,31 @@ _MOST_MOVES_SPELLED_OUT = 20
 
 
 class Whereabouts:
-    def __init__(
-        self, bindings: Bindings, topology: Topology, modems: Sequence[str] | None, *, links_suffice: bool
-    ) -> None:
-        """`modems` covers every line, if given. Links suffice when each line has a modem and a time."""
+    def __init__(self, bindings: Bindings, topology: Topology, modems: Sequence[str] | None) -> None:
+        """`modems`, if given, covers every line that has one."""
         self._bindings = bindings
         self._topology = topology
         self._modems = modems
-        self._links_suffice = links_suffice
         self._places: dict[str, str] = {}
         self.joins: list[str] = []
+        self.restless: set[str] = set()  # modems that links alone can't place, so that their lines must be looked at
 
     def place(self, place_type: str) -> str:
         if place_type not in self._places:
-            self._places[place_type] = self._spelled_out(place_type) or self._joined(place_type)
+            named = f"line.named{len(self._places)}"
+            by_modem = self._spelled_out(place_type) or self._joined(place_type)
+            self._places[place_type] = f"if({named} != '', {named}, {by_modem})"
         return self._places[place_type]
 
-    def _unless_named(self, place_type: str, place: str, *, must_look: bool = False) -> str:
-        if self._links_suffice and not must_look:
-            return place  # which spares the engine reading every line's entities
-        named = f"line.entities[{self._bindings.bind(place_type)}][1]"
-        return f"if({named} != '', {named}, {place})"
+    def named_columns(self, *, looking: bool) -> str:
+        """The places that a line names itself. Not looking spares the engine reading its entities."""
+        return "".join(
+            f", {self._named(place_type) if looking else repr('')} AS named{number}"
+            for number, place_type in enumerate(self._places)
+        )
+
+    def _named(self, place_type: str) -> str:
+        return f"entities[{self._bindings.bind(place_type)}][1]"
 
     def _spelled_out(self, place_type: str) -> str | None:
         """For a few modems, planning a join would take the engine far longer than reading their lines."""
@@ -48,7 +52,7 @@ class Whereabouts:
             f"line.modem = {bind(modem)} AND line.ts >= {self._bindings.time(stay.first)}, {bind(stay.place)}"
             for modem, stay in moves
         ]
-        return self._unless_named(place_type, f"multiIf({', '.join(cases)}, {place})" if cases else place)
+        return f"multiIf({', '.join(cases)}, {place})" if cases else place
 
     def _lacks_some(self, place_type: str, placed: int) -> bool:
         return placed < len(set(self._modems or ())) and bool(self._topology.stepping_stones(place_type))
@@ -59,8 +63,7 @@ class Whereabouts:
             f"ASOF LEFT JOIN ({self._stays(place_type)}) AS {stay} "
             f"ON line.modem = {stay}.modem AND line.ts >= {stay}.since"
         )
-        must_look = any(map(went_back_and_forth, self._topology.stays_of_movers(place_type).values()))
-        return self._unless_named(place_type, f"{stay}.place", must_look=must_look)
+        return f"{stay}.place"
 
     def _stays(self, place_type: str) -> str:
         """Where each modem was, and since when. Only a modem that went back and forth needs its lines read."""
@@ -81,7 +84,8 @@ class Whereabouts:
                     WHERE seen > {BEGINNING} GROUP BY child, seen"""
             )
         if restless := [modem for modem, stays in movers.items() if went_back_and_forth(stays)]:
-            named = f"entities[{bind(place_type)}][1]"
+            self.restless.update(restless)
+            named = self._named(place_type)
             parts.append(
                 f"""SELECT cm_mac, max({named}), ts FROM events WHERE {self._bindings.in_dataset} AND dated
                     AND {named} != '' AND cm_mac IN {bind(restless)} GROUP BY cm_mac, ts"""
