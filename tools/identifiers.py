@@ -39,6 +39,7 @@ def _as_ip(text: str) -> str | None:
 
 
 def _as_number(text: str) -> str | None:
+    text = text.removesuffix(".0")  # as a spreadsheet saves it
     if not re.fullmatch(r"0x[0-9a-f]{1,16}|[0-9]{1,19}", text):
         return None
     number = int(text, 16 if text.startswith("0x") else 10)

@@ -1,6 +1,8 @@
 """Severity levels, and the ways that logs spell them."""
 
 import re
+import unicodedata
+from functools import lru_cache
 
 from config.knowledge import PriorityScale, Severity
 
@@ -29,17 +31,22 @@ _SPELLINGS: dict[str, Severity] = {level: level for level in LEVELS} | {
 }
 
 LEVEL_WORD = rf"(?i:{'|'.join(sorted(_SPELLINGS, key=len, reverse=True))})"
-# Critical (3), 3-Critical and 3 (Critical). With a digit in brackets, the word may be in any language.
-NUMBERED_PRIORITY = rf"(?:[^\W\d]{{3,15}} ?\([0-8]\)|[0-8] ?- ?{LEVEL_WORD}|[0-8] ?\([^\W\d]{{3,15}}\))"
-_PRIORITY = re.compile(rf"{NUMBERED_PRIORITY}|[0-8](?:\.0)?|(?:\w+\.)?(?P<word>{LEVEL_WORD})")
+# Critical (3), (Critical (3)), 3-Critical and 3 (Critical). Beside brackets, the word may be in any language.
+_WORD_THEN_DIGIT = r"[^\W\d]{3,15} ?\([0-8]\)"
+NUMBERED_PRIORITY = rf"(?:{_WORD_THEN_DIGIT}|\({_WORD_THEN_DIGIT}\)|[0-8] ?- ?{LEVEL_WORD}|[0-8] ?\([^\W\d]{{3,15}}\))"
+_PRIORITY = re.compile(
+    rf"{NUMBERED_PRIORITY}|[0-8](?:[.,]0+)?(?:[Ee]\+?0+)?|[\[(]?(?:\w+\.)?(?P<word>{LEVEL_WORD})[\])]?"
+)
 
 
 def severity_named(word: str) -> Severity:
     return _SPELLINGS.get(word.strip().lower(), "unknown")
 
 
+@lru_cache(maxsize=1024)
 def severity_of(priority: str, scale: PriorityScale) -> Severity:
     """A digit is trusted over a word. DOCSIS numbers the levels from 1, and syslog from 0."""
+    priority = unicodedata.normalize("NFKC", priority[:40]).strip(". ")
     if not (match := _PRIORITY.fullmatch(priority)):
         return "unknown"
     if match["word"]:

@@ -127,6 +127,15 @@ MODEM_LOGS = {
     "CSV with unquoted semicolons": "Zeit;Priorität;Beschreibung\n" + each(_WORDED, "{};{};{}\n"),
     "CSV with no header": each(_WORDED, '"{}","{}","{}"\n'),
     "CSV with unknown names": "Czas,Poziom,Opis\n" + each(_WORDED, "{},{},{}\n"),
+    "paste with bracketed priorities": each(_WORDED, "{} ({}) {}\n"),
+    "snmptable": " docsDevEvFirstTime docsDevEvLastTime docsDevEvCounts docsDevEvLevel docsDevEvId docsDevEvText\n"
+    + each([(time, *row[2:]) for time, row in zip(_SNMP_TIMES, _EUROPEAN, strict=True)],
+        " {0} {0} 1 {1} 90000001 {2}\n"),
+    "JSON keyed by OID": json.dumps({
+        f"1.3.6.1.2.1.69.1.5.8.1.{column}.{n}": cell
+        for n, (time, row) in enumerate(zip(_SNMP_OCTETS, _NUMBERED, strict=True))
+        for column, cell in ((2, "$" + time.replace(" ", "").lower()), (5, row[2]), (7, row[3]))
+    }),
     "snmpwalk by name": _walk(
         [f"DOCS-CABLE-DEVICE-MIB::docsDevEv{name}" for name in ("FirstTime", "Counts", "Level", "Text")],
         _SNMP_TIMES,

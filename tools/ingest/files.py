@@ -39,6 +39,7 @@ _NOT_LOGS = {
     b"\xff\xd8\xff": "an image",
     b"\x28\xb5\x2f\xfd": "compressed with zstd",
 }
+_DRESSING = re.compile(r"\x1b\[[\d;]{0,20}[mK]|^```(?:\w{1,10}$)?|```$", re.M)  # a terminal's colours, a chat's fences
 _CONTROL_BYTES = bytes([*range(1, 9), *range(14, 27), *range(28, 32)])
 
 
@@ -139,6 +140,8 @@ class LogFile:
 
 def _clean(text: str) -> str:
     """A crash leaves NULs, `cat` leaves byte-order marks, and a tool that mistook the encoding spells one out."""
+    if "\x1b" in text or "```" in text:
+        text = _DRESSING.sub("", text)
     return text.replace("\0", "").replace("\ufeff", "").removeprefix("ï»¿")
 
 

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, islice, pairwise
+from itertools import chain, pairwise
 
 from config.errors import UserError
 from config.knowledge import MODEM
 from tools.ingest.entities import EntityFinder
+from tools.ingest.files import MAX_DOCUMENT_LENGTH
 from tools.ingest.formats.reading import Reading
 from tools.ingest.record import Record
 
@@ -14,27 +15,40 @@ MOST_ROWS = 5000  # a modem keeps a few hundred, so anything longer is read a ro
 
 
 def identified(records: Iterator[Record], reading: Reading, stated_modem: str | None) -> Iterator[Record]:
-    head: list[Record] = []
-    fault: UserError | None = None
-    try:
-        for record in islice(records, MOST_ROWS + 1):
-            head.append(record)
-            if not (record.is_table_row or _is_an_anonymous_modems(record)) and len(head) == 1:
-                break
-    except UserError as error:  # the rows before a fault are good
-        fault = error
-    is_table = any(record.is_table_row for record in head)
-    is_one_log = len(head) <= MOST_ROWS and (is_table or all(map(_is_an_anonymous_modems, head)))
     finder = EntityFinder(reading.knowledge)
-    if is_one_log and head:
-        head = _as_one_log(head, finder, reading, stated_modem, is_table)
-    for record in chain(head, records):
+    held: list[Record] = []
+    try:
+        is_one_log = _hold(records, held)
+    except UserError:  # the rows before a fault are good
+        reading.is_cut_off = True
+        yield from _as_one_log(held, finder, reading, stated_modem)
+        raise
+    if is_one_log:
+        yield from _as_one_log(held, finder, reading, stated_modem)
+        return
+    for record in chain(held, records):
         if stated_modem and not _modem_of(record, finder):
-            record.fields[MODEM] = stated_modem
-            record.context = f"{record.context} {stated_modem}".strip()
+            _give(record, stated_modem)
         yield record
-    if fault:
-        raise fault
+
+
+def _hold(records: Iterator[Record], held: list[Record]) -> bool:
+    """Takes rows for as long as they could be a modem's own log, and says whether that was all of them."""
+    is_table, characters = False, 0
+    for record in records:
+        held.append(record)
+        is_table |= record.is_table_row
+        characters += len(record.raw)
+        if len(held) > MOST_ROWS or characters > MAX_DOCUMENT_LENGTH:
+            return False
+        if record.parsed and not (is_table or _is_an_anonymous_modems(record)):
+            return False
+    return True
+
+
+def _give(record: Record, modem: str) -> None:
+    record.fields[MODEM] = modem
+    record.context = f"{record.context} {modem}".strip()
 
 
 def _is_an_anonymous_modems(record: Record) -> bool:
@@ -46,9 +60,8 @@ def _modem_of(record: Record, finder: EntityFinder) -> str | None:
     return next(iter(finder.find(record.fields, record.raw).get(MODEM, ())), None)
 
 
-def _as_one_log(
-    rows: list[Record], finder: EntityFinder, reading: Reading, stated_modem: str | None, is_table: bool
-) -> list[Record]:
+def _as_one_log(rows: list[Record], finder: EntityFinder, reading: Reading, stated_modem: str | None) -> list[Record]:
+    is_table = any(row.is_table_row for row in rows)
     modems = [_modem_of(row, finder) for row in rows]
     named = sorted(set(filter(None, modems)))
     owner = stated_modem or (named[0] if len(named) == 1 else None)
@@ -59,9 +72,10 @@ def _as_one_log(
         reading.notes.append("It names no modem, so its events belong to none. For such a file, give --modem.")
     logs: dict[str | None, list[Record]] = defaultdict(list)
     for row, modem in zip(rows, modems, strict=True):
-        if owner and not modem:
-            row.fields[MODEM] = owner
-            row.context = f"{row.context} {owner}".strip() if is_table or stated_modem else ""
+        if owner and not modem and (row.parsed or stated_modem):
+            _give(row, owner)
+            if not (is_table or stated_modem):
+                row.context = ""  # a syslog line is the same line in a feed, where nothing is known of its file
         logs[modem or owner].append(row)
     if not is_table:
         return rows

@@ -46,7 +46,9 @@ _MONTH = rf"(?i:{'|'.join(sorted(_MONTHS, key=len, reverse=True))})\.?"
 _WEEKDAY = r"(?i:(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?)\.?,? {1,2}"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _YEAR = r"(?:19|20)\d\d"
-_NUMERIC_DATE = r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?(?:/\d\d?/|-\d\d?-|\. ?\d\d?\. ?)(?:\d{4}|\d\d)|\d\d?/\d\d?"
+_NUMERIC_DATE = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|20\d\d:\d\d:\d\d(?= )|\d\d?(?:/\d\d?/|-\d\d?-|\. ?\d\d?\. ?)(?:\d{4}|\d\d)|\d\d?/\d\d?"
+)
 _WORDED_DATE = (
     rf"(?:{_YEAR}[ -])?{_MONTH}[ -]{{1,2}}{_DAY}(?:,?[ -]{{1,2}}{_YEAR})?"
     rf"|{_DAY}\.?[ /-]{_MONTH}(?:,?[ /-]{_YEAR}|[ /-]\d\d(?![:\d]))?"
@@ -59,17 +61,18 @@ _SECONDS = r"(?::\d\d?(?:\.\d{1,9}|,\d{3}(?!\d))?)?"
 _HALF_DAY = r"(?: ?(?i:[ap]m\b|[ap]\.m\.))?"
 DATE = rf"(?:{_WEEKDAY})?(?:{_NUMERIC_DATE}|{_WORDED_DATE})"
 CLOCK = rf"\d\d?:\d\d?{_SECONDS}(?!\d){_HALF_DAY}(?:{_ZONE})?"
-_DATE_FIRST = rf"{DATE}(?:[T_:-]|,? (?:@|at|-) |[,\s]{{1,4}}){CLOCK}"
+_JOIN = r"(?:[T_:-]|,? (?:@|at|-) |[,\s]{1,4})"
 _YEAR_LAST = rf"(?:{_WEEKDAY})?{_MONTH} {{1,2}}\d\d? {CLOCK} {_YEAR}(?![\w.-])(?:{_ZONE})?"
-TIMESTAMP = rf"(?:{_YEAR_LAST}|{_DATE_FIRST}|{CLOCK}[,\s]{{1,8}}{DATE}(?![\d:]))"
+TIMESTAMP = rf"(?:{_YEAR_LAST}|{DATE}{_JOIN}{CLOCK}|{CLOCK}[,\s]{{1,8}}{DATE}(?![\d:]))"
 NO_TIME = r"(?i:time\s+not\s+(?:established|set|available)|tod\s+not\s+established)"
 
 _TIMESTAMP = re.compile(TIMESTAMP)
-_PARTS = re.compile(
-    rf"(?:{_WEEKDAY})?(?P<before>.*?)(?<!\d)(?P<hour>\d\d?):(?P<minute>\d\d?)(?P<seconds>{_SECONDS})"
-    rf"(?P<half>{_HALF_DAY})(?P<zone>{_ZONE})?(?P<after>.*?)(?P<last_zone>{_ZONE})?",
-    re.S,
-)
+_CLOCK_PARTS = rf"(?P<hour>\d\d?):(?P<minute>\d\d?)(?P<seconds>{_SECONDS})(?!\d)(?P<half>{_HALF_DAY})(?P<zone>{_ZONE})?"
+_DATE_PART = rf"(?:{_WEEKDAY})?(?P<date>{_NUMERIC_DATE}|{_WORDED_DATE})"
+_LAYOUTS = [
+    re.compile(rf"{_DATE_PART}{_JOIN}{_CLOCK_PARTS}(?P<year> {_YEAR})?(?P<last_zone>{_ZONE})?"),
+    re.compile(rf"{_CLOCK_PARTS}[, ]{{1,8}}{_DATE_PART}"),
+]
 _OFFSET = re.compile(r"([+-])(\d\d?):?(\d\d?)?")
 _NUMBER = re.compile(r"\d{5,19}(?:[.,]\d{1,12})?")
 _COMPACT = re.compile(r"(20\d{6})[T_ -]?(\d{6}(?:\.\d{1,9})?Z?)")
@@ -120,18 +123,21 @@ class TimeReader:
         if _NUMBER.fullmatch(text):
             return _from_number(float(text.replace(",", ".")))
         text = " ".join(text.split())
-        if not (is_timestamp(text) and (parts := _PARTS.fullmatch(text))):
+        if not (match := next(filter(None, (layout.fullmatch(text) for layout in _LAYOUTS)), None)):
             return None
+        parts = match.groupdict("")
         hour, half = int(parts["hour"]), parts["half"].strip().lower()
         if half and hour <= 12:
             hour = hour % 12 + 12 * half.startswith("p")
-        day = self._date(f"{parts['before']} {parts['after']}")
+        day = self._date(parts["date"], parts.get("year", ""))
         time = datetime(day.year, day.month, day.day, hour, int(parts["minute"]))  # noqa: DTZ001
         time += timedelta(seconds=float(parts["seconds"][1:].replace(",", ".") or 0))
-        zone = parts["zone"] or parts["last_zone"]
+        zone = parts["zone"] or parts.get("last_zone")
         return time.replace(tzinfo=self._zone_named(zone.strip(), time)) if zone else time
 
-    def _date(self, text: str) -> date:
+    def _date(self, text: str, year_after_clock: str) -> date:
+        if year_after_clock and int(year_after_clock) <= self.written_by.year + 1:  # or else a router's line number
+            text += year_after_clock
         digits = re.findall(r"\d+", text)
         numbers = [int(number) for number in digits]
         month = next((_MONTHS[word] for word in re.findall("[a-z]+", text.lower()) if word in _MONTHS), None)
@@ -145,8 +151,6 @@ class TimeReader:
         else:
             day, *years = reversed(numbers) if len(digits[0]) == 4 else numbers
             year = _full_year(years[0]) if years else None
-            if year and year > self.written_by.year + 1 and re.fullmatch(rf"{_MONTH} \d+ +\d{{4}}", text):
-                year = None  # a router's sequence number, just after the clock
         return date(year or self._latest_year(month, day), month, day)
 
     def _latest_year(self, month: int, day: int) -> int:

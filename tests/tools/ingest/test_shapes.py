@@ -138,6 +138,25 @@ def test_each_modem_in_a_poll_of_many_keeps_its_own_rows(tmp_path):
     assert ([event[3] for event in log.events], len(log.identities)) == ([MAC, OTHER_MAC], 2)
 
 
+@pytest.mark.parametrize("wrap", [str, lambda text: page(f"<textarea>{text}</textarea>"), "```\n{}```".format])
+def test_a_paste_with_no_priorities(tmp_path, wrap):
+    log = read(tmp_path, wrap(f"2026:03:15 09:05:00  | {T3}\nTime Not Established | Honoring MDD\n"))
+    assert log.events == [(NINE, "unknown", "t3_timeout", MAC), (None, "unknown", "routine", MAC)]
+
+
+def test_another_programs_log_is_read_a_line_at_a_time(tmp_path):
+    log = read(tmp_path, f"{NINE},120 ERROR poll failed(2)\n  at line 3\n{NINE},450 \x1b[32mINFO\x1b[0m done\n")
+    assert (log.format, log.notes) == ("text log", [])
+    assert [(r.severity, r.parsed) for r in log.records] == [("error", True), ("unknown", False), ("info", True)]
+
+
+def test_a_spreadsheets_furniture_and_numbers(tmp_path):
+    rows = ["sep=;", "Details;;Values;", "Time;Level;Count;Text", "", f"{NINE};3,0;1,2E+03;a b", f"{NINE};3;n/a;c d"]
+    log = read(tmp_path, "\r\n".join([*rows, "Total;;1201;"]))
+    assert [(r.severity, r.repeats) for r in log.records] == [("critical", 1200), ("critical", 1)]
+    assert "not numbers" in log.notes[0]
+
+
 def test_a_table_with_no_priorities(tmp_path):
     rows = "".join(f"<tr><td>1{day}.03.26</td><td>09:05:00</td><td>Kabel-Internet ist verfügbar</td>" for day in "567")
     log = read(tmp_path, page(f"<table>{rows}</table>"))

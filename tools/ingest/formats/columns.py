@@ -92,6 +92,10 @@ class Columns:
         )
 
     @property
+    def known(self) -> int:
+        return len({*self.text, *self.time, *self.priority, *self.event_id, *self.sender, *self.entities})
+
+    @property
     def is_of_events(self) -> bool:
         return bool(self.text) and not self.is_inventory
 

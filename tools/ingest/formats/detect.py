@@ -29,7 +29,7 @@ _LINE_SHAPES = {
     "DOCSIS syslog": re.compile(r".{0,200}?\b(?:CABLEMODEM|CMTS)(?: ?\[| \S+ \S+ [-\[])"),
     "Cisco syslog": re.compile(r".{0,200}?%[A-Z][\w-]{1,60}-[0-7]-\w"),
     "DHCP server log": re.compile(r".{0,200}?(?:dhcpd|kea-dhcp|hwtype=)"),
-    "syslog": re.compile(r"(?:\d+ )?<\d{1,3}>|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \S+ \S+: "),
+    "syslog": re.compile(r"(?:\d+ )?<\d{1,3}>|[A-Z][a-z]{2} [ \d]\d \d\d:\d\d:\d\d \S+ \S+: |.{0,60}\s[Ll]ocal\d\."),
 }
 _TABLE_NAMES = {",": "CSV", ";": "CSV", "\t": "TSV", "|": "text", ALIGNED: "text"}
 

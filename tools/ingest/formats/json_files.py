@@ -16,15 +16,16 @@ from tools.ingest.formats.reading import Reading
 from tools.ingest.formats.script import read_script
 from tools.ingest.record import Record, storable
 
+_TRAILING_COMMA = re.compile(r",(?= ?\}?$)")
 _BULK_ACTION = re.compile(r'\{ ?"(?:index|create)" ?: ?\{[^{}]*\} ?\}|\{"preview":\w+,"lastrow":true\}')
 
 
 def read_json_lines(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
     for number, line in finished_lines(lines, reading):
-        if _BULK_ACTION.fullmatch(line):
+        if line.startswith(("//", "#")) or _BULK_ACTION.fullmatch(line):
             continue
         try:
-            records = list(events_in(json.loads(line.removesuffix(",")), reading))
+            records = list(events_in(json.loads(_TRAILING_COMMA.sub("", line) if "," in line[-3:] else line), reading))
         except (ValueError, RecursionError):
             records = []
         for record in records or [read_any_line(line, reading)]:

@@ -11,6 +11,7 @@ from tools.ingest.formats.columns import Columns
 from tools.ingest.formats.paste import is_a_paste, read_paste
 from tools.ingest.formats.reading import Reading
 from tools.ingest.formats.rows import named_row, unnamed_row
+from tools.ingest.formats.snmp import WALKED_CELL, read_walked_object
 from tools.ingest.formats.text import read_line
 from tools.ingest.record import Record, storable
 
@@ -31,8 +32,9 @@ def events_in(value: Any, reading: Reading, depth: int = 0) -> Iterator[Record]:
         elif len(cells) == len(value) and is_a_paste("\n".join(cells[:500])):
             yield from read_paste("\n".join(cells), reading)
         else:
-            for item in value:
-                yield from events_in(item, reading, depth + 1)
+            yield from _events_in_items(value, reading, depth + 1)
+    elif isinstance(value, dict) and WALKED_CELL.match(f"{next(iter(value), '')} = "):
+        yield from read_walked_object(value, reading)
     elif isinstance(value, dict):
         if not _holds_a_table(value, depth) and (record := object_row(value, reading)):
             yield record
@@ -53,6 +55,22 @@ def object_row(value: dict[str, Any], reading: Reading) -> Record | None:
         return record if record and (record.severity != "unknown" or record.fields) else None
     record = named_row(columns, list(cells.values()), reading)
     return record if record and _is_an_event(record, columns) else None
+
+
+def _events_in_items(items: list[Any], reading: Reading, depth: int) -> Iterator[Record]:
+    """An object that is no event, in a list of events, is kept as it is."""
+    found = [list(events_in(item, reading, depth)) for item in items]
+    is_a_table = sum(len(records) == 1 for records in found) > len(items) / 2
+    for item, records in zip(items, found, strict=True):
+        yield from records
+        if (
+            is_a_table
+            and not records
+            and isinstance(item, dict)
+            and not _holds_a_table(item, depth)
+            and _could_be_a_row(item)
+        ):
+            yield Record(raw=json.dumps(item), message="", parsed=False)
 
 
 def _is_an_event(record: Record, columns: Columns) -> bool:

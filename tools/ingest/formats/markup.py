@@ -41,8 +41,13 @@ def read_markup(page: str, reading: Reading) -> Iterator[Record]:
     yield from (
         parsed.records()
         or [record for script in parsed.scripts for record in read_script(script, reading, read_markup)]
-        or filter(_is_surely_an_event, events_in("".join(parsed.text), reading))
+        or _in_text("".join(parsed.text), reading)
     )
+
+
+def _in_text(text: str, reading: Reading) -> list[Record]:
+    records = list(events_in(text, reading))
+    return records if any(map(_is_surely_an_event, records)) else []
 
 
 @dataclass

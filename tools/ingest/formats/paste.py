@@ -18,7 +18,7 @@ from tools.severity import LEVEL_WORD, NUMBERED_PRIORITY
 _GAP = r"[\s|^,;]{1,40}+"
 _TIME = rf"(?:{TIMESTAMP}|{CLOCK}{_GAP}{DATE}|{DATE}{_GAP}{CLOCK}|{NO_TIME})"
 _ID = r"(?:\d{8,10}|[A-Z]\d{2,3}\.\d\d?)"
-_PRIORITY = rf"(?:{NUMBERED_PRIORITY}|{LEVEL_WORD}|[1-8])"
+_PRIORITY = rf"(?:{NUMBERED_PRIORITY}|{LEVEL_WORD}|[\[(]{LEVEL_WORD}[\])]|[1-8])"
 _START = r"(?<![\w:/.=-])"
 _TIME_THEN_PRIORITY = re.compile(
     rf"(?:{_START}|(?<=\}}-\{{))(?P<time>{_TIME})(?:{_GAP}{_TIME}(?:{_GAP}(?P<count>\d{{1,7}}))?)?"
@@ -27,9 +27,8 @@ _TIME_THEN_PRIORITY = re.compile(
 _PRIORITY_THEN_TIME = re.compile(
     rf"{_START}(?P<priority>{NUMBERED_PRIORITY}|{LEVEL_WORD}){_GAP}(?P<time>{_TIME})(?:{_GAP}(?P<id>{_ID}))?{_GAP}"
 )
-_TIME_ALONE = re.compile(rf"^[ \t]*+(?P<time>{_TIME})(?:{_GAP}(?P<id>{_ID}))?[ \t]*+\n\s*+", re.M)
+_TIME_ALONE = re.compile(rf"^[ \t]*+(?P<time>{_TIME})(?:{_GAP}(?P<id>{_ID}))?{_GAP}", re.M)
 _OPENINGS = (_TIME_THEN_PRIORITY, _PRIORITY_THEN_TIME, _TIME_ALONE)
-_ONLY_A_MODEM_WRITES = re.compile(rf"(?i:CM-MAC ?=)|{NO_TIME}|{NUMBERED_PRIORITY}|\s[6-9]\d{{7}}\s")
 _NOTHING_FOLLOWS = re.compile(r"(?i:CM-VER) ?= ?[\d.]+;?(?!\S)")
 _BETWEEN_ROWS = re.compile(r"(?:\}-\{\d*|[|^]+|(?<=[\n;])[ \t]*\d{1,5}\.?)?[\s|^,]*$")
 _ANY_TIME = re.compile(rf"\s*(?:\d{{1,5}}\s+)?{_TIME}")
@@ -38,12 +37,20 @@ _ANY_TIME = re.compile(rf"\s*(?:\d{{1,5}}\s+)?{_TIME}")
 def is_a_paste(head: str) -> bool:
     """Other programs also write a time and a level, so it must show some other sign of a modem's table."""
     opening, count = _commonest_opening(head)
-    if not count:
-        return False
     rows = max(head.count("CM-MAC"), sum(bool(_ANY_TIME.match(line)) for line in head.splitlines()))
+    if not count or count < 0.6 * rows:
+        return False
     found = next(opening.finditer(head))
-    is_tabular = count > 1 if opening is _TIME_ALONE else "\n" in found[0] or found["priority"].islower()
-    return count >= 0.6 * rows and (is_tabular or bool(_ONLY_A_MODEM_WRITES.search(head)))
+    if re.search(NO_TIME, head) or ("\n" in found[0] and count > 1):
+        return True
+    if opening is _TIME_ALONE:
+        return "CM-MAC" in head and bool(re.search(r"[\n\t|^]|  $", found[0]))
+    return "CM-MAC" in head or _is_a_modems(found) or found["priority"].islower()
+
+
+def _is_a_modems(opening: re.Match[str]) -> bool:
+    cells = opening.groupdict()
+    return bool(cells["id"] or cells.get("later_id") or re.fullmatch(NUMBERED_PRIORITY, cells["priority"]))
 
 
 def read_paste(text: str, reading: Reading, is_whole_file: bool = False) -> Iterator[Record]:
@@ -67,8 +74,8 @@ def read_paste(text: str, reading: Reading, is_whole_file: bool = False) -> Iter
 
 
 def read_pasted_line(line: str, reading: Reading) -> Record | None:
-    found = _TIME_THEN_PRIORITY.match(line)
-    if not found or not (_ONLY_A_MODEM_WRITES.search(line) and "CABLEMODEM" not in line):
+    found = None if "CABLEMODEM" in line or "CMTS[" in line else _TIME_THEN_PRIORITY.match(line)
+    if not found or not ("CM-MAC" in line or _is_a_modems(found)):
         return None
     record = _event(found, line[found.end() :], reading)
     record.raw = line
@@ -77,7 +84,7 @@ def read_pasted_line(line: str, reading: Reading) -> Record | None:
 
 def _commonest_opening(text: str) -> tuple[re.Pattern[str], int]:
     counts = [(opening, sum(1 for _ in opening.finditer(text))) for opening in _OPENINGS]
-    # A time alone also opens every row whose priority is on the next line, so it has to win clearly.
+    # A time alone also opens every row that has a priority, so it has to win clearly.
     return max(counts, key=lambda counted: counted[1] / (2 if counted[0] is _TIME_ALONE else 1))
 
 

@@ -21,6 +21,8 @@ _NO_TIME = re.compile(rf"{NO_TIME}|{DATE},? ?\*\*\*.{{0,20}}")
 _EPOCH = re.compile(r"1\d{9}(?:\d{3}){0,3}(?:\.\d+)?")
 _WORDS = re.compile(r"[^\W\d]{2}")
 _HAS_HEADER = re.compile(r"<\d{1,3}>|.{0,60}\b(?:CABLEMODEM|CMTS) ?\[|\S+ std(?:out|err) [FP] ")
+_THOUSANDS = re.compile(r"(?<=\d)[,.'\s](?=\d{3}(?![\dEe]))")
+_NO_COUNT = "Some of its repeat counts are not numbers, and those rows count once."
 _LONGEST_TIME = 60
 
 
@@ -45,7 +47,7 @@ def named_row(columns: Columns, cells: Sequence[str], reading: Reading) -> Recor
         record = table_row(written, time, event_id, priority, cells[at])
         record.context = whose
     if count := next((cells[n] for n in columns.count if cells[n]), None):
-        record.repeats = _repeats(count) or record.repeats
+        record.repeats = _repeats(count[:30], reading)
     record.fields = record.fields | {name: cell for name, cell in fields.items() if name not in record.fields}
     return record
 
@@ -71,7 +73,7 @@ def unnamed_row(cells: Iterable[str], reading: Reading) -> Record | None:
     priorities = [cell for cell in short if severity_of(cell, "docsis") != "unknown"]
     rest = [cell for cell in cells if cell not in priorities and not _is_part_of_a_time(cell)]
     text = max((cell for cell in rest if _WORDS.search(cell) and not as_mac(cell.lower())), key=len, default="")
-    if not text:
+    if not text or (" " not in text and _EPOCH.fullmatch(written)):  # any long number looks like an epoch
         return None
     if _HAS_HEADER.match(text):
         record = read_line(text, reading.times)
@@ -144,7 +146,11 @@ def _spelled(name: str) -> str:
     return as_mac(name.lower()) or name.lower()
 
 
-def _repeats(cell: str) -> int:
-    """Spreadsheets write 1200 as 1,200 or 1200.0."""
-    number = re.fullmatch(r"([0-9]{1,10}|[0-9]{1,3}(?:[,.'\s][0-9]{3})+?)(?:[.,]00?)?", cell[:20])
-    return min(int(re.sub(r"\D", "", number[1])), MAX_REPEATS) if number else 0
+def _repeats(cell: str, reading: Reading) -> int:
+    """Spreadsheets write 1200 as 1,200, 1200.0 or 1.2E+03."""
+    try:
+        return min(max(int(float(_THOUSANDS.sub("", cell).replace(",", "."))), 1), MAX_REPEATS)
+    except (ValueError, OverflowError):
+        if _NO_COUNT not in reading.notes:
+            reading.notes.append(_NO_COUNT)
+        return 1

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from tools.ingest.formats.reading import Reading
 from tools.ingest.formats.rows import named_row
-from tools.ingest.record import Record
+from tools.ingest.record import Record, storable
 
 _COLUMNS = ("Index", "FirstTime", "LastTime", "Counts", "Level", "Id", "Text")
 WALKED_CELL = re.compile(
@@ -13,7 +13,7 @@ WALKED_CELL = re.compile(
     r"(?: =)? (?:[\w-]{2,12}: )?(?P<value>.*(?:\n(?!\S+ = |\S+\.\d+ ).+)*)",
     re.M,
 )
-_OCTETS = re.compile(r"(?:[0-9A-F]{2}\s+){7,}[0-9A-F]{2}")
+_OCTETS = re.compile(r"(?:[0-9A-F]{2}\s+){7,}[0-9A-F]{2}|\$(?:[0-9a-fA-F]{2}){8,}")
 
 
 def read_walk(text: str, reading: Reading) -> Iterator[Record]:
@@ -27,6 +27,11 @@ def read_walk(text: str, reading: Reading) -> Iterator[Record]:
         if value.count('"') != 1:
             rows.setdefault(cell["index"], {})[column] = _decoded(column, value.strip('" '))
     yield from _records(rows, reading)
+
+
+def read_walked_object(value: dict[str, object], reading: Reading) -> Iterator[Record]:
+    """Some modems' pages fetch the same walk as JSON, keyed by OID."""
+    return read_walk("".join(f"{oid} = {storable(str(cell))}\n" for oid, cell in value.items()), reading)
 
 
 def _records(rows: dict[str, dict[str, str]], reading: Reading) -> Iterator[Record]:
@@ -43,7 +48,7 @@ def _records(rows: dict[str, dict[str, str]], reading: Reading) -> Iterator[Reco
 def _decoded(column: str, value: str) -> str:
     if not _OCTETS.fullmatch(value):
         return value
-    octets = bytes.fromhex(value)
+    octets = bytes.fromhex(value.removeprefix("$"))
     if not column.endswith("Time"):
         return octets.decode(errors="replace").strip("\0")
     time = "{}-{}-{},{}:{}:{}.{}".format(int.from_bytes(octets[:2]), *octets[2:8])  # as SNMP displays a DateAndTime

@@ -26,6 +26,7 @@ _LINES_ABOVE_A_HEADER = 20
 _ROWS_SAMPLED = 30
 _LONGEST_NAME = 80
 _RULE = re.compile(r"[\s|+=:-]*|\(\d+ rows?\)\s*")
+_TOTAL = re.compile(r"(?i)(?:grand )?totals?:?")
 _NAME = re.compile(r"[^\d]*\d{0,2}[^\d]*")
 
 csv.field_size_limit(MAX_LINE_LENGTH)
@@ -41,7 +42,7 @@ class Table:
 
     @classmethod
     def with_header(cls, head: list[str], reading: Reading) -> Self | None:
-        """The widest header whose names say that this is a table of events or an inventory."""
+        """The header whose names say most clearly that this is a table of events or an inventory."""
         if column_name(head[0].strip('"\n')) in ("message", "_raw", "log"):
             return cls(",", reading.columns([head[0].strip('"\n')]), 2, 1, reading)
         found = []
@@ -54,7 +55,7 @@ class Table:
                     columns = reading.columns(cells)
                     if columns.is_of_events or columns.is_inventory:
                         found.append(cls(delimiter, columns, number + 1, len(cells), reading))
-        return max(found, key=lambda table: table.width, default=None)
+        return max(found, key=lambda table: (table.columns.known if table.columns else 0, table.width), default=None)
 
     @classmethod
     def by_content(cls, head: list[str], reading: Reading) -> Self | None:
@@ -91,7 +92,7 @@ class Table:
         if len(cells) > self.width and (not columns or columns.text[:1] == (self.width - 1,)):
             # A last column's own delimiters were not quoted.
             cells = [*cells[: self.width - 1], self.delimiter.join(cells[self.width - 1 :])]
-        if self._is_blank_or_header(cells):
+        if self._is_furniture(cells):
             return None
         record = named_row(columns, cells, self.reading) if columns else unnamed_row(cells, self.reading)
         return record or Record(raw=text, message=text, parsed=False)
@@ -101,7 +102,7 @@ class Table:
         assert self.columns
         skipped: list[int] = []
         for position, cells in self._rows(lines):
-            if self._is_blank_or_header(cells):
+            if self._is_furniture(cells):
                 continue
             fields: dict[str, str] = {}
             for at, entity_type in self.columns.entities.items():
@@ -117,8 +118,10 @@ class Table:
                 f"Rows with no valid modem address were left out: {skipped[1]:,}, the first on line {skipped[0]}."
             )
 
-    def _is_blank_or_header(self, cells: list[str]) -> bool:
+    def _is_furniture(self, cells: list[str]) -> bool:
         filled = next((n for n, cell in enumerate(cells) if not _RULE.fullmatch(cell)), None)
+        if filled is not None and _TOTAL.fullmatch(cells[filled]):
+            return True
         if filled is None or not self.columns or column_name(cells[filled][:_LONGEST_NAME]) not in self.columns.names:
             return filled is None
         return all(column_name(cell) in self.columns.names for cell in cells if cell)
@@ -142,7 +145,7 @@ class Table:
             ) from None
 
     def _is_unfinished(self, cells: list[str], recent: deque[str]) -> bool:
-        if recent[-1].endswith("\n") or self._is_blank_or_header(cells):
+        if recent[-1].endswith("\n") or self._is_furniture(cells):
             return False
         *earlier, last = recent
         is_of_events = not (self.columns and self.columns.is_inventory)
