@@ -3,7 +3,6 @@
 import argparse
 import sys
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 from benchmarks.diagnosis.scoring import END, Score, Verdict, score
@@ -41,18 +40,16 @@ def main() -> None:
 
 
 def _print_table(verdicts: list[Verdict]) -> None:
-    def row(title: str, belongs: Callable[[Verdict], bool]) -> None:
-        group = [verdict for verdict in verdicts if belongs(verdict)]
+    def row(title: str, group: list[Verdict]) -> None:
         rights = zip(*((bool(v.found), v.has_right_cause, v.has_right_start) for v in group), strict=True)
         print(f"| {title} | {len(group)} | {' | '.join(f'{sum(right) / len(group):.1%}' for right in rights)} |")
 
     print("| Incidents | Number | Right element | And cause | And start within 20 min |\n|---|--:|--:|--:|--:|")
-    row("all", lambda verdict: True)
-    row("overlapping", lambda verdict: verdict.planned.is_overlapping)
-    row("faint", lambda verdict: verdict.planned.is_faint)
+    row("all", verdicts)
+    row("overlapping", [verdict for verdict in verdicts if verdict.planned.is_overlapping])
+    row("faint", [verdict for verdict in verdicts if verdict.planned.is_faint])
     for name in (MODEM, *LEVELS, *sorted({verdict.planned.incident.cause for verdict in verdicts})):
-        named = {id(v) for v in verdicts if name in (v.planned.incident.entity_type, v.planned.incident.cause)}
-        row(f"`{name}`", lambda verdict: id(verdict) in named)
+        row(f"`{name}`", [v for v in verdicts if name in (v.planned.incident.entity_type, v.planned.incident.cause)])
 
 
 def _print_mistakes(seed: int, result: Score) -> None:

@@ -55,7 +55,9 @@ SIGNATURES: dict[Cause, Signature] = {
     "drop_or_home": Signature(
         "drop or in-home fault", "the modem's levels, then its drop, splitters, connectors and power supply"
     ),
-    "unknown": Signature("cause unclear", "the lines themselves, and whether maintenance or an upgrade was planned"),
+    "unknown": Signature(
+        "faults of unclear cause", "the lines themselves, and whether maintenance or an upgrade was planned"
+    ),
 }
 FAMILIES = tuple(cause for cause in SIGNATURES if cause != "drop_or_home")
 
@@ -76,9 +78,3 @@ def likely_cause(amounts: Mapping[str, float]) -> Cause:
     telling = sum(amount for kind, amount in amounts.items() if family_of(kind) == best)
     is_clear = support[best] > _CLEAR_LEAD * support[second] and telling >= 0.1 * sum(amounts.values())
     return best if is_clear else "unknown"
-
-
-def cause_for_one_modem(amounts: Mapping[str, float], *, has_neighbours: bool) -> Cause:
-    """Signal trouble that the neighbours don't share lies between the tap and the modem."""
-    cause = likely_cause(amounts)
-    return "drop_or_home" if has_neighbours and cause not in ("power", "provisioning") else cause

@@ -3,9 +3,10 @@
 from datetime import datetime, timedelta
 
 from tools.diagnosis.causes import Cause
-from tools.query import Value, Window
+from tools.query import Scope, Value, Window
 
 WHOLE_PLANT = "fleet"  # the entity type, and the name, of an incident that no one place holds
+UNNAMED = "unnamed"  # the one modem of a log that names none
 SETTLING_TIME = timedelta(minutes=30)  # faults that resume sooner are the same incident
 
 
@@ -40,11 +41,12 @@ class Symptom(Value):
 class Incident(Sighting):
     modems: tuple[str, ...]  # those affected, worst first
     modems_total: int
-    not_recovered: tuple[str, ...]  # those that have logged no sign of health since their last fault
+    not_recovered: tuple[str, ...]  # still faulting, or silent since a fault that stops service
     is_open: bool
     symptoms: tuple[Symptom, ...]  # the evidence, commonest first
-    usual_events: float  # how many such faults the same modems log in as long a time
+    usual_events: float | None  # the faults that these modems log in as long a time, if there is history to tell
     neighbours: int = 0  # for one modem: the others in its narrowest known place
+    parts: Scope | None = None  # the few places below it that hold nearly all of the affected modems
     unplaced: tuple[str, ...] = ()  # modems hit at the same time that may be here, but whose place is unknown
 
     @property
@@ -56,12 +58,22 @@ class Incident(Sighting):
         return Sighting(**{name: getattr(self, name) for name in Sighting.model_fields})
 
 
+class LastSeen(Value):
+    modem: str
+    time: datetime | None = None
+    kind: str = ""
+
+
 class Findings(Value):
     incidents: tuple[Incident, ...] = ()  # most serious first
+    nearby: tuple[Incident, ...] = ()  # in a place that holds what was asked about, which showed no sign of them
     windows: tuple[Window, ...] = ()  # what was searched
-    history: timedelta = timedelta()  # how much time the baselines rest on
     is_cut_short: bool = False  # the window asked for was longer than can be searched
-    faults: int = 0  # in the windows and scope, whether or not they belong to an incident
+    history: timedelta = timedelta()  # how much time the baselines rest on
+    silent_hours: int = 0  # of the windows, in which a large plant logged nothing at all
+    last_seen: tuple[LastSeen, ...] = ()  # of the modems that were asked about
+    # The rest is of every fault in the windows and scope, whether or not it belongs to an incident.
+    faults: tuple[tuple[str, int], ...] = ()  # by kind
+    faults_by_hour: tuple[tuple[int, int], ...] = ()  # by the Unix time at which it starts
+    faults_of_no_modem: int = 0  # these are not among the others
     chronic: tuple[str, ...] = ()  # modems that have faults in most hours, worst first
-    last_seen: tuple[tuple[str, datetime | None], ...] = ()  # of each modem that was asked about
-    nearby: tuple[Incident, ...] = ()  # in such a modem's places, though it logged none of their faults

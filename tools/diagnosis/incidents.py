@@ -1,71 +1,76 @@
 """What went wrong, and where. The whole plant is always searched, so every scope tells the same story."""
 
 from datetime import datetime, timedelta
-from math import inf
+from zoneinfo import ZoneInfo
 
 import numpy as np
 
 from config.knowledge import MODEM
-from tools.diagnosis.baseline import run_starts
 from tools.diagnosis.causes import SIGNATURES
-from tools.diagnosis.describing import Describer
-from tools.diagnosis.detection import Episode, Observations, episodes
-from tools.diagnosis.incident import Findings, Incident
-from tools.diagnosis.observing import minute_of, observe, time_of
-from tools.diagnosis.plant import Plant
-from tools.query import FLEET, Query, Scope, Window
+from tools.diagnosis.incident import Findings, Incident, LastSeen
+from tools.diagnosis.observation import DAY, HOUR, Period
+from tools.diagnosis.search.baseline import taken
+from tools.diagnosis.search.describing import Describer
+from tools.diagnosis.search.detection import Episode, Observations, episodes
+from tools.diagnosis.search.observing import minute_of, observe, time_of
+from tools.query import FLEET, LINES, Query, Scope, Window
 from tools.store.dataset import Dataset
+from tools.store.faults import Hits, Ints
 from tools.store.statement import Selection
 
-DEFAULT_LENGTH = timedelta(hours=24)
-LONGEST_SEARCH = timedelta(days=31)
-_LONGEST_UPLOAD_SEARCH = timedelta(days=366)
-_TICK = timedelta(milliseconds=1)
+_LONGEST_SEARCH, _LONGEST_UPLOAD_SEARCH = 31 * DAY, 366 * DAY
+_TICK, _MINUTE = timedelta(milliseconds=1), timedelta(minutes=1)
 _MOST_LOOKED_UP = 5  # modems whose last line is fetched
 _CHRONIC_SHARE, _CHRONIC_HOURS = 0.5, 6
 
 
 def find_incidents(query: Query, data: Dataset, now: datetime) -> Findings:
+    """Those that touch the windows, and any that is still open when a window reaches now."""
     if not data.coverage.first or not data.coverage.last:
         return Findings(windows=query.windows)
-    scopes = tuple(_as_modems_or_places(scope, data) for scope in query.scopes)
-    reads_ahead = data.coverage.first > now or (data.name != FLEET and not query.windows)
-    horizon = (max(now, data.coverage.last) if reads_ahead else now) + _TICK
-    asked_about = [name for s in scopes if s.entity_type == MODEM and not s.excluded for name in s.values]
-    last_seen = {name: _last_seen(name, data, horizon) for name in asked_about[:_MOST_LOOKED_UP]}
-    windows = query.windows or (_default_window(data, now, [time for time in last_seen.values() if time]),)
+    logged = Period(data.coverage.first, data.coverage.last + _TICK)
+    reads_ahead = logged.start > now or (data.name != FLEET and not query.windows)
+    horizon = max(now + _TICK, logged.end) if reads_ahead else now + _TICK
+    logged = logged.within(Period(logged.start, horizon))
 
-    end = min(max(window.end or horizon for window in windows), horizon, data.coverage.last + _TICK)
-    start = max(min(window.start or data.coverage.first for window in windows), data.coverage.first)
-    earliest = end - (LONGEST_SEARCH if data.name == FLEET else _LONGEST_UPLOAD_SEARCH)
-    if is_cut_short := start < earliest:
-        start = earliest
-        kept = (window for window in windows if not window.end or window.end > start)
-        windows = tuple(window.but(start=max(window.start or start, start)) for window in kept)
-    seen = observe(data, query.lines, min(start, end), end, horizon)
+    query = query.but(scopes=tuple(_as_modems_or_places(scope, data) for scope in query.scopes))
+    named = [name for s in query.scopes if s.entity_type == MODEM and not s.excluded for name in s.values]
+    last_seen = tuple(_last_seen(name, data, horizon) for name in named) if len(named) <= _MOST_LOOKED_UP else ()
+    asked = query.windows or (_default_window(logged, now, last_seen, is_upload=data.name != FLEET),)
+    periods = [Period.of(window, *logged).within(logged) for window in asked]
+    end = max(period.end for period in periods)
+    earliest = end - (_LONGEST_SEARCH if data.name == FLEET else _LONGEST_UPLOAD_SEARCH)
+    start = min(end, *(period.start for period in periods))
+    query = query.but(windows=_from(earliest, asked) if start < earliest else asked)
 
-    in_scope = _in_scope(scopes, seen.plant)
-    reaches_now = any((w.start or now) <= now and (w.end or now) >= now - timedelta(minutes=1) for w in windows)
-    relevant = [episode for episode in episodes(seen) if in_scope[_reach(episode, seen.plant)].any()]
-    incidents = [
-        incident
-        for incident in sorted(Describer(relevant, seen, data, horizon).incidents(), key=_seriousness)
-        if any(_overlaps(incident, window) for window in windows) or (incident.is_open and reaches_now)
-        if not query.lines.kinds or any(symptom.kind in query.lines.kinds for symptom in incident.symptoms)
-    ]
-    is_hit = [not asked_about or not {*i.modems, *i.unplaced}.isdisjoint(asked_about) for i in incidents]
-    counted = in_scope[seen.hits.modem] & _in_windows(seen, windows)
-    if query.lines.kinds:
-        counted &= np.isin(seen.kinds, query.lines.kinds)[seen.hits.kind]
+    seen = observe(data, query.lines, max(start, earliest), end, horizon)
+    in_scope = seen.plant.inside(query.scopes)
+    relevant = [episode for episode in episodes(seen) if in_scope[_reach(episode, seen)].any()]
+    incidents: list[Incident] = []
+    nearby: list[Incident] = []
+    for episode, incident in zip(relevant, Describer(relevant, seen, data, horizon).incidents(), strict=True):
+        is_hit = in_scope[episode.hits.modem].any() or not set(named).isdisjoint(incident.unplaced)
+        if not _is_asked_for(incident, query, now):
+            continue
+        if is_hit or _fell_silent(last_seen, incident):
+            incidents.append(incident)
+        elif episode.element and in_scope[seen.plant.members(episode.element)].any():
+            nearby.append(incident)
+
+    faults = _faults_asked_about(seen, in_scope, query)
+    hours = np.arange(minute_of(max(start, earliest)) // 60, minute_of(end) // 60)
     return Findings(
-        incidents=tuple(incident for incident, hit in zip(incidents, is_hit, strict=True) if hit),
-        nearby=tuple(incident for incident, hit in zip(incidents, is_hit, strict=True) if not hit),
-        windows=windows,
+        incidents=tuple(sorted(incidents, key=_seriousness)),
+        nearby=tuple(sorted(nearby, key=_seriousness)),
+        windows=query.windows,
+        is_cut_short=start < earliest,
         history=timedelta(hours=seen.known.total),
-        is_cut_short=is_cut_short,
-        faults=int(seen.hits.events[counted].sum()),
-        chronic=_chronic(seen, counted, {incident.entity for incident in incidents}),
-        last_seen=tuple(last_seen.items()),
+        silent_hours=int(_in_windows(np.setdiff1d(hours, seen.known.hours) * 60, query.windows).sum()),
+        last_seen=last_seen,
+        faults=tuple((seen.kinds[kind], events) for kind, events in _totals(faults.kind, faults)),
+        faults_by_hour=_by_hour(faults, end, query.zone),
+        faults_of_no_modem=_faults_of_no_modem(query, data, horizon) if seen.has_faults_of_no_modem else 0,
+        chronic=tuple(modem for modem in _chronic(seen, faults) if all(i.entity != modem for i in incidents)),
     )
 
 
@@ -75,78 +80,93 @@ def _as_modems_or_places(scope: Scope, data: Dataset) -> Scope:
     modems = data.topology.related(scope.entity_type, scope.values, MODEM)
     if not modems:
         naming = Selection(dataset=data.name, scopes=(scope.but(excluded=False),))
-        modems = data.tallies(naming, MODEM, "lines").keys() - {""}
+        modems = data.tallies(naming, MODEM, LINES).keys() - {""}
     return scope.but(entity_type=MODEM, values=tuple(sorted(modems)))
 
 
-def _last_seen(modem: str, data: Dataset, horizon: datetime) -> datetime | None:
+def _last_seen(modem: str, data: Dataset, horizon: datetime) -> LastSeen:
     scope = Scope(entity_type=MODEM, values=(modem,))
-    lines = data.lines(
-        Selection(dataset=data.name, scopes=(scope,), windows=(Window(end=horizon),)), 1, newest_first=True
-    )
-    return lines[0].time if lines else None
+    its_lines = Selection(dataset=data.name, scopes=(scope,), windows=(Window(end=horizon),))
+    for line in data.lines(its_lines, 1, newest_first=True):
+        return LastSeen(modem=modem, time=line.time, kind=line.kind)
+    return LastSeen(modem=modem)
 
 
-def _default_window(data: Dataset, now: datetime, last_seen: list[datetime]) -> Window:
-    """The last day of the logs, and back to where a modem that was asked about fell silent. All of an upload."""
-    assert data.coverage.first and data.coverage.last
-    last = time_of(minute_of(data.coverage.last) + 1)
-    if data.name != FLEET:
-        return Window(start=time_of(minute_of(data.coverage.first)), end=last)
-    end = now if last > now - DEFAULT_LENGTH and data.coverage.first <= now else last
-    silences = (time_of(minute_of(time)) - timedelta(hours=1) for time in last_seen)
-    return Window(start=min([end - DEFAULT_LENGTH, *silences]), end=end)
+def _default_window(logged: Period, now: datetime, last_seen: tuple[LastSeen, ...], *, is_upload: bool) -> Window:
+    """The last day, and back to where a modem that was asked about fell silent. Of an upload, all of it."""
+    last = time_of(minute_of(logged.end - _TICK) + 1)
+    if is_upload:
+        return Window(start=time_of(minute_of(logged.start)), end=last)
+    end = now if logged.start <= now < last + DAY else last
+    silences = (time_of(minute_of(seen.time)) - HOUR for seen in last_seen if seen.time)
+    return Window(start=min([end - DAY, *silences]), end=end)
 
 
-def _in_scope(scopes: tuple[Scope, ...], plant: Plant) -> np.ndarray:
-    wanted = np.ones(len(plant.macs), bool)
-    levels = {level.entity_type: level for level in plant.levels}
-    for scope in scopes:
-        if scope.entity_type == MODEM:
-            named = np.isin(plant.macs, [int(mac.replace(":", ""), 16) for mac in scope.values])
-        elif level := levels.get(scope.entity_type):
-            named = np.isin(level.place_of, np.flatnonzero(np.isin(level.names, scope.values)))
-        else:
-            named = np.zeros_like(wanted)
-        wanted &= named != scope.excluded
-    return wanted
+def _from(earliest: datetime, windows: tuple[Window, ...]) -> tuple[Window, ...]:
+    kept = (window for window in windows if not window.end or window.end > earliest)
+    return tuple(window.but(start=max(window.start or earliest, time_of(minute_of(earliest)))) for window in kept)
 
 
-def _reach(episode: Episode, plant: Plant) -> np.ndarray:
+def _reach(episode: Episode, seen: Observations) -> Ints:
     """Every modem that an episode could have hurt: one that is cut off logs nothing."""
-    return np.append(plant.members(episode.element), episode.unplaced) if episode.element else episode.hits.modem[:1]
+    return np.append(seen.plant.members(episode.element), episode.unplaced) if episode.element else episode.hits.modem
 
 
-def _overlaps(incident: Incident, window: Window) -> bool:
-    return (not window.end or incident.start < window.end) and (not window.start or incident.end > window.start)
+def _fell_silent(last_seen: tuple[LastSeen, ...], incident: Incident) -> bool:
+    """In an outage, silence is a symptom too."""
+    return incident.cause == "outage" and any(seen.time and seen.time < incident.start for seen in last_seen)
 
 
-def _in_windows(seen: Observations, windows: tuple[Window, ...]) -> np.ndarray:
-    inside = np.zeros(len(seen.hits.minute), bool)
-    for window in windows:
-        start, end = (
-            (window.start.timestamp() // 60 if window.start else 0),
-            (window.end.timestamp() / 60 if window.end else inf),
-        )
-        inside |= (seen.hits.minute >= start) & (seen.hits.minute < end)
-    return inside
+def _is_asked_for(incident: Incident, query: Query, now: datetime) -> bool:
+    if query.lines.kinds and not any(symptom.kind in query.lines.kinds for symptom in incident.symptoms):
+        return False
+    for window in query.windows:
+        start, end = window.start or incident.start, window.end or max(now, incident.end)
+        if (incident.start < end and start < incident.end) or (incident.is_open and start <= now <= end + _MINUTE):
+            return True
+    return False
 
 
-def _seriousness(incident: Incident) -> tuple[float, int, datetime, str]:
+def _seriousness(incident: Incident) -> tuple[int, int, datetime, str]:
     """By modems affected, of which one without service counts as three with poor service."""
     weight = 3 if SIGNATURES[incident.cause].stops_service else 1
     events = sum(symptom.events for symptom in incident.symptoms)
-    is_shared = incident.entity_type != MODEM
-    return -incident.modems_affected * (weight if is_shared else 1), -events, incident.start, incident.entity
+    return -incident.modems_affected * weight, -events, incident.start, incident.entity
 
 
-def _chronic(seen: Observations, counted: np.ndarray, blamed: set[str]) -> tuple[str, ...]:
-    hits, size = seen.hits, len(seen.plant.macs)
-    hours = np.zeros(size, np.int64)
-    np.maximum.at(hours, seen.history.modem, seen.history.hours)
-    hours += np.bincount(hits.modem[run_starts(hits.modem, hits.minute // 60)], minlength=size)
-    events = np.bincount(hits.modem[counted], hits.events[counted], size)
-    modems = np.flatnonzero((hours >= max(_CHRONIC_SHARE * seen.known.total, _CHRONIC_HOURS)) & (events > 0))
-    return tuple(
-        mac for mac in seen.plant.names(modems[np.argsort(-events[modems], kind="stable")]) if mac not in blamed
-    )
+def _in_windows(minutes: Ints, windows: tuple[Window, ...]) -> np.ndarray:
+    inside = np.zeros(len(minutes), bool)
+    for window in windows:
+        from_start = minutes >= minute_of(window.start) if window.start else True
+        inside |= from_start & (minutes <= minute_of(window.end - _TICK) if window.end else True)
+    return inside
+
+
+def _faults_asked_about(seen: Observations, in_scope: np.ndarray, query: Query) -> Hits:
+    is_wanted = np.isin(seen.kinds, query.lines.kinds or seen.kinds)
+    hits = seen.hits
+    return taken(hits, in_scope[hits.modem] & is_wanted[hits.kind] & _in_windows(hits.minute, query.windows))
+
+
+def _totals(keys: Ints, faults: Hits) -> list[tuple[int, int]]:
+    distinct, index = np.unique(keys, return_inverse=True)
+    return list(zip(distinct.tolist(), np.bincount(index, faults.events).astype(int).tolist(), strict=True))
+
+
+def _by_hour(faults: Hits, time: datetime, zone: str) -> tuple[tuple[int, int], ...]:
+    past_the_hour = (time.astimezone(ZoneInfo(zone)).utcoffset() or timedelta()) // _MINUTE % 60
+    return tuple(_totals((faults.minute - (faults.minute + past_the_hour) % 60) * 60, faults))
+
+
+def _faults_of_no_modem(query: Query, data: Dataset, horizon: datetime) -> int:
+    lines = query.lines.but(kinds=query.lines.kinds or data.knowledge.fault_kinds)
+    windows = tuple(window.but(end=min(window.end or horizon, horizon)) for window in query.windows)
+    scopes = (*query.scopes, Scope(entity_type=MODEM, values=("",)))
+    return data.totals(Selection(dataset=data.name, scopes=scopes, lines=lines, windows=windows)).events
+
+
+def _chronic(seen: Observations, faults: Hits) -> tuple[str, ...]:
+    events = np.bincount(faults.modem, faults.events, len(seen.plant.macs))
+    is_chronic = seen.active_hours(seen.hits) >= max(_CHRONIC_SHARE * seen.known.total, _CHRONIC_HOURS)
+    modems = np.flatnonzero(is_chronic & (events > 0))
+    return seen.plant.names(modems[np.argsort(-events[modems], kind="stable")])

@@ -44,11 +44,8 @@ class History(NamedTuple):
 class Links(NamedTuple):
     modem: Ints
     place: Ints  # an index into `names`
+    rank: Ints
     names: list[str]
-
-
-def mac_of(modem: int) -> str:
-    return modem.to_bytes(6).hex(":")
 
 
 def hits(data: Dataset, selection: Selection) -> Hits:
@@ -90,18 +87,17 @@ def every_modem(data: Dataset) -> Ints:
 
 
 def places_of_modems(data: Dataset, place_type: str, time: datetime) -> Links:
-    """Each modem's latest place as of that time, or its first if it had none yet."""
+    """A modem's link of the highest rank is its latest as of that time, or its first if it had none yet."""
     sql = """WITH toUnixTimestamp64Milli(first_seen) AS since, {time:Int64} AS time
-             SELECT MACStringToNum(child), argMax(parent, if(since > time, -since,
-                    if(toUnixTimestamp64Milli(last_seen) > time, time, toUnixTimestamp64Milli(last_seen))))
-             FROM links WHERE dataset = {dataset:String} AND child_type = {modem:String}
-             AND parent_type = {place:String} GROUP BY 1"""
+             SELECT MACStringToNum(child), parent, if(since > time, -since, least(toUnixTimestamp64Milli(last_seen), time))
+             FROM links WHERE dataset = {dataset:String} AND child_type = {modem:String} AND parent_type = {place:String}"""
     values = {"dataset": data.name, "modem": MODEM, "place": place_type, "time": milliseconds(time)}
     table = data.read_arrow(sql, values)
     if not table.num_rows:
-        return Links(np.empty(0, np.int64), np.empty(0, np.int64), [])
+        none = np.empty(0, np.int64)
+        return Links(none, none, none, [])
     places = pc.dictionary_encode(table.column(1).cast(pa.string()).combine_chunks())
-    return Links(_ints(table.column(0)), _ints(places.indices), places.dictionary.to_pylist())
+    return Links(_ints(table.column(0)), _ints(places.indices), _ints(table.column(2)), places.dictionary.to_pylist())
 
 
 def places_of_places(data: Dataset, place_types: Sequence[str]) -> dict[tuple[str, str, str], str]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.diagnosis.baseline import densest_stretch, run_starts
-from tools.store.faults import History, Hits, Ints
+from tools.diagnosis.search.baseline import Floats, densest_stretch, run_starts
+from tools.store.faults import Hits, Ints
 
 _FEWEST_EVENTS = 12
 _LEAST_RISE = 6.0  # over the modem's own average
@@ -22,13 +22,9 @@ class ModemBurst(NamedTuple):
     end: int
 
 
-def modem_bursts(hits: Hits, history: History, known_hours: float, size: int, longest: int) -> Iterator[ModemBurst]:
-    """`hits` is sorted by modem and minute."""
+def modem_bursts(hits: Hits, events: Floats, active: Ints, known_hours: float, longest: int) -> Iterator[ModemBurst]:
+    """`hits` is sorted by modem and minute. `events` and `active` hours are each modem's, in all the known hours."""
     opens_hour = run_starts(hits.modem, hits.minute // 60)
-    earlier_hours = np.zeros(size, np.int64)
-    np.maximum.at(earlier_hours, history.modem, history.hours)
-    active = earlier_hours + np.bincount(hits.modem[opens_hour], minlength=size)
-    events = np.bincount(history.modem, history.events, size) + np.bincount(hits.modem, hits.events, size)
     by_hour = np.bincount(np.cumsum(opens_hour) - 1, hits.events)
     plant_peak = (np.minimum(by_hour, _FEWEST_EVENTS).sum() + 2 * _FEWEST_EVENTS) / (len(by_hour) + _FEWEST_EVENTS)
 
@@ -42,7 +38,7 @@ def modem_bursts(hits: Hits, history: History, known_hours: float, size: int, lo
             minutes = hits.minute[rows]
             rate = max(other_events / max(other_hours, 1), _LEAST_RATE) / 60
             # The rate still holds the burst itself, which matters when there is little else.
-            start, end = densest_stretch(minutes, hits.events[rows] * 1.0, rate * min(1, other_hours / 48), longest)
+            start, end, _ = densest_stretch(minutes, hits.events[rows] * 1.0, rate * min(1, other_hours / 48), longest)
             inside = (minutes >= start) & (minutes < end)
             seen, hours = int(hits.events[rows[inside]].sum()), (end - 1) // 60 - start // 60 + 1
             other_events, other_hours = other_events - seen, other_hours - hours

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.diagnosis.plant import Plant
+from tools.diagnosis.search.plant import Plant
 from tools.store.faults import History, Hits, Ints
 
 Floats = NDArray[np.float64]
@@ -14,6 +14,7 @@ Floats = NDArray[np.float64]
 _TYPICAL_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.03, 0.0001, 0.95
 _PRIOR_HOURS = 2  # how many hours with faults it takes for a neighbourhood's own record to count as much as the plant's
 _LEAST_REPEAT, _MOST_REPEAT = 0.1, 0.99
+_LONG_BURST_HOURS, _LOUD = 6, 4
 _BURST_MINUTES = 5  # one hiccup's faults spread this far
 
 
@@ -66,9 +67,8 @@ class Baseline:
         self._group_active, self._group_size = np.bincount(self._group, self._active), np.bincount(self._group)
         self._active_hours = np.sort(hits.minute[self._opens_hour] // 60)
         self._plant_active = float(self._active.sum())
-        self.hits_that_hour = np.bincount(cell := np.cumsum(self._opens_hour) - 1)[cell]
+        self._hits_that_hour = np.bincount(cell := np.cumsum(self._opens_hour) - 1)[cell]
         self._repeat = self._repeat_chance()
-        self.rough_rate = self._rough_rate()
 
     def usual(self, modems: Ints, rows: Ints, start: int, end: int) -> Usual:
         """`modems` is sorted, and `rows` are all the hits of the place that holds them."""
@@ -99,31 +99,38 @@ class Baseline:
         _, cell, crowds = np.unique(self._group[modems] << 32 | hours, return_inverse=True, return_counts=True)
         is_ordinary = crowds[cell] <= np.maximum(1, 0.03 * self._group_size[self._group[modems]])
         is_ordinary &= self._active[modems] <= max(2, 0.1 * self._known.total)
-        ordinary = np.minimum(self.hits_that_hour[opening[is_ordinary]], 8)
+        ordinary = np.minimum(self._hits_that_hour[opening[is_ordinary]], 8)
         return max(1 - (len(ordinary) + 3) / (float(ordinary.sum()) + 4), _LEAST_REPEAT)
 
-    def _rough_rate(self) -> Floats:
-        """Each modem's hits a minute, erring low: it only picks out what deserves a closer look."""
+    def rough(self) -> tuple[Floats, Floats]:
+        """A weight for each hit, and each modem's usual weight a minute, for finding where and when to look.
+
+        The rates err low. The weights keep a modem that is loud, now or always, from drowning out its neighbours.
+        """
         hours = max(self._known.total, 1)
         _, by_hour = np.unique(self._active_hours, return_counts=True)
-        busiest = np.sort(by_hour)[::-1][: min(6, int(hours) // 2 + 1)]
+        busiest = np.sort(by_hour)[::-1][: min(_LONG_BURST_HOURS, int(hours) // 2 + 1)]
         plant_share = max((self._plant_active - busiest.sum()) / (len(self._group) * hours), _LEAST_SHARE)
-        group_share = (self._group_active / np.maximum(self._group_size, 1) - 2) / hours
-        rate = np.maximum(group_share[self._group], plant_share) / (1 - self._repeat)
-        is_regular = self._active > 6
-        return np.maximum(rate, is_regular * (self._active - 3) / hours * self._hits / np.maximum(self._active, 1)) / 60
+        group_share = (self._group_active / np.maximum(self._group_size, 1) - _PRIOR_HOURS) / hours
+        typical = np.maximum(group_share, plant_share)[self._group] / (1 - self._repeat)
+        own = np.maximum(typical, self._hits / hours * (1 - _LONG_BURST_HOURS / np.maximum(self._active, 1)))
+        scale = np.minimum(1, _LOUD * typical / own)
+        most_an_hour = _LOUD * np.maximum(1, _LOUD * own[self.hits.modem])
+        return scale[self.hits.modem] * np.minimum(1, most_an_hour / self._hits_that_hour), scale * own / 60
 
 
 def _between(ordered: Ints, low: int | Ints, high: int | Ints) -> Ints:
     return np.asarray(np.searchsorted(ordered, high, "right") - np.searchsorted(ordered, low))
 
 
-def densest_stretch(minutes: Ints, weights: Floats, rate: float, longest: int) -> tuple[int, int]:
-    """The start and end of the stretch that is least likely at the usual rate a minute. `minutes` is sorted.
+def densest_stretch(minutes: Ints, weights: Floats, rate: float, longest: int) -> tuple[int, int, float]:
+    """The start, end and score of the stretch that is least likely at the usual rate a minute.
 
     For a given rise in the rate, a stretch's log likelihood ratio is a sum over its hits less a cost for its length,
     so the best one comes from a running minimum. Several rises are tried at once.
     """
+    by_minute = np.bincount(minutes - minutes.min(), weights)
+    minutes, weights = np.flatnonzero(by_minute) + minutes.min(), by_minute[by_minute > 0]
     rises = 4.0 ** np.arange(1, 10)[:, None]
     gain, cost = np.log(rises), (rises - 1) * rate
     through = gain * np.cumsum(weights) - cost * (minutes - minutes[0])
@@ -131,4 +138,4 @@ def densest_stretch(minutes: Ints, weights: Floats, rate: float, longest: int) -
     scores = through - np.minimum.accumulate(before, axis=1) - cost * _BURST_MINUTES
     rise, last = np.unravel_index(scores.argmax(), scores.shape)
     start, end = int(minutes[before[rise, : last + 1].argmin()]), int(minutes[last]) + 1
-    return start, min(end, start + longest)
+    return start, min(end, start + longest), float(scores[rise, last])

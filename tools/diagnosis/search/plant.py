@@ -1,5 +1,6 @@
 """The plant's tree as arrays, so that a whole fleet can be searched at once. A modem is an index into them."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -7,7 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.diagnosis.incident import WHOLE_PLANT
+from config.knowledge import MODEM
+from tools.diagnosis.incident import UNNAMED, WHOLE_PLANT
+from tools.query import Scope
 from tools.store import faults
 from tools.store.dataset import Dataset
 from tools.store.faults import Ints
@@ -30,6 +33,19 @@ class Level:
     def sizes(self) -> Ints:
         return np.bincount(self.place_of + 1, minlength=len(self.names) + 1)[1:]
 
+    @cached_property
+    def unplaced(self) -> Ints:
+        return np.flatnonzero(self.place_of == UNKNOWN)
+
+    def members(self, place: int) -> Ints:
+        modems, ends = self._modems_by_place
+        return modems[ends[place] : ends[place + 1]]
+
+    @cached_property
+    def _modems_by_place(self) -> tuple[Ints, Ints]:
+        keys = np.sort((self.place_of + 1) << 32 | np.arange(len(self.place_of)))
+        return keys & 0xFFFFFFFF, np.cumsum(np.bincount(self.place_of + 1, minlength=len(self.names) + 1))
+
 
 @dataclass(frozen=True)
 class Plant:
@@ -40,7 +56,29 @@ class Plant:
         return np.searchsorted(self.macs, macs)
 
     def names(self, modems: Ints) -> tuple[str, ...]:
-        return tuple(map(faults.mac_of, self.macs[modems].tolist()))
+        if not self.macs.any():
+            return (UNNAMED,) * len(modems)
+        text = self.macs[modems].astype(">u8").tobytes().hex(":")
+        return tuple(text[start + 6 : start + 23] for start in range(0, len(text), 24))
+
+    def name(self, element: Element) -> tuple[str, str]:
+        """With its entity type first."""
+        level = self.levels[element.level]
+        return level.entity_type, level.names[element.place]
+
+    def inside(self, scopes: Sequence[Scope]) -> np.ndarray:
+        """Whether each modem is inside all of these scopes of modems or places."""
+        wanted = np.ones(len(self.macs), bool)
+        levels = {level.entity_type: level for level in self.levels}
+        for scope in scopes:
+            if scope.entity_type == MODEM:
+                named = np.isin(self.macs, [int(mac.replace(":", ""), 16) for mac in scope.values])
+            elif level := levels.get(scope.entity_type):
+                named = np.isin(level.place_of, np.flatnonzero(np.isin(level.names, scope.values)))
+            else:
+                named = np.zeros_like(wanted)
+            wanted &= named != scope.excluded
+        return wanted
 
     def size(self, element: Element) -> int:
         return int(self.levels[element.level].sizes[element.place])
@@ -48,15 +86,16 @@ class Plant:
     def holds(self, element: Element, modems: Ints) -> np.ndarray:
         return np.equal(self.levels[element.level].place_of[modems], element.place)
 
-    def may_hold(self, element: Element, modems: Ints) -> np.ndarray:
-        """Those whose place at this level is unknown, and that are not known to be in another part of the plant."""
-        possible = np.equal(self.levels[element.level].place_of[modems], UNKNOWN)
-        for above in self.above(element):
-            possible &= np.isin(self.levels[above.level].place_of[modems], (above.place, UNKNOWN))
-        return possible
+    def strays(self, element: Element) -> Ints:
+        """Modems whose place at this level is unknown, and that are not known to be in another part of the plant."""
+        modems = self.levels[element.level].unplaced
+        for above in self.above(element) if len(modems) else ():
+            places = self.levels[above.level].place_of[modems]
+            modems = modems[(places == above.place) | (places == UNKNOWN)]
+        return modems
 
     def members(self, element: Element) -> Ints:
-        return np.flatnonzero(self.levels[element.level].place_of == element.place)
+        return self.levels[element.level].members(element.place)
 
     def above(self, element: Element) -> list[Element]:
         return self.around(self.members(element), element.level + 1)
@@ -99,12 +138,15 @@ def read_plant(data: Dataset, time: datetime, *seen: Ints) -> Plant:
     place_types = sorted((name for name in types if types[name].is_place), key=lambda name: types[name].level or 0)
     links = {name: faults.places_of_modems(data, name, time) for name in place_types}
     macs = np.sort(np.concatenate([faults.every_modem(data), *seen, *(link.modem for link in links.values())]))
-    macs = macs[np.diff(macs, prepend=0) > 0]
+    macs = macs[np.diff(macs, prepend=0) > 0] if macs.any() else np.zeros(1, np.int64)
     parents = faults.places_of_places(data, place_types)
     levels: list[Level] = []
     for place_type, link in links.items():
         place_of = np.full(len(macs), UNKNOWN)
-        place_of[np.searchsorted(macs, link.modem)] = link.place
+        modems, best = np.searchsorted(macs, link.modem), np.full(len(macs), np.iinfo(np.int64).min)
+        np.maximum.at(best, modems, link.rank)
+        is_best = link.rank == best[modems]
+        place_of[modems[is_best]] = link.place[is_best]
         level = Level(place_type, link.names, place_of)
         for lower in levels:
             _place_through(lower, level, parents)

@@ -4,10 +4,10 @@ from datetime import UTC, datetime, timedelta
 
 import numpy as np
 
-from tools.diagnosis.baseline import KnownTime, taken
 from tools.diagnosis.causes import FAMILIES, family_of
-from tools.diagnosis.detection import Observations
-from tools.diagnosis.plant import read_plant
+from tools.diagnosis.search.baseline import KnownTime, taken
+from tools.diagnosis.search.detection import Observations
+from tools.diagnosis.search.plant import read_plant
 from tools.query import LineFilter, Window
 from tools.store import faults
 from tools.store.dataset import Dataset
@@ -35,12 +35,16 @@ def observe(data: Dataset, lines: LineFilter, start: datetime, end: datetime, ho
     hits = faults.hits(data, wanted.but(windows=(Window(start=first, end=last),)))
     families = [[kind for kind in kinds if family_of(kind) == family] for family in FAMILIES]
     history = faults.history(data, wanted.but(windows=(Window(start=earliest, end=first),)), families)
-    hits, history = taken(hits, hits.modem != 0), History(*(column[history.modem != 0] for column in history))
-
     plant = read_plant(data, end, hits.modem, history.modem)
+    # In the log of a single device, a line that names no modem is that device's too.
+    is_one_device = len(plant.macs) == 1
+    has_others = not is_one_device and not hits.modem.all()
+    hits = taken(hits, is_one_device | (hits.modem != 0))
+    history = History(*(column[is_one_device | (history.modem != 0)] for column in history))
     hits, history = hits._replace(modem=plant.index(hits.modem)), history._replace(modem=plant.index(history.modem))
     known = _known_time(data, earliest, last, may_be_silent=len(plant.macs) < _NEVER_SILENT)
-    return Observations(plant, kinds, taken(hits, np.argsort(hits.modem << 32 | hits.minute)), history, known)
+    hits = taken(hits, np.argsort(hits.modem << 32 | hits.minute))
+    return Observations(plant, kinds, hits, history, known, has_faults_of_no_modem=has_others)
 
 
 def _known_time(data: Dataset, start: datetime, end: datetime, *, may_be_silent: bool) -> KnownTime:

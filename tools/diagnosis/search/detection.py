@@ -6,12 +6,12 @@ from math import log
 
 import numpy as np
 
-from tools.diagnosis.baseline import Baseline, KnownTime, taken
 from tools.diagnosis.causes import FAMILIES, family_of
 from tools.diagnosis.incident import SETTLING_TIME
-from tools.diagnosis.modem_bursts import modem_bursts
-from tools.diagnosis.place_bursts import Burst, PlaceSearch
-from tools.diagnosis.plant import Element, Plant
+from tools.diagnosis.search.baseline import Baseline, Floats, KnownTime, run_starts, taken
+from tools.diagnosis.search.modem_bursts import modem_bursts
+from tools.diagnosis.search.place_bursts import Burst, PlaceSearch
+from tools.diagnosis.search.plant import Element, Plant
 from tools.store.faults import History, Hits, Ints
 
 _SETTLING_MINUTES = SETTLING_TIME // timedelta(minutes=1)
@@ -29,10 +29,22 @@ class Observations:
     hits: Hits  # sorted by modem and minute
     history: History  # of the time before the hits
     known: KnownTime
+    has_faults_of_no_modem: bool = False  # which are not among the hits
 
     @property
     def family_of_kind(self) -> Ints:
         return np.array([FAMILIES.index(family_of(kind)) for kind in self.kinds])
+
+    def active_hours(self, hits: Hits) -> Ints:
+        """How many hours each modem had faults in, at least: these hits' hours, and its worst family's before them."""
+        earlier = np.zeros(len(self.plant.macs), np.int64)
+        np.maximum.at(earlier, self.history.modem, self.history.hours)
+        return earlier + np.bincount(hits.modem[run_starts(hits.modem, hits.minute // 60)], minlength=len(earlier))
+
+    def events(self, hits: Hits) -> Floats:
+        """How many faults each modem had: these hits', and all before them."""
+        size = len(self.plant.macs)
+        return np.bincount(hits.modem, hits.events, size) + np.bincount(self.history.modem, self.history.events, size)
 
 
 @dataclass(frozen=True)
@@ -92,13 +104,13 @@ def _shared_episode(group: list[tuple[int, Burst]], seen: Observations, family: 
     rows = rows[np.isin(family[rows], [index for index, _ in group])]
     modems = hits.modem[rows]
     is_affected = np.isin(modems, np.concatenate([burst.modems for _, burst in group]))
-    unplaced = np.unique(modems[seen.plant.may_hold(element, modems)])
+    unplaced = np.intersect1d(modems, seen.plant.strays(element))
     return Episode(element, taken(hits, rows[is_affected & seen.plant.holds(element, modems)]), unplaced)
 
 
 def _lone_episodes(hits: Hits, seen: Observations, longest: int) -> list[Episode]:
     spans: list[list[int]] = []
-    for burst in sorted(modem_bursts(hits, seen.history, seen.known.total, len(seen.plant.macs), longest)):
+    for burst in sorted(modem_bursts(hits, seen.events(hits), seen.active_hours(hits), seen.known.total, longest)):
         if spans and spans[-1][0] == burst.modem and burst.start <= spans[-1][2] + _SETTLING_MINUTES:
             spans[-1][2] = max(burst.end, spans[-1][2])
         else:
