@@ -16,7 +16,7 @@ from tools.store.statement import Selection
 
 Ints = NDArray[np.int64]
 
-HISTORY_HOURS = 128  # one bit each in a UInt128
+HISTORY_HOURS = 64  # one bit each in a UInt64
 _MODEM = "MACStringToNum(line.modem)"
 _MINUTE = "intDiv(toInt64(line.ts), 60)"
 _HOUR = "intDiv(toInt64(line.ts), 3600)"
@@ -60,7 +60,7 @@ def history(data: Dataset, selection: Selection, families: Sequence[Sequence[str
     """The selection's window must be no longer than HISTORY_HOURS."""
     statement = data.statement(selection)
     family = " + ".join(f"{index} * (line.kind IN {statement.bind(kinds)})" for index, kinds in enumerate(families))
-    hours = f"bitCount(groupBitOr(bitShiftLeft(toUInt128(1), toUInt8({_HOUR} % {statement.bind(HISTORY_HOURS)}))))"
+    hours = f"bitCount(groupBitOr(bitShiftLeft(toUInt64(1), toUInt8({_HOUR} % {statement.bind(HISTORY_HOURS)}))))"
     sql = f"SELECT {_MODEM}, {family}, {hours}, count(), sum(line.repeats) {statement.source()} GROUP BY 1, 2"
     return History(*_columns(data.read_arrow(sql, statement.values), 5))
 
@@ -88,9 +88,10 @@ def every_modem(data: Dataset) -> Ints:
 
 def places_of_modems(data: Dataset, place_type: str, time: datetime) -> Links:
     """A modem's link of the highest rank is its latest as of that time, or its first if it had none yet."""
-    sql = """WITH toUnixTimestamp64Milli(first_seen) AS since, {time:Int64} AS time
-             SELECT MACStringToNum(child), parent, if(since > time, -since, least(toUnixTimestamp64Milli(last_seen), time))
-             FROM links WHERE dataset = {dataset:String} AND child_type = {modem:String} AND parent_type = {place:String}"""
+    sql = """WITH toUnixTimestamp64Milli(first_seen) AS first, toUnixTimestamp64Milli(last_seen) AS last
+             SELECT MACStringToNum(child), parent, if(first > {time:Int64}, -first, least(last, {time:Int64}))
+             FROM links WHERE dataset = {dataset:String} AND child_type = {modem:String}
+             AND parent_type = {place:String}"""
     values = {"dataset": data.name, "modem": MODEM, "place": place_type, "time": milliseconds(time)}
     table = data.read_arrow(sql, values)
     if not table.num_rows:

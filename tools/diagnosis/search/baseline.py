@@ -57,7 +57,7 @@ class Baseline:
 
     def __init__(self, plant: Plant, hits: Hits, history: History, known: KnownTime) -> None:
         self.hits = hits
-        self._known = known
+        self.known = known
         self._group = plant.neighbourhood
         self._opens_hour = run_starts(hits.modem, hits.minute // 60)
         size = len(plant.macs)
@@ -73,7 +73,7 @@ class Baseline:
     def usual(self, modems: Ints, rows: Ints, start: int, end: int) -> Usual:
         """`modems` is sorted, and `rows` are all the hits of the place that holds them."""
         first, last = start // 60, (end - 1) // 60
-        hours = self._known.outside(start, end)
+        hours = self.known.outside(start, end)
         rows = rows[(self.hits.minute[rows] // 60 >= first) & (self.hits.minute[rows] // 60 <= last)]
         left_out, active_left_out = self.hits.modem[rows], self.hits.modem[rows[self._opens_hour[rows]]]
 
@@ -98,7 +98,7 @@ class Baseline:
         modems, hours = self.hits.modem[opening], self.hits.minute[opening] // 60
         _, cell, crowds = np.unique(self._group[modems] << 32 | hours, return_inverse=True, return_counts=True)
         is_ordinary = crowds[cell] <= np.maximum(1, 0.03 * self._group_size[self._group[modems]])
-        is_ordinary &= self._active[modems] <= max(2, 0.1 * self._known.total)
+        is_ordinary &= self._active[modems] <= max(2, 0.1 * self.known.total)
         ordinary = np.minimum(self._hits_that_hour[opening[is_ordinary]], 8)
         return max(1 - (len(ordinary) + 3) / (float(ordinary.sum()) + 4), _LEAST_REPEAT)
 
@@ -107,7 +107,7 @@ class Baseline:
 
         The rates err low. The weights keep a modem that is loud, now or always, from drowning out its neighbours.
         """
-        hours = max(self._known.total, 1)
+        hours = max(self.known.total, 1)
         _, by_hour = np.unique(self._active_hours, return_counts=True)
         busiest = np.sort(by_hour)[::-1][: min(_LONG_BURST_HOURS, int(hours) // 2 + 1)]
         plant_share = max((self._plant_active - busiest.sum()) / (len(self._group) * hours), _LEAST_SHARE)

@@ -14,7 +14,8 @@ from tools.store.faults import Ints
 # Scores are log likelihood ratios. A plant with more places has more coincidences, so its bar is higher.
 _BAR = 11.5
 _LENIENCE = 4.0  # of the first pass
-_LEAST_SHARE, _LEAST_RISE = 0.02, 3.0
+_LEAST_RISE = 3.0
+_LEAST_SHARE, _LEAST_SHARE_ON_THE_FIRST_DAY = 0.02, 0.1  # until then, the daily rhythm is unknown
 _MOST_FOR_REPEATS = 50.0  # so that one modem, however loud, can't convict its neighbours
 _BENEFIT_OF_DOUBT = 2.0  # for the narrower of two places
 _TOGETHER_MINUTES, _TOO_MANY_FOR_CHANCE, _NEARLY_ALL = 5, 3, 0.75
@@ -38,6 +39,7 @@ class PlaceSearch:
     def __init__(self, plant: Plant, baseline: Baseline, longest: int) -> None:
         self._plant, self._baseline, self._hits, self._longest = plant, baseline, baseline.hits, longest
         self._bar = _BAR + log(sum(len(level.names) for level in plant.levels))
+        self._least_share = _LEAST_SHARE if baseline.known.total >= 24 else _LEAST_SHARE_ON_THE_FIRST_DAY
         self._first_row = np.append(0, np.cumsum(np.bincount(self._hits.modem, minlength=len(plant.macs))))
         self._weights, rates = baseline.rough()
         self._rates = [np.bincount(level.place_of + 1, rates)[1:] for level in plant.levels]
@@ -92,7 +94,7 @@ class PlaceSearch:
         scores = np.log1p(shares[:, None] * (odds - 1)).sum(axis=1) + (size - len(modems)) * np.log1p(-shares)
         share, score = shares[scores.argmax()], float(scores.max())
         affected = modems[(share * odds > 1 - share) & (odds > 2)]
-        is_clear = (hits / usual.hits).sum() >= _LEAST_RISE * size and share >= _LEAST_SHARE
+        is_clear = (hits / usual.hits).sum() >= _LEAST_RISE * size and share >= self._least_share
         if not is_clear or len(affected) < FEWEST_MODEMS:
             return None
         return Burst(element, start, end, score, affected)
