@@ -1,8 +1,10 @@
 """Looks at the logs and the feeds for what a watch waits for."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from zoneinfo import ZoneInfo
 
 from bot.digests.mutes import Mute
 from bot.digests.subscriptions import Subscription
@@ -14,7 +16,7 @@ from orchestration.answer import Answer, Section
 from orchestration.report.feeds import feed_health
 from orchestration.report.incidents import incident_section
 from orchestration.report.small_print import reading
-from orchestration.report.wording import Wording, code, listed
+from orchestration.report.wording import Wording, code, listed, some_names
 from tools.analysis.needs import needs_of, run_tools
 from tools.diagnosis.incident import WHOLE_PLANT, Findings, Incident, Sighting
 from tools.diagnosis.incidents import find_incidents
@@ -35,6 +37,7 @@ class Trouble:
     names: frozenset[str] = frozenset()  # a name that readers have not been told is news
     sighting: Sighting | None = None
     is_over: bool = False
+    epilogue: str = ""  # what to say once it is over
     is_muted: bool = False
     question: str = ""  # what replies in its thread follow up on
     since: datetime | None = None
@@ -99,6 +102,7 @@ class Checker:
 
     def _incident(self, incident: Incident, zone: str, mutes: list[Mute]) -> Trouble:
         section = incident_section(incident, zone, self._words)
+        missing = f" No sign of recovery yet from {some_names(incident.not_recovered)}."
         latest = self._now if incident.is_open else incident.end
         place = f" on {self._words.noun(incident.entity_type, 1)} {incident.entity}"
         return Trouble(
@@ -108,6 +112,7 @@ class Checker:
             names=frozenset([f"{incident.entity} {incident.cause}"]),
             sighting=incident.sighting,
             is_over=not incident.is_open,
+            epilogue=f"{section.title}.{missing * bool(incident.not_recovered)}{self._blind_spot()}",
             is_muted=any(mute.start <= latest < mute.end and _lies_in(incident, mute.scope) for mute in mutes),
             question="incidents" + place * (incident.entity_type != WHOLE_PLANT),
             since=incident.start,
@@ -115,7 +120,8 @@ class Checker:
 
     def _threshold(self, condition: Condition, mutes: list[Mute]) -> Check:
         assert condition.query and condition.period
-        start, period = self._now - condition.period, in_words(condition.period).removeprefix("1 ")
+        start, span = self._now - condition.period, re.sub(r"^1 (?=hour$)", "", in_words(condition.period))
+        period = f"{span} to {self._now.astimezone(ZoneInfo(condition.query.zone)):%H:%M}"
         query = condition.query.but(windows=(Window(start=start, end=self._now),))
         all_clear = f"It has been under the threshold for {in_words(_THRESHOLD_CALM)}." + self._blind_spot()
         if not (breach := self._breach(query, condition)):
@@ -167,16 +173,16 @@ class Checker:
                 if len(names) == 1
                 else words.number_of(len(names), subject)
             )
-            answer.headline = f"{who}{where} had {had} in the last {period}."
+            answer.headline = f"{who}{where} had {had} in the {period}."
             lines = [f"{code(name)}: {breach[name]:,}" for name in names[:_MOST_LISTED]]
             lines += [f"and {len(names) - _MOST_LISTED:,} more"] * (len(names) > _MOST_LISTED)
             answer.sections = [Section(title="", lines=lines)]
         elif query.subject:
             had = listed(map(words.threshold, query.thresholds)) or words.events(query.lines)
-            answer.headline = f"{words.number_of(breach[''], query.subject)}{where} had {had} in the last {period}."
+            answer.headline = f"{words.number_of(breach[''], query.subject)}{where} had {had} in the {period}."
         else:
             events = words.events(query.lines, breach[""], query.measure)
-            answer.headline = f"{breach['']:,} {events}{where} in the last {period}."
+            answer.headline = f"{breach['']:,} {events}{where} in the {period}."
         return answer
 
     def _blind_spot(self) -> str:

@@ -49,13 +49,15 @@ class Creator:
         first = Window(start=schedule.timetable.before(slot), end=slot)
         answer, query = try_question(self._service, schedule.question, first, entry.zone, entry.owner)
         notes = [f"Next: {entry.next_runs(now, _RUNS_SHOWN)}."]
+        is_standard = query.view is View.DIGEST
+        what = f"the digest{self._words.where(query.scopes)}" if is_standard else quoted(schedule.question, 200)
         if query.windows == (first,):
             notes.append("Each post covers the time since the one before.")
         elif query.windows:
             notes.append("Each post covers the period that the question names, as of the time of the post.")
         return Answer(
             status="answered",
-            headline=f"I will post {quoted(schedule.question, 200)} here {schedule.timetable}.",
+            headline=f"I will post {what} here {schedule.timetable}.",
             notes=notes,
             reading=f"{answer.reading}, for the first post",
         )

@@ -39,9 +39,7 @@ def listing(
         for title, noun in (("Digests", "digest"), ("Watches", "watch"))
     }
     parts["Open alerts"] = [
-        line(alert.watch, f"Since {minute(alert.opened_at, zone)}: {alert.answer.headline}")
-        for alert in alerts
-        if not alert.is_folded
+        line(alert.watch, f"{alert.watch.label}: {alert.answer.headline}") for alert in alerts if not alert.is_folded
     ]
     parts["Mutes"] = [line(mute, f"Muted: {muted(mute, now, zone)}.") for mute in mutes(db, now) if wanted(mute)]
     return [Section(title=title, lines=lines) for title, lines in parts.items() if lines]

@@ -60,7 +60,7 @@ def with_room(troubles: list[Trouble], alerts: list[Alert], now: datetime) -> tu
 
 
 def storm_trouble(folded: list[Trouble]) -> Trouble:
-    titles = [trouble.answer.headline for trouble in sorted(folded, key=lambda trouble: -trouble.size)]
+    titles = [trouble.answer.headline for trouble in sorted(folded, key=lambda t: (-t.size, t.answer.headline))]
     lines = titles[:_MOST_LISTED] + [f"and {len(titles) - _MOST_LISTED:,} more"] * (len(titles) > _MOST_LISTED)
     answer = Answer(
         status="answered",

@@ -143,7 +143,7 @@ def _follow(threads: AlertThreads, alert: Alert, trouble: Trouble, now: datetime
     alert.sighting, alert.seen_at = trouble.sighting, now
     if trouble.is_over:
         alert.answer = trouble.answer
-        threads.close(alert, "Cleared", trouble.answer.headline, now, silently=trouble.is_muted)
+        threads.close(alert, "Cleared", trouble.epilogue, now, silently=trouble.is_muted)
     elif not trouble.is_muted and (news := _news(alert, trouble, now)):
         alert.quiet = alert.quiet if _is_quiet(alert, now) else None
         alert.answer, alert.closed_at = trouble.answer, None

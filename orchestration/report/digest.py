@@ -59,15 +59,23 @@ def feeds_section(statuses: Sequence[FeedStatus], now: datetime, zone: str) -> S
 
 
 def _headline(query: Query, handover: Handover, data: Dataset, words: Wording) -> str:
-    title, total, incidents = f"Digest{words.where(query.scopes)}", handover.total, handover.findings.incidents
+    title, total = f"Digest{words.where(query.scopes)}", handover.total
     first, last = data.coverage.first, data.coverage.last
     if not first or not last or last < handover.start or first >= handover.end:
         return f"{title}: I have no lines from this period, so I can't say how the plant is."
-    new = sum(incident.start >= handover.start for incident in incidents)
-    still_open = sum(incident.is_open for incident in incidents)
-    tally = f"{counted(new, 'new incident')}, {len(incidents) - still_open:,} cleared, {still_open:,} still open"
     faults = f"{total.events:,} {words.events(handover.faults, total.events)}"
-    return f"{title}: {tally if incidents else 'no incidents'}. {faults}{_change(total)}."
+    return f"{title}: {_tally(handover)}. {faults}{_change(total)}."
+
+
+def _tally(handover: Handover) -> str:
+    if not (incidents := handover.findings.incidents):
+        return "no incidents"
+    old = sum(incident.start < handover.start for incident in incidents)
+    still_open = sum(incident.is_open for incident in incidents)
+    tally = counted(len(incidents) - old, "new incident") + f" and {old:,} carried over" * bool(old)
+    if len(incidents) == 1:
+        return f"{tally}, {'still open' if still_open else 'now cleared'}"
+    return f"{tally}, {f'{still_open:,} still open' if still_open else 'all cleared'}"
 
 
 def _change(total: Standing) -> str:
@@ -80,7 +88,7 @@ def _change(total: Standing) -> str:
 
 def _incidents(title: str, incidents: list[Incident], handover: Handover, zone: str, words: Wording) -> Section:
     def line(incident: Incident) -> str:
-        missing = len(incident.not_recovered) if incident.entity_type != MODEM else 0
+        missing = len(incident.not_recovered) if incident.entity_type != MODEM and not incident.is_open else 0
         remarks = ["carried over"] * (incident.start < handover.start) + [f"{missing:,} not recovered"] * bool(missing)
         return "; ".join([incident_title(incident, zone, words), *remarks])
 

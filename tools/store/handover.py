@@ -29,6 +29,6 @@ def worst(data: Dataset, selection: Selection, subject: str, limit: int) -> dict
 def message_shapes(data: Dataset, selection: Selection, limit: int) -> list[Shape]:
     """Messages that differ only in numbers and addresses are one shape. Commonest first."""
     statement = data.statement(selection)
-    sql = f"""SELECT {_SHAPE} AS shape, any(line.message), line.kind, count() AS lines, min(line.ts) {statement.source()}
-              GROUP BY line.kind, shape ORDER BY lines DESC LIMIT {statement.bind(limit)}"""
+    sql = f"""SELECT {_SHAPE} AS shape, any(line.message), line.kind, count() AS lines, min(line.ts)
+              {statement.source()} GROUP BY line.kind, shape ORDER BY lines DESC LIMIT {statement.bind(limit)}"""
     return [Shape(*row) for row in data.read(sql, statement.values)]

@@ -63,7 +63,9 @@ def test_a_watch_may_be_there_before_the_logs_are(operator, tmp_path):
     operator.ingest(SMALL_PLANT)
     site.log(A, times=3)
     site.beat()
-    assert [post.answer.headline for post in site.posts] == ["Alert: 3 T3 timeouts on RPD `NORTH1` in the last hour."]
+    assert [post.answer.headline for post in site.posts] == [
+        "Alert: 3 T3 timeouts on RPD `NORTH1` in the hour to 13:01."
+    ]
 
 
 def test_the_manuals_example_loads(simulated, tmp_path):

@@ -28,7 +28,7 @@ def test_a_breach_is_one_message_that_is_closed_when_it_clears(site):
     site.restart()
     breach(site)
     [alert] = site.posts
-    assert alert.answer.headline == f"Alert: modem `{A}` had more than 2 T3 timeouts in the last 10 minutes."
+    assert alert.answer.headline == f"Alert: modem `{A}` had more than 2 T3 timeouts in the 10 minutes to 13:05."
     site.after(12)
     assert site.replies(alert) == []
     site.after(5)
@@ -61,7 +61,7 @@ def test_a_spreading_breach_is_told_in_the_thread_at_most_every_15_minutes(site)
     assert site.replies(site.posts[0]) == []
     for _ in range(2):
         breach(site, A, B)
-    assert site.replies(site.posts[0]) == ["Worse: 2 modems had more than 2 T3 timeouts in the last 10 minutes."]
+    assert site.replies(site.posts[0]) == ["Worse: 2 modems had more than 2 T3 timeouts in the 10 minutes to 13:20."]
 
 
 def test_silence_in_the_logs_is_not_called_recovery(site):
