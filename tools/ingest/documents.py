@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from functools import partial
 from itertools import chain
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -17,7 +16,6 @@ from tools.ingest.files import LogFile, logs_in
 from tools.ingest.formats.detect import detect
 from tools.ingest.formats.lines import read_any_line
 from tools.ingest.formats.reading import Reading
-from tools.ingest.formats.table import Table
 from tools.ingest.modem_log import identified
 from tools.ingest.record import Record
 from tools.ingest.timestamps import DayFirst, TimeReader
@@ -48,9 +46,9 @@ class Document:
     times: TimeReader
     is_inventory: bool = False  # its records say where modems are, and are not events
     notes: list[str] = field(default_factory=list)  # complete once the records have been read
-    # One of these is set when each line, or each row, can be read without the others.
-    read_line: Callable[[str], Record] | None = None
-    table: Table | None = None
+    # For a file whose lines need not each other: a line's record as `records` would give it, or None if unsure.
+    read_alone: Callable[[str], Record | None] | None = None
+    has_quoted_cells: bool = False  # so a row may run over several lines
 
 
 def read_documents(path: Path, options: ReadOptions, knowledge: Knowledge) -> Iterator[Document]:
@@ -92,7 +90,6 @@ def _document(file: LogFile, options: ReadOptions, modem: str | None, knowledge:
     first = next(records, None)
     if not first and file.member:
         raise UserError(f"{file.name} has no log lines.")
-    stands_alone = bool(first and not first.is_table_row and not modem and not found.is_inventory)
     return Document(
         member=file.member.filename if file.member else "",
         format=found.name,
@@ -102,8 +99,8 @@ def _document(file: LogFile, options: ReadOptions, modem: str | None, knowledge:
         times=reading.times,
         is_inventory=found.is_inventory,
         notes=reading.notes,
-        read_line=partial(read_any_line, reading=reading) if stands_alone and found.is_by_line else None,
-        table=found.table if stands_alone else None,
+        read_alone=None if modem else found.read_alone,
+        has_quoted_cells=found.has_quoted_cells,
     )
 
 

@@ -52,6 +52,8 @@ class LogFile:
     member: zipfile.ZipInfo | None = None
     archive: zipfile.ZipFile | None = None
     bytes_read: int = field(default=0, init=False)  # of the file as it is stored
+    # Once set, it gets the rest of the text and its first line's number, and gives back a line for each line.
+    shortcut: Callable[[Iterator[str], int], Iterator[str]] | None = field(default=None, init=False)
     _position: Callable[[], int] = field(default=int, init=False)
 
     @property
@@ -112,10 +114,7 @@ class LogFile:
 
     def chunks(self) -> Iterator[str]:
         with self._text() as text:
-            position = self._position
-            while chunk := text.read(HEAD_LENGTH):
-                self.bytes_read = position()
-                yield _clean(chunk)
+            yield from self._chunks_of(text, self._position)
 
     def whole(self) -> str | None:
         """None if it is too long to hold."""
@@ -125,11 +124,18 @@ class LogFile:
     def _pieces(self, longest: int) -> Iterator[str]:
         with self._text() as text:
             position = self._position
-            for number, line in enumerate(iter(lambda: text.readline(longest), "")):
+            for number, line in enumerate(iter(lambda: text.readline(longest), ""), 1):
                 if not number % 1024:
                     self.bytes_read = position()
                 yield line if len(line) == longest else _clean(line)
+                if self.shortcut:
+                    yield from self.shortcut(self._chunks_of(text, position), number + 1)
             self.bytes_read = position()
+
+    def _chunks_of(self, text: IO[str], position: Callable[[], int]) -> Iterator[str]:
+        while chunk := text.read(HEAD_LENGTH):
+            self.bytes_read = position()
+            yield _clean(chunk)
 
     @contextmanager
     def _text(self) -> Iterator[IO[str]]:

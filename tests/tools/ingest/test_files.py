@@ -7,6 +7,7 @@ import json
 import lzma
 import tracemalloc
 import zipfile
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -105,3 +106,19 @@ def test_a_damaged_file_is_read_or_refused(tmp_path_factory, text, edits):
     for at, length, new in edits:
         text = text[:at] + new + text[at + length :]
     assert read_anything(saved(tmp_path_factory.getbasetemp(), text)) <= text.count("\n") + 10
+
+
+@pytest.mark.parametrize("shape", ["Splunk CSV", "Splunk JSON Lines", "Graylog CSV", "one quoted column"])
+def test_a_line_read_alone_is_what_the_whole_file_gives(tmp_path, shape):
+    document = next(documents(tmp_path, EXPORTS[shape]))
+    last = list(document.records)[-1]
+    assert document.read_alone(EXPORTS[shape].splitlines(keepends=True)[-1]) == replace(last, position=0)
+    assert document.read_alone("\n") is None
+
+
+def test_a_shortcut_takes_over_the_rest_of_a_file(tmp_path):
+    [file] = files.logs_in(saved(tmp_path, "a\nb\nc\n"))
+    lines = file.lines()
+    assert next(lines) == "a\n"
+    file.shortcut = lambda rest, number: (f"{number} {line}" for line in "".join(rest).split())
+    assert list(lines) == ["2 b", "2 c"]

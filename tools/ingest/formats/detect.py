@@ -3,13 +3,13 @@
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from config.errors import UserError
 from tools.ingest.files import HEAD_LENGTH, MAX_DOCUMENT_LENGTH, LogFile
-from tools.ingest.formats.json_files import read_json, read_json_lines
-from tools.ingest.formats.lines import read_lines
+from tools.ingest.formats.json_files import json_line_records, read_json, read_json_lines
+from tools.ingest.formats.lines import read_any_line, read_lines
 from tools.ingest.formats.markup import is_a_sign_in_page, read_markup
 from tools.ingest.formats.paste import is_a_paste, read_paste
 from tools.ingest.formats.reading import Reading
@@ -21,6 +21,7 @@ from tools.ingest.timestamps import TIMESTAMP
 
 _LINES_SAMPLED = 100
 _MARKUP = re.compile(r"(?:HTTP/[\d.]+ .{0,2000}?\n\n)?\s*<(?:[!?]|[A-Za-z][\w:.-]*[\s>/])", re.S)
+_MORE_MARKUP = re.compile(r"</[A-Za-z]|/>|<\?xml|<!doctype|<html|<(\w+)><\1>", re.I)
 _JSON = re.compile(r"""(?://.*\n\s*)*(?:\{\s*(?:["'}/]|\w+\s?:)|\[\s*[\[{"'\]/])""")
 _SCRIPT = re.compile(r"(?:var|let|const) \w+ ?=")
 _RUN_TOGETHER = re.compile(rf"(?=<\d{{1,3}}>(?:1 )?{TIMESTAMP})")
@@ -38,12 +39,9 @@ _TABLE_NAMES = {",": "CSV", ";": "CSV", "\t": "TSV", "|": "text", ALIGNED: "text
 class Format:
     name: str
     records: Iterator[Record]
-    is_by_line: bool = False
-    table: Table | None = None
-
-    @property
-    def is_inventory(self) -> bool:
-        return bool(self.table and self.table.columns and self.table.columns.is_inventory)
+    is_inventory: bool = False
+    read_alone: Callable[[str], Record | None] | None = None
+    has_quoted_cells: bool = False
 
 
 def detect(file: LogFile, reading: Reading) -> Format:
@@ -52,12 +50,12 @@ def detect(file: LogFile, reading: Reading) -> Format:
     sample = [line.strip() for line in lines if line.strip()]
     for name, layout in reading.knowledge.layouts.items():
         if any(re.match(layout.pattern, line) for line in sample):
-            return Format(f"site layout {name}", read_lines(file.lines(), reading), is_by_line=True)
-    if _MARKUP.match(head):
+            return _by_line(f"site layout {name}", file, reading)
+    if _MARKUP.match(head) and _MORE_MARKUP.search(head):
         is_html = re.search(r"<(?:!doctype html|html|body|table|div|script)\b", head, re.I)
         return Format("saved web page" if is_html else "XML event log", _numbered(_read_page(file, reading)))
     if _is_json_lines(sample, is_whole=len(file.head) < HEAD_LENGTH):
-        return Format("JSON Lines", read_json_lines(file.lines(), reading))
+        return _as_json_lines(file, reading)
     if _JSON.match(head):
         return Format("JSON", _numbered(_or_refuse(read_json(file, reading), file, "JSON")))
     if _SCRIPT.match(head):
@@ -81,17 +79,36 @@ def _detect_text(file: LogFile, lines: list[str], sample: list[str], reading: Re
         table = Table.by_content(lines, reading)
         table = table if table and (not is_paste or table.fits(lines)) else None
     if table:
-        kind = _TABLE_NAMES[table.delimiter]
-        if table.columns and table.columns.is_inventory:
-            return Format("inventory", table.placements(file.lines()), table=table)
-        is_export = table.columns and table.columns.is_export
-        return Format(f"{kind} {'export' if is_export else 'event table'}", table.records(file.lines()), table=table)
+        return _as_table(table, file)
     if is_paste and (text := file.whole()):
         return Format("pasted event log", read_paste(text, reading, is_whole_file=True))
     name = shapes.most_common(1)[0][0] if shapes else "text log"
     if len(sample) == 1 and len(_RUN_TOGETHER.findall(sample[0])) > 1:
         return Format(name, _numbered(read_lines((f"{line}\n" for line in _RUN_TOGETHER.split(_whole(file))), reading)))
-    return Format(name, read_lines(file.lines(), reading), is_by_line=True)
+    return _by_line(name, file, reading)
+
+
+def _as_table(table: Table, file: LogFile) -> Format:
+    if table.columns and table.columns.is_inventory:
+        return Format("inventory", table.placements(file.lines()), is_inventory=True)
+    name = f"{_TABLE_NAMES[table.delimiter]} {'export' if table.columns and table.columns.is_export else 'event table'}"
+    is_quoted = table.delimiter != ALIGNED
+    return Format(name, table.records(file.lines()), read_alone=table.read_alone, has_quoted_cells=is_quoted)
+
+
+def _by_line(name: str, file: LogFile, reading: Reading) -> Format:
+    def read_alone(line: str) -> Record | None:
+        return read_any_line(line.strip(), reading) if line.strip() else None
+
+    return Format(name, read_lines(file.lines(), reading), read_alone=read_alone)
+
+
+def _as_json_lines(file: LogFile, reading: Reading) -> Format:
+    def read_alone(line: str) -> Record | None:
+        records = json_line_records(line.strip(), reading) if line.strip() else []
+        return records[0] if len(records) == 1 else None
+
+    return Format("JSON Lines", read_json_lines(file.lines(), reading), read_alone=read_alone)
 
 
 def _is_json_lines(sample: list[str], is_whole: bool) -> bool:

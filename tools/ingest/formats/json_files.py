@@ -22,15 +22,19 @@ _BULK_ACTION = re.compile(r'\{ ?"(?:index|create)" ?: ?\{[^{}]*\} ?\}|\{"preview
 
 def read_json_lines(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
     for number, line in finished_lines(lines, reading):
-        if line.startswith(("//", "#")) or _BULK_ACTION.fullmatch(line):
-            continue
-        try:
-            records = list(events_in(json.loads(_TRAILING_COMMA.sub("", line) if "," in line[-3:] else line), reading))
-        except (ValueError, RecursionError):
-            records = []
-        for record in records or [read_any_line(line, reading)]:
+        for record in json_line_records(line, reading):
             record.position = number
             yield record
+
+
+def json_line_records(line: str, reading: Reading) -> list[Record]:
+    if line.startswith(("//", "#")) or _BULK_ACTION.fullmatch(line):
+        return []
+    try:
+        value = json.loads(_TRAILING_COMMA.sub("", line) if "," in line[-3:] else line)
+    except (ValueError, RecursionError):
+        value = None
+    return list(events_in(value, reading)) or [read_any_line(line, reading)]
 
 
 def read_json(file: LogFile, reading: Reading) -> Iterator[Record]:

@@ -97,6 +97,11 @@ class Table:
         record = named_row(columns, cells, self.reading) if columns else unnamed_row(cells, self.reading)
         return record or Record(raw=text, message=text, parsed=False)
 
+    def read_alone(self, line: str) -> Record | None:
+        """None unless this one line is a whole row."""
+        [cells, *_] = _first_rows([line], self.delimiter, 1)
+        return self.record(cells) if len(cells) == self.width and not line.count('"') % 2 else None
+
     def placements(self, lines: Iterable[str]) -> Iterator[Record]:
         """An inventory's rows, with their fields named by entity type."""
         assert self.columns
@@ -131,6 +136,9 @@ class Table:
         position = self.first_line
         try:
             for cells in _split(source, self.delimiter):
+                if not cells:
+                    position += 1
+                    continue
                 if source.is_exhausted and source.count - (position - self.first_line) > 2:
                     raise csv.Error
                 if source.is_exhausted or self._is_unfinished(cells, source.recent):
@@ -163,7 +171,8 @@ class _Watched:
     def __iter__(self) -> Iterator[str]:
         for line in self._lines:
             self.count += 1
-            self.recent.append(abridged(line))
+            if line != "\n":
+                self.recent.append(abridged(line))
             yield line
         self.is_exhausted = True
 
