@@ -18,6 +18,7 @@ from orchestration.report.incidents import incident_section
 from orchestration.report.small_print import reading
 from orchestration.report.wording import Wording, code, listed, some_names
 from tools.analysis.needs import needs_of, run_tools
+from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import WHOLE_PLANT, Findings, Incident, Sighting
 from tools.diagnosis.incidents import find_incidents
 from tools.feeds.status import feed_statuses
@@ -96,6 +97,8 @@ class Checker:
             self._incident(incident, query.zone, mutes)
             for incident in (*found.incidents, *found.nearby)  # a modem that is cut off logs nothing
             if (incident.is_open or incident.end >= watch.since)
+            and incident.modems_affected >= condition.at_least
+            and incident.cause in (condition.causes or SIGNATURES)
             and (incident.entity_type != MODEM or covers_single_modems(query, self._data.knowledge))
         ]
         return Check(troubles, _THRESHOLD_CALM, "The logs no longer show this incident." + self._blind_spot())

@@ -33,6 +33,11 @@ class Change:
 
 
 @dataclass(frozen=True)
+class Edit:
+    pass
+
+
+@dataclass(frozen=True)
 class Hold:
     verb: Literal["acknowledged", "snoozed"]
     span: str
@@ -49,4 +54,4 @@ class Unmute:
     place: str
 
 
-Command = NewSchedule | NewWatch | Listing | Change | Hold | NewMute | Unmute
+Command = NewSchedule | NewWatch | Listing | Change | Edit | Hold | NewMute | Unmute

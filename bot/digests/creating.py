@@ -15,6 +15,7 @@ from config.errors import UserError
 from orchestration.answer import Answer
 from orchestration.language.problems import quoted
 from orchestration.report.wording import Wording, code, listed
+from tools.diagnosis.causes import SIGNATURES
 from tools.feeds.status import feed_statuses
 from tools.query import View, Window
 
@@ -35,6 +36,8 @@ class Creator:
             raise UserError("Put the question in full, as in “every Monday post the top 10 modems by T3s”.")
         if re.search(r"(?i)\b(?:starting|beginning|for the next|tomorrow)\b|^(?:until|till)\b", command.when.after):
             raise UserError("A schedule runs from now until it is paused or deleted. Leave out its start and its end.")
+        if re.search(r"(?i)(?:^|digest )(?:at|around) ", command.when.after) and not command.when.has_clock:
+            raise UserError("I can't read that time of day. Write one such as 7am or 19:30.")
         return Schedule(question=command.question, timetable=self.timetables.read(command.when, zone))
 
     def tried(self, entry: Subscription, now: datetime) -> tuple[Subscription, Answer]:
@@ -69,7 +72,9 @@ class Creator:
             what = f"when {self._feeds(condition, now)} is silent for {in_words(quiet_after)}"
         elif query.view is View.INCIDENTS:
             about = f" with {words.events(query.lines)}" if query.lines else ""
-            what = f"on each incident{about}{words.where(query.scopes)}"
+            size = f" of {condition.at_least:,} or more modems" * (condition.at_least > 1)
+            causes = listed((SIGNATURES[cause].label for cause in condition.causes), "or")
+            what = f"on each {causes or 'incident'}{size}{about}{words.where(query.scopes)}"
             if not covers_single_modems(query, self._service.dataset().knowledge):
                 notes.append("Trouble on one modem alone is left out, unless a watch names that modem.")
         else:

@@ -8,6 +8,7 @@ from functools import partial
 from sqlite_utils import Database
 
 from bot.digests import commands
+from bot.digests.alerts import AlertThreads
 from bot.digests.creating import Creator
 from bot.digests.listing import listing
 from bot.digests.message import Message
@@ -49,8 +50,12 @@ class Desk:
         self._creator = Creator(service)
         service.folder.migrate(migrations)
 
-    def is_command(self, text: str) -> bool:
-        return command_in(text, self._creator.timetables) is not None
+    def is_command(self, text: str, conversation: str | None = None) -> bool:
+        """For a message that doesn't address the bot. Outside an alert's thread, "on it" is said to someone else."""
+        command = command_in(text, self._creator.timetables)
+        if isinstance(command, commands.Hold):
+            return AlertThreads(self._service.folder.db, self._poster).named(conversation) is not None
+        return command is not None
 
     def handle(self, message: Message) -> Answer | None:
         """None for a message that is no command."""
@@ -100,6 +105,8 @@ class Desk:
                 return self._run_now(self._target(command, message), message, now)
             case commands.Change():
                 return partial(_change, command, self._target(command, message).id, message, now)
+            case commands.Edit():
+                raise UserError("To change a digest or a watch, ask for the new one, and delete the old.")
             case commands.Hold():
                 return partial(quieting.hold, command)
             case commands.NewMute() | commands.Unmute():

@@ -24,8 +24,9 @@ def try_question(service: Service, question: str, window: Window, zone: str, ask
     answer = service.ask(request)
     if answer.status == "answered" and answer.interpretation:
         return answer, answer.interpretation
-    choices = [choice for choice in answer.choices if choice != "yes"]
-    reason = answer.headline + (f" Say it again with {listed(map(quoted, choices), 'or')}." if choices else "")
+    reason = answer.headline.removesuffix(", or choose:") + "." * answer.headline.endswith(", or choose:")
+    if reason.endswith("?") and (choices := [choice for choice in answer.choices if choice != "yes"]):
+        reason += f" Say it again with {listed(map(quoted, choices), 'or')}."
     may_pass = answer.status in ("not_found", "failed") or service.dataset().coverage.is_empty
     raise NotInLogsError(reason) if may_pass else UserError(reason)
 
@@ -41,7 +42,9 @@ def with_query(service: Service, condition: Condition, now: datetime, zone: str,
             "I can't tell what to watch for. Say, for example, “tell me if X has more than 5 T3s in an hour”."
         )
     if query.windows != (window,):
-        raise UserError("A watch looks at the time that has just passed. Give it a period, such as “in 30 minutes”.")
+        raise UserError(
+            "A watch runs until it is deleted, and looks at the time that has just passed, such as “in 30 minutes”."
+        )
     return condition.but(query=_entity_by_entity(condition, query.but(windows=(), limit=None)))
 
 

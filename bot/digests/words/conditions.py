@@ -4,49 +4,55 @@ import re
 from datetime import timedelta
 from typing import Literal
 
-from bot.digests.words.phrases import QUOTED
+from bot.digests.words.phrases import QUOTED, pattern
 from bot.digests.words.times import LENGTH, NUMBER, length, number
 from config.errors import UserError
+from tools.diagnosis.causes import Cause
 from tools.query import Query, Value
 
 _DEFAULT_PERIOD = timedelta(hours=1)
-_SHORTEST_PERIOD, _LONGEST_PERIOD = timedelta(minutes=2), timedelta(days=7)
+_SHORTEST_PERIOD, _LONGEST_PERIOD = timedelta(minutes=1), timedelta(days=7)
 
-PERIOD = re.compile(
+PERIOD = pattern(
     rf"\b(?:(?:with)?in|over|during|for(?: more than| over)?) "
     r"(?:the (?:last|past|same) |any one |a(?:ny)? (?:single )?(?=\d|hour|day))?"
-    rf"(?P<length>{LENGTH})(?: window| period)?|(?:\b(?:per|an?|each|every) |/)(?P<unit>{LENGTH})",
-    re.IGNORECASE,
+    rf"(?P<length>{LENGTH})(?: window| period)?|(?:\b(?:per|an?|each|every) |/)(?P<unit>{LENGTH})"
 )
-_AMOUNT = re.compile(
+_AMOUNT = pattern(
     rf"(?:\b(?:(?:goe?s?|gets?|rises?|climbs?|is|are) )?"
     r"(?:more than|greater than|over|above|exceeds?|pass(?:es)?)\b|>) ?"
     rf"(?P<above>[\d,]{{1,9}}|{NUMBER})\b"
     rf"|(?:\b(?:at least|reach(?:es)?|hits?) |>= ?)(?P<least>[\d,]{{1,9}}|{NUMBER})\b"
-    rf"|(?<![\w:.-])(?P<or_more>{NUMBER})(?: or more\b|\+)",
-    re.IGNORECASE,
+    rf"|(?<![\w:.-])(?P<or_more>{NUMBER})(?: or more\b|\+)"
 )
-_TOO_FEW = re.compile(
-    r"\b(?:fewer|less|under|below|at most|no more|no|not|never|stops?|without)\b|n't|<", re.IGNORECASE
+_TOO_FEW = pattern(r"\b(?:fewer|less|under|below|at most|no more|no|not|never|stops?|without)\b|n't|<")
+_EACH_OF = pattern(r"(?:any(?: one| single)?|an?|some) (?!total)")
+_FEED = pattern(r"\b(?:feeds?|syslog|logs|logging|ingest)\b")
+_SILENT = pattern(
+    r"\b(?:silent|silence|quiet|stops?|stalls?|stalled|stale|dies|dead|down|dr(?:y|ies) up|no(?: new)?)\b"
 )
-_EACH_OF = re.compile(r"(?:any(?: one| single)?|an?|some) (?!total)", re.IGNORECASE)
-_FEED = re.compile(r"\b(?:feeds?|syslog|logs|logging|ingest)\b", re.IGNORECASE)
-_SILENT = re.compile(
-    r"\b(?:silent|silence|quiet|stops?|stalls?|stalled|stale|dies|dead|down|dr(?:y|ies) up|no(?: new)?)\b",
-    re.IGNORECASE,
+_INCIDENT = pattern(
+    r"\b(?:incidents?|outages?|(?:upstream )?noise|downstream impairment|power cuts?|"
+    r"(?:any|some)thing(?: is| goes|'s)? (?:wrong|breaks|happens)|goe?s? (?:down|offline))\b"
 )
-_INCIDENT = re.compile(
-    r"\b(?:incidents?|outages?|(?:any|some)thing(?: is| goes|'s)? (?:wrong|breaks|happens)|goe?s? (?:down|offline))\b",
-    re.IGNORECASE,
-)
-_FILLER = re.compile(
+_FILLER = pattern(
     r"(?<!\S)(?:there(?:'s| is| are)?|we|you|has|have|sees?|gets?|goe?s?|gone|is|are|an?|any|all|every|the|new|another"
-    r"|starts?|opens?|happens?|occurs?|arriving|coming(?: in)?|sending|again)(?!\S)",
-    re.IGNORECASE,
+    r"|starts?|opens?|happens?|occurs?|arriving|coming(?: in)?|sending|again)(?!\S)"
 )
-_TIMELESS = re.compile(
-    r"\b(?:again|ever|next|from now on|in (?:the )?future|starts?|happens?|occurs?)\b", re.IGNORECASE
+_TIMELESS = pattern(r"\b(?:again|ever|next|from now on|in (?:the )?future|starts?|happens?|occurs?)\b")
+_BARE_NUMBER = pattern(
+    r"(?:(?<=\bhas )|(?<=\bgets )|(?<=\bare )|^)\d+(?= (?!or more)\w)"
+    r"|(?<!than )(?<!least )(?<!over )(?<!\S)\d+(?= times\b)"
 )
+_SHARE = pattern(r"%|\bper ?cent|\bhalf\b| \d+\.\d+ |\b\d+k\b")
+_OF_MODEMS = pattern(r"(?:(?:affecting|hitting|with|of|on) +)?(?:modems|subs|subscribers|customers|homes)\b")
+_CAUSES: dict[str, list[Cause]] = {
+    r"power (?:outage|cut|failure|loss|incident)": ["power"],
+    r"outage": ["outage", "power"],
+    r"(?:upstream )?noise|upstream": ["upstream_noise"],
+    r"downstream(?: impairment)?": ["downstream_impairment"],
+    r"provisioning(?: failure)?": ["provisioning"],
+}
 
 
 class Condition(Value):
@@ -54,7 +60,8 @@ class Condition(Value):
     form: Literal["total", "each", "incidents", "silence"]
     question: str  # for silence, a part of the feed's name
     period: timedelta | None = None
-    at_least: int = 1  # of a total; a question about each modem or place has its threshold in it
+    at_least: int = 1  # of a total, or of an incident's modems; a question about each has its threshold in it
+    causes: tuple[Cause, ...] = ()
     query: Query | None = None  # the question as it was read, with no window
 
 
@@ -62,9 +69,11 @@ def condition_of(words: str) -> Condition:
     found = PERIOD.search(words)
     period = length(found["length"] or found["unit"]) if found else None
     if period is not None and not _SHORTEST_PERIOD <= period <= _LONGEST_PERIOD:
-        raise UserError("A watch looks back over 2 minutes to 7 days. Choose a period in that range.")
+        raise UserError("A watch looks back over 1 minute to 7 days. Choose a period in that range.")
     rest = _tidy(PERIOD.sub(" ", words, count=1))
     outside_quotes = QUOTED.sub(" ", rest)
+    if _SHARE.search(outside_quotes):
+        raise UserError("A watch counts in whole numbers, such as “more than 20 modems”, and not in shares.")
     if _FEED.search(outside_quotes) and _SILENT.search(outside_quotes):
         feed = _tidy(_FILLER.sub(" ", _SILENT.sub(" ", _FEED.sub(" ", rest)))).removeprefix("from ")
         feed = feed or ("syslog" if "syslog" in rest.lower() else "")
@@ -77,23 +86,36 @@ def condition_of(words: str) -> Condition:
 
 
 def _incidents(words: str, rest: str, period: timedelta | None) -> Condition:
-    if period or _AMOUNT.search(rest):
-        raise UserError("A watch on incidents takes a place, but no threshold or period: “alert me on incidents on X”.")
+    causes: list[Cause] = []
+    for phrase, named in _CAUSES.items():
+        rest, found = re.subn(rf"(?i)\b(?:{phrase})s?\b", " ", rest)
+        causes += named * bool(found)
+    at_least, rest = _amount(rest)
+    rest, counts_modems = _OF_MODEMS.subn(" ", rest)
+    if period or (at_least > 1 and not counts_modems):
+        raise UserError("A watch on incidents takes a place, a cause and a number of modems, but no count or period.")
     place = _tidy(_FILLER.sub(" ", _INCIDENT.sub(" ", rest)))
     joint = "on " if place and not re.match(r"(?:on|in|for|at|with|except)\b", place) else ""
-    return Condition(words=words, form="incidents", question=f"incidents {joint}{place}".strip())
+    question = f"incidents {joint}{place}".strip()
+    return Condition(words=words, form="incidents", question=question, at_least=at_least, causes=tuple(causes))
 
 
 def _threshold(words: str, rest: str, period: timedelta) -> Condition:
+    rest = _BARE_NUMBER.sub(r"at least \g<0>", re.sub(r"(?i)\btwice\b", "2 times", rest))
     if each := _EACH_OF.match(rest):
         return Condition(words=words, form="each", question=f"count {rest[each.end() :]}", period=period)
-    at_least = 1
-    if amount := _AMOUNT.search(rest):
-        at_least = number(amount[amount.lastgroup or 0].replace(",", "") or "0") + (amount.lastgroup == "above")
-        rest = _tidy(_AMOUNT.sub(" ", rest, count=1))
+    at_least, rest = _amount(rest)
+    return Condition(words=words, form="total", question=f"count {rest}", period=period, at_least=at_least)
+
+
+def _amount(words: str) -> tuple[int, str]:
+    """The least that meets it, and the words without it."""
+    if not (amount := _AMOUNT.search(words)):
+        return 1, words
+    at_least = number(amount[amount.lastgroup or 0].replace(",", "") or "0") + (amount.lastgroup == "above")
     if not at_least:
         raise UserError("That is always so. Choose a threshold of at least 1.")
-    return Condition(words=words, form="total", question=f"count {rest}", period=period, at_least=at_least)
+    return at_least, _tidy(f"{words[: amount.start()]} {words[amount.end() :].removeprefix(' times')}")
 
 
 def _tidy(words: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 
-from bot.digests.commands import Change, Command, Hold, Listing, NewMute, Unmute, Verb
+from bot.digests.commands import Change, Command, Edit, Hold, Listing, NewMute, Unmute, Verb
 from bot.digests.words.phrases import HERE, pattern
 from bot.digests.words.times import CLOCK, LENGTH
 
@@ -27,12 +27,13 @@ _VERBS: dict[Verb, str] = {
     "run": r"run|re-?run|trigger|send|post|check",
 }
 _CHANGE = pattern(
-    rf"(?:{'|'.join(f'(?P<{verb}>{words})' for verb, words in _VERBS.items())}) (?P<which>(?:the|my|our|this|that) )?"
-    rf"(?:(?:daily|weekly|morning) )?(?P<noun>{_SCHEDULES}|watch|alert(?= #?\d))?"
+    rf"(?:{'|'.join(f'(?P<{verb}>{words})' for verb, words in _VERBS.items())}) (?:(?:all|the|my|our|this|that) )*"
+    rf"(?:(?:daily|weekly|morning) )?(?P<noun>{_SCHEDULES}s?|watch(?:es)?|alert(?= #?\d)|alerting(?: (?:me|us))?)?"
     rf" ?(?:number |no\.? ?|#)?(?P<number>\d{{1,9}})?(?P<now> (?:right )?now)?(?: {_SPAN})?"
 )
+_EDIT = pattern(rf"(?:change|edit|move|reschedule) (?:(?:the|my|our|this) )?(?:{_SCHEDULES}|watch)\b")
 _HOLD = pattern(
-    r"(?:(?P<acknowledged>ack|acked|acknowledged?|(?:i'm |i am |we're )?on it)|(?P<snoozed>snooze))"
+    r"(?:(?P<acknowledged>ack|acked|acknowledged?|(?:i'm |i am |we're )?on it)|(?P<snoozed>snooze|mute(?! the)))"
     rf"(?: (?:it|(?:this|that|the)(?: alert| incident| one)?))?(?: {_SPAN})?"
 )
 _ALERTS = rf"(?:(?:all |the )?(?:alerts|watches|alerting|everything)(?: (?:on|for|from|about)(?! {LENGTH}| {CLOCK}))?)"
@@ -55,6 +56,8 @@ def management_in(text: str) -> Command | None:
         return Listing()
     if match := _HOLD.fullmatch(text):
         return Hold("snoozed" if match["snoozed"] else "acknowledged", match["span"] or "")
+    if _EDIT.match(text):
+        return Edit()
     if (match := _CHANGE.fullmatch(text)) and (change := _change(match)):
         return change
     if match := _UNMUTE.fullmatch(text):
@@ -66,10 +69,12 @@ def management_in(text: str) -> Command | None:
 
 def _change(match: re.Match[str]) -> Change | None:
     verb = next(verb for verb in _VERBS if match[verb])
-    noun = match["noun"] and ("watch" if match["noun"].lower() in ("watch", "alert") else "digest")
+    noun = match["noun"] and ("watch" if match["noun"].lower().startswith(("watch", "alert")) else "digest")
     is_plain = match[verb].lower() in ("pause", "resume", "unpause", "delete")  # "drop #2" edits the last question
     if not (noun or (match["number"] and (is_plain or match["now"]))):
         return None
+    if verb in ("pause", "resume") and re.match(r"(?i)watches|alerting", match["noun"] or ""):
+        return None  # that is a mute
     if verb == "run" and (match["span"] or not (match["number"] or "run" in match[verb].lower())):
         return None  # "send the digest" asks for one here and now
     expires = match[verb].lower() in ("snooze", "mute", "silence")

@@ -5,6 +5,7 @@ import re
 from bot.digests.commands import NewSchedule
 from bot.digests.subscriptions import STANDARD_DIGEST
 from bot.digests.words.phrases import COURTESY, HERE, PAST, US, pattern
+from bot.digests.words.times import CLOCK
 from bot.digests.words.timetables import When
 
 _DIGEST = r"(?:(?:standard|shift|morning|evening|daily|usual) )*(?:digest|hand[- ]?over|hand[- ]?off)(?: report)?"
@@ -12,13 +13,17 @@ _A_DIGEST = pattern(rf"(?:(?:give|show|get) {US} )?(?:an? |the |my )?(?:{_DIGEST
 _A_DIGEST_OF = pattern(rf"^{STANDARD_DIGEST}(?::| of| with) (?=the top|top|how|which)")
 _VERB = pattern(
     r"(?:(?P<sets_up>schedule|set ?up|subscribe(?: (?:me|us|this channel))? to|subscribe to)"
-    r"|(?P<delivers>post|send|publish|share|dm|deliver)"
+    rf"|(?P<delivers>post|send|publish|share|dm|deliver|(?:remind|notify|alert|ping|update)(?= {US}\b))"
     rf"|(?P<makes>create|add|make|start)|run|report(?: on)?|i(?:'d| would)? (?:like|want))\b"
-    rf"(?: {US}\b)?(?: an?(?: new)?\b)?"
+    rf"(?: {US}\b(?: (?:of|on|with|about)\b)?)?(?: an?(?: new)?\b)?"
 )
-_ASKS = pattern(r"(?:show|give|tell|list|count|get|top|the top|worst|compare|check|chart|summari[sz]e)\b")
+_WANTS_REPEATING = pattern(rf"\bevery\b(?! (?:node|rpd|modem))|^{STANDARD_DIGEST} at {CLOCK}$")
+_ASKS = pattern(
+    r"(?:show|give|tell|list|count|get|(?:the )?(?:\d+ )?(?:top|worst)|"
+    r"compare|check|chart|summari[sz]e)\b"
+)
 _DESCRIBES = pattern(r"\b(?:that|which|who|if|whether|why|\w+ing)\b")
-_QUESTION_WORD = pattern(r"(?:how many|which|what)\b")
+_QUESTION_WORD = pattern(r"(?:how|which|what)\b")
 
 
 def schedule_in(text: str, when: When | None) -> NewSchedule | None:
@@ -30,7 +35,7 @@ def schedule_in(text: str, when: When | None) -> NewSchedule | None:
         question = _A_DIGEST_OF.sub("", STANDARD_DIGEST + question[digest.end() :])
     sets_up = bool(verb and verb["sets_up"])
     if not when:
-        is_order = bool(digest) and (sets_up or bool(re.search(r"\bevery\b(?! (?:node|rpd|modem))", question)))
+        is_order = bool(digest) and (sets_up or bool(_WANTS_REPEATING.search(question)))
     elif sets_up or (digest and verb and verb["makes"]):
         is_order = True
     elif when.is_adjective:

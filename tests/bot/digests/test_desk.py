@@ -32,6 +32,10 @@ def test_a_schedule_is_confirmed_with_its_reading_and_its_next_runs(site):
         ("alert me if more than 20 modems reboot in 5m", "when 21 or more modems have reboots within 5 minutes"),
         (f"alert me if {A} or {B} has at least 2 T3s", f"`{A}` and `{B}` has at least 2 T3 timeouts within 1 hour"),
         ("alert this channel on incidents", "on each incident"),
+        (f"alert me if {A} reboots twice in a day", f"on 2 or more reboots for modem `{A}` within 24 hours"),
+        ("alert me if any modem has 10 T3s a minute", "when any modem has at least 10 T3 timeouts within 1 minute"),
+        ("alert me on upstream noise incidents", "on each upstream noise"),
+        ("alert us on power outages affecting over 20 modems", "on each loss of mains power of 21 or more modems"),
         ("tell me if NORTH1 goes down", "on each incident on RPD `NORTH1`"),
     ],
 )
@@ -53,7 +57,11 @@ def test_a_watch_is_confirmed_as_it_was_read(site, words, promise):
         ("alert me if NORTH1 has more than 5 zorblaxes", "zorblaxes"),
         ("alert me if NORTH1 has fewer than 5 T3s", "not on too few"),
         ("alert me if NORTH1 has T3s yesterday", "time that has just passed"),
-        ("alert me if NORTH1 has 5+ T3s in 10 seconds", "2 minutes to 7 days"),
+        ("alert me if NORTH1 has 5+ T3s in 10 seconds", "1 minute to 7 days"),
+        ("alert me if more than 10% of modems have T3s", "not in shares"),
+        ("digest every day at seven", "can't read that time"),
+        ("digest at 7am", "Say when it repeats"),
+        ("change digest 3 to 8am", "delete the old"),
         ("alert me if a feed goes silent", "no feed to watch"),
     ],
 )
@@ -97,3 +105,11 @@ def test_a_listing_shows_no_other_channels_and_the_home_no_other_peoples(site):
     assert listed(site) == ["Digest 1: “digest” every weekday at 07:00 (America/New_York). Next Thu Nov 5 07:00."]
     homes = {user: [section.title for section in site.desk.listing(user)] for user in (OWNER, COLLEAGUE, ADMIN)}
     assert homes == {OWNER: ["Digests"], COLLEAGUE: ["Watches"], ADMIN: ["Digests", "Watches"]}
+
+
+def test_on_it_is_for_the_bot_only_in_an_alerts_thread(site):
+    site.at("2026-11-04T02:10")
+    site.say("alert me on T4s")
+    site.beat()
+    assert site.desk.is_command("on it", site.posts[0].conversation)
+    assert not site.desk.is_command("on it", "another thread")

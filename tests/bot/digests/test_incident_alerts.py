@@ -36,7 +36,7 @@ def incident(site, entity, entity_type="rpd", modems=10, **changes):
     return Incident(
         entity_type=entity_type,
         entity=entity,
-        within={"md_id": "0x10000"} if entity_type == "rpd" else {},
+        within={"md_id": "0x00010000"} if entity_type == "rpd" else {},
         cause="outage",
         start=site.now,
         end=site.now,
@@ -59,7 +59,7 @@ def test_two_at_once_stay_two_and_one_modem_alone_is_none(site, found):
 def test_blame_that_widens_keeps_one_thread(site, found):
     found += [incident(site, "NORTH1"), incident(site, "NORTH2")]
     site.after(1)
-    found[:] = [incident(site, "0x10000", "md_id", modems=60)]
+    found[:] = [incident(site, "0x00010000", "md_id", modems=60)]
     site.after(15)
     assert sorted(reply[:6] for post in site.posts for reply in site.replies(post)) == ["Merged", "Worse:"]
 
@@ -83,7 +83,7 @@ def test_the_closing_names_who_has_not_recovered(site, found):
 
 
 def test_a_mute_on_a_domain_covers_its_nodes_and_what_outlasts_it_is_posted(site, found):
-    site.say("mute MAC domain 0x10000 for 30 minutes")
+    site.say("mute MAC domain 0x00010000 for 30 minutes")
     found += [incident(site, "NORTH1", is_open=False), incident(site, "NORTH2")]
     site.after(29)
     assert site.posts == []
@@ -104,3 +104,12 @@ def test_a_storm_is_gathered_into_one_message_but_a_far_larger_incident_is_not(s
     for _ in range(3):
         site.after(10)
     assert [site.shown(post).headline[:8] for post in site.posts] == ["Cleared:"] * 7
+
+
+def test_a_watch_may_ask_for_a_cause_and_a_size(site, found):
+    site.say("delete watch 1")
+    site.say("alert me on outages of at least 20 modems")
+    found += [incident(site, "SMALL"), incident(site, "NOISY", modems=50, cause="upstream_noise")]
+    found.append(incident(site, "LARGE", modems=20))
+    site.after(1)
+    assert [post.answer.headline.split("`")[1] for post in site.posts] == ["LARGE"]
