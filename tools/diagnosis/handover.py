@@ -6,13 +6,14 @@ from typing import NamedTuple
 from config.knowledge import MODEM
 from tools.analysis.filters import search_logs
 from tools.diagnosis.incident import Findings
-from tools.diagnosis.incidents import DEFAULT_LENGTH, find_incidents
+from tools.diagnosis.incidents import find_incidents
 from tools.profile.templates import template_of
 from tools.query import EVENTS, FLEET, LineFilter, Query, Scope, Value, View, Window
 from tools.store.dataset import Dataset
 from tools.store.handover import message_shapes, worst
 from tools.store.statement import Selection
 
+_DEFAULT_LENGTH = timedelta(hours=24)
 _MOST_RANKED = 3
 _MOST_SHAPES = 5000
 _LONGEST_BY_HOUR = timedelta(days=3)
@@ -76,7 +77,7 @@ def _period(query: Query, data: Dataset, now: datetime) -> tuple[datetime, datet
         return first, last + timedelta(seconds=1)
     windows = query.windows or (Window(),)
     end = max(window.end or now for window in windows).astimezone(UTC)
-    start = min(window.start or end - DEFAULT_LENGTH for window in windows).astimezone(UTC)
+    start = min(window.start or end - _DEFAULT_LENGTH for window in windows).astimezone(UTC)
     return start, min(end, now) if start < now else max(end, start + timedelta(minutes=1))
 
 
