@@ -14,5 +14,6 @@ ENV PATH=/opt/modembot/bin:$PATH MODEMBOT_DATA_DIR=/data PYTHONUNBUFFERED=1
 USER modembot
 WORKDIR /data
 VOLUME /data
+HEALTHCHECK --interval=30s --timeout=20s --start-period=60s CMD ["modembot", "health"]
 ENTRYPOINT ["modembot"]
 CMD ["serve"]

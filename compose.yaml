@@ -3,6 +3,7 @@ services:
     build: .
     restart: unless-stopped
     depends_on: [ollama]
+    env_file: [{ path: .env, required: false }] # any other settings
     environment:
       SLACK_BOT_TOKEN: ${SLACK_BOT_TOKEN:-}
       SLACK_APP_TOKEN: ${SLACK_APP_TOKEN:-}
@@ -12,7 +13,7 @@ services:
     volumes:
       - data:/data
     mem_limit: 4g # the log store's own limit counts only what its queries allocate
-    stop_grace_period: 30s
+    stop_grace_period: 30s # serve gives its work in hand 25 s
 
   ollama:
     image: ollama/ollama:0.24.0

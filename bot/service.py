@@ -32,9 +32,11 @@ from orchestration.workflows.intake.context import IntakeContext
 from orchestration.workflows.intake.desk import IntakeDesk
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps
 from orchestration.workflows.question.conversation import Conversations
+from tools.feeds.running import Feeds
 from tools.feeds.status import feed_statuses
 from tools.ingest.documents import ReadOptions
-from tools.ingest.loader import Loader, Progress
+from tools.ingest.loader import Loader
+from tools.ingest.report import Progress
 from tools.query import FLEET, View
 from tools.store import upkeep
 from tools.store.dataset import Dataset
@@ -150,6 +152,9 @@ class Service:
         coverage = self.dataset().coverage
         is_outdated = bool(coverage.catalogues - {self._knowledge.catalogue_version})
         return StoreStatus(lines=upkeep.row_count(self._store), newest=coverage.last, needs_reindex=is_outdated)
+
+    def feeds(self) -> Feeds:
+        return Feeds(self.settings, self.folder, self._store, self._loader, self._knowledge, self._clock)
 
     def dataset(self, name: str = FLEET) -> Dataset:
         return self._store.dataset(name)

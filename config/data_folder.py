@@ -8,19 +8,11 @@ from pathlib import Path
 
 from sqlite_utils import Database, Migrations
 
-from config.errors import UserError
+from config.errors import UserError, sqlite_explained
 
 STATE_FILE = "state.db"
 LOG_STORE_FOLDER = "logs"
 RESTORING_FILE = "restoring"
-
-_REMEDIES = {
-    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again; what was stored before is safe",
-    sqlite3.SQLITE_IOERR: "the disk is full or failing. Free some space, or check the disk, and try again",
-    sqlite3.SQLITE_READONLY: "it is read-only. Run modembot as the folder's owner, on a disk that can be written to",
-    sqlite3.SQLITE_BUSY: "another process has kept it locked. Close that process and try again",
-    sqlite3.SQLITE_CORRUPT: "it is damaged. Restore a backup into a new folder with `modembot restore`",
-}
 
 
 def has_data(path: Path) -> bool:
@@ -45,7 +37,7 @@ class DataFolder:
                 raise UserError(
                     f"A restore into {path} has not finished. Wait for it, or empty the folder and repeat it."
                 )
-            with self._explained():
+            with sqlite_explained(self.state_path):
                 self.db.enable_wal()
         except (OSError, sqlite3.Error) as error:
             cause = error.strerror if isinstance(error, OSError) else f"{self.state_path.name}: {error}"
@@ -63,7 +55,7 @@ class DataFolder:
     def transaction(self, *, synced: bool = True) -> Iterator[Database]:
         """Write atomically. A commit that is not `synced` survives a crash, but perhaps not a power cut."""
         db = self.db
-        with self._explained():
+        with sqlite_explained(self.state_path):
             db.execute(f"PRAGMA synchronous = {'FULL' if synced else 'NORMAL'}")
             db.execute("BEGIN IMMEDIATE")  # a deferred transaction fails at once when it meets another writer
             try:
@@ -72,15 +64,6 @@ class DataFolder:
             except BaseException:
                 db.conn.rollback()  # does nothing if SQLite has rolled back already, as it may on a full disk
                 raise
-
-    @contextmanager
-    def _explained(self) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.Error as error:
-            if remedy := _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF):
-                raise UserError(f"Can't write to {self.state_path}: {remedy}.") from error
-            raise
 
     def migrate(self, migrations: Migrations) -> None:
         if migrations.pending(self.db):

@@ -8,8 +8,8 @@ from typing import Annotated
 
 import typer
 
-from bot.cli import ask, backup, demo, digest, evaluate, ingest, inspect, serve
-from config.errors import UserError
+from bot.cli import ask, backup, demo, digest, doctor, evaluate, ingest, inspect, serve
+from config.errors import UserError, sqlite_explained
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 for command in (
@@ -20,6 +20,8 @@ for command in (
     ask.chat,
     serve.serve,
     serve.manifest,
+    doctor.doctor,
+    doctor.health,
     backup.backup,
     backup.restore,
     inspect.runs,
@@ -51,9 +53,12 @@ def main() -> None:
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")
     try:
-        app()
+        with sqlite_explained("the data folder's database"):
+            app()
     except UserError as error:
-        sys.exit(f"Error: {error}")
+        from bot.views.table import printable
+
+        sys.exit("\n".join(map(printable, f"Error: {error}".split("\n"))))
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # so that the final flush can't fail too
         sys.exit(1)

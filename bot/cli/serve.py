@@ -7,10 +7,9 @@ from typing import Annotated
 import typer
 
 from bot.cli.options import DataDir, Planner, Timezone
-from bot.operations.logs import start_logging
+from bot.operations.logs import redactor, start_logging
 from bot.operations.supervisor import Supervisor
 from config.errors import UserError
-from config.knowledge import shipped_text
 from config.settings import load_settings
 
 NoSlack = Annotated[bool, typer.Option("--no-slack", help="Do without Slack and its tokens.")]
@@ -21,8 +20,13 @@ def serve(
 ) -> None:
     """Answer in Slack, take in live feeds and post digests. Needs SLACK_BOT_TOKEN and SLACK_APP_TOKEN."""
     supervisor = Supervisor()
+
+    def stop(*_: object) -> None:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl-C doesn't wait
+        supervisor.request_stop()
+
     for signal_number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(signal_number, lambda *_: supervisor.request_stop())
+        signal.signal(signal_number, stop)
     settings = load_settings(data_dir=data_dir, timezone=timezone, planner=planner)
     start_logging(settings)
     try:
@@ -35,11 +39,19 @@ def serve(
         serve_until_stopped(settings, supervisor, with_slack=not no_slack)
     except UserError as error:
         if settings.log_format == "text":
-            raise
+            raise UserError(redactor(settings)(str(error))) from None
         logging.getLogger(__name__).critical("%s", error)
         raise typer.Exit(1) from None
 
 
-def manifest(data_dir: DataDir = None, timezone: Timezone = None) -> None:
+def manifest(
+    request_url: Annotated[
+        str | None, typer.Option(help="Where Slack is to send events, instead of over Socket Mode.", metavar="URL")
+    ] = None,
+    data_dir: DataDir = None,
+    timezone: Timezone = None,
+) -> None:
     """Print the manifest from which to create the Slack app."""
-    print(shipped_text("slack_manifest.yaml"), end="")
+    from bot.slack.manifest import manifest
+
+    print(manifest(request_url), end="")

@@ -36,6 +36,7 @@ class RunningService:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._choices = settings.model_dump(include={"planner", "model"}, exclude_unset=True)
+        self._choices["timezone"] = settings.timezone
         self._serves_settings: dict[str, Any] = self._call("hello", timeout=_PATIENCE_SECONDS)
 
     @classmethod
@@ -54,13 +55,12 @@ class RunningService:
         return dict(self._call("health", timeout=_PATIENCE_SECONDS))
 
     def ask(self, request: AskRequest) -> Answer:
-        callers = self._choices | {"timezone": request.timezone or self._settings.timezone}
-        return Answer.model_validate(self._call("ask", request.model_copy(update=callers)))
+        return Answer.model_validate(self._call("ask", request))
 
     def ingest(self, request: IngestRequest, progress: Progress | None = None) -> IngestResult:
         typed = {_from_anywhere(path): path for path in request.paths}
-        callers = {"paths": list(typed), "timezone": request.timezone or self._settings.timezone}
-        result = IngestResult.model_validate(self._call("ingest", request.model_copy(update=callers), progress))
+        request = request.model_copy(update={"paths": list(typed)})
+        result = IngestResult.model_validate(self._call("ingest", request, progress))
         for file in result.files:
             if sent := next((path for path in typed if Path(file.path).is_relative_to(path)), None):
                 shown = str(typed[sent] / Path(file.path).relative_to(sent))
@@ -77,7 +77,12 @@ class RunningService:
         return StoreStatus.model_validate(self._call("store_status"))
 
     def warm_up(self, request: WarmUpRequest) -> None:
-        self._call("warm_up", request.model_copy(update=self._choices))
+        self._call("warm_up", request)
+
+    def _with_choices(self, request: BaseModel) -> dict[str, Any]:
+        return {
+            name: self._choices.get(name) if value is None else value for name, value in request.model_dump().items()
+        }
 
     def _call(
         self,
@@ -91,7 +96,7 @@ class RunningService:
         with connection, contextlib.suppress(ConnectionError):
             connection.settimeout(timeout)
             try:
-                send(connection, version=VERSION, command=command, request=request and request.model_dump())
+                send(connection, version=VERSION, command=command, request=request and self._with_choices(request))
                 for message in messages(connection):
                     match message:
                         case {"progress": [path, done, size]} if progress:

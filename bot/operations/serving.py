@@ -6,7 +6,10 @@ import os
 from bot.digests.scheduler import Scheduler
 from bot.operations.command_server import CommandServer
 from bot.operations.health import Health, disk_trouble
+from bot.operations.health_server import HealthServer
 from bot.operations.local_socket import claimed
+from bot.operations.metrics import Metrics
+from bot.operations.retention import Retention
 from bot.operations.supervisor import Part, Supervisor
 from bot.requests import WarmUpRequest
 from bot.service import Service
@@ -20,27 +23,37 @@ log = logging.getLogger(__name__)
 
 
 def serve_until_stopped(settings: Settings, supervisor: Supervisor, *, with_slack: bool) -> None:
-    folder, health = DataFolder(settings.data_dir), Health()
-    with claimed(settings.data_dir) as listener, Service(settings) as service:
-        health.checks = {"stores": service.check_stores, "disk": lambda: disk_trouble(folder.path)}
-        parts = _parts(service, with_slack=with_slack) | {"commands": CommandServer(service, health, listener)}
+    health = Health()
+    metrics = Metrics(DataFolder(settings.data_dir), health)
+    with claimed(settings.data_dir) as listener, Service(settings, on_answer=metrics.note) as service:
+        parts = _parts(service, health, metrics, with_slack=with_slack)
+        parts["commands"] = CommandServer(service, health, listener)
         service.warm_up(WarmUpRequest())
-        if still_busy := supervisor.run(parts):
+        if still_busy := ", ".join(supervisor.run(parts)):
             for message in supervisor.deaths:
                 log.error("%s", message)
-            log.warning(
-                "Stopped without waiting for: %s. Unfinished work resumes at the next start.", ", ".join(still_busy)
-            )
+            log.warning("Stopped without waiting for: %s. Unfinished work resumes at the next start.", still_busy)
             os._exit(bool(supervisor.deaths))  # a store can't be closed under a query, and both survive a sudden end
     if supervisor.deaths:
         raise UserError(supervisor.deaths[0])
     log.info("Stopped.")
 
 
-def _parts(service: Service, *, with_slack: bool) -> dict[str, Part]:
+def _parts(service: Service, health: Health, metrics: Metrics, *, with_slack: bool) -> dict[str, Part]:
     """Each takes its ports and reads its files as it is made, so that a fault shows before anything has started."""
-    parts: dict[str, Part] = {}
+    settings, feeds = service.settings, service.feeds()
+    parts: dict[str, Part] = {"feeds": feeds}
+    health.checks = {"stores": service.check_stores, "disk": lambda: disk_trouble(service.folder.path)}
+    if settings.health_address:
+        parts["health"] = HealthServer(settings.health_address, health, metrics)
+    if settings.keep_logs_days or settings.keep_runs_days:
+        parts["retention"] = Retention(service)
     if with_slack:
-        parts["Slack"] = SlackServer(service)
+        parts["Slack"] = slack = SlackServer(service)
+        health.checks["slack"], metrics.slack_counts = slack.trouble, slack.counts
         parts["digests"] = Scheduler(service, Poster(service.folder))
+    else:
+        log.info("Running without Slack. Ask with `modembot ask` or `modembot chat`.")
+    if feeds.listener:
+        log.info("Listening for syslog at %s.", feeds.listener.address)
     return parts

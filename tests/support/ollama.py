@@ -1,4 +1,4 @@
-"""A loopback stand-in for Ollama's chat endpoint, which replies from a script."""
+"""A loopback stand-in for Ollama's list of models, and its chat endpoint, which replies from a script."""
 
 import json
 import threading
@@ -34,6 +34,13 @@ class _Handler(BaseHTTPRequestHandler):
             self.end_headers()
             self.wfile.write(body)
 
+    def do_GET(self):
+        body = json.dumps({"models": [{"model": name} for name in self.server.pulled]}).encode()
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
     def log_message(self, *_):
         pass
 
@@ -42,6 +49,7 @@ class FakeOllama(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}"
+        self.pulled = []
         self.script, self.requests, self.closing = [], [], threading.Event()
         threading.Thread(target=self.serve_forever, args=[0.01], daemon=True).start()
 

@@ -23,7 +23,7 @@ def drop_datasets(store: LogStore, names: list[str]) -> None:
 
 
 def forget_lines_before(store: LogStore, knowledge: Knowledge, dataset: str, cutoff: datetime) -> int:
-    """Returns how many lines went. It may be cut short at any point, and the next call finishes the job.
+    """Returns how many lines went. It may be cut short at any point, and a later call finishes the job.
 
     Lines without a time stay. So does where each modem is, since later lines are placed by that however old it is.
     The addresses and devices behind a modem identify its subscriber, and go with the last line that names them.
@@ -38,7 +38,8 @@ def forget_lines_before(store: LogStore, knowledge: Knowledge, dataset: str, cut
             store.engine.alter("coverage", f"UPDATE first_seen = {_CUTOFF} WHERE {starts_before}", values)
         store.forget_lookups()
         removed = _delete(store, "events", f"{_OF_DATASET} AND dated AND ts < {_CUTOFF}", values)
-        _forget_subscribers(store, values)
+        if removed:
+            _forget_subscribers(store, values)
     finally:
         store.forget_lookups()
     return removed

@@ -1,0 +1,1 @@
+"""Runs `serve` for a long time, and watches its memory."""
