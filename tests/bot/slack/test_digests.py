@@ -13,8 +13,9 @@ from tests.support.slack.waiting import wait_until
 
 def test_a_digest_and_an_alert_are_posted_once_and_can_be_replied_to(slack, tmp_path):
     now = datetime.now(UTC)
-    earlier, far_from_now = now - timedelta(hours=20), now - timedelta(hours=12)
-    folder = load_logs(tmp_path, syslog([(NOISY, T3)] * 5).replace("2025-03-04T10", f"{earlier:%Y-%m-%dT%H}"))
+    *earlier, far_from_now = (now - timedelta(hours=hours) for hours in (24, 22, 20, 18, 16, 12))
+    logs = "".join(syslog([(NOISY, T3)]).replace("2025-03-04T10", f"{time:%Y-%m-%dT%H}") for time in earlier)
+    folder = load_logs(tmp_path, logs)
 
     def posted(opening):
         posts = slack.workspace.bot_posts()
@@ -43,6 +44,6 @@ def test_a_digest_and_an_alert_are_posted_once_and_can_be_replied_to(slack, tmp_
         assert "Acknowledged by" in json.dumps(posted("Alert: 5 T3")[0]["blocks"])
 
         options = ("--data-dir", folder, "--timezone", "UTC")
-        assert "5 faults" in modembot("digest", "preview", *options, env=clean_environment()).stdout
+        assert "5 faults" in modembot("digest", "preview", "--hours", 48, *options, env=clean_environment()).stdout
         assert "Open alerts" in modembot("digest", "list", *options, env=clean_environment()).stdout
         assert (len(posted("Late")), len(posted("Alert")), bot.stop()) == (1, 1, 0)
