@@ -30,6 +30,7 @@ def demo(
     timezone: Timezone = None,
 ) -> None:
     """Load a simulated plant and chat about it. Your own data is not touched."""
+    from bot.requests import IngestRequest
     from tools.simulator.simulation import Simulation
 
     with tempfile.TemporaryDirectory(prefix="modembot-demo-") as scratch:
@@ -45,7 +46,7 @@ def demo(
                 end=(fixed_now or datetime.now(zone)).astimezone(zone), modems=modems, days=days, seed=seed
             )
             simulation.write(Path(scratch, "logs"))
-            loaded = load_with_progress(service, [Path(scratch, "logs")])
+            loaded = load_with_progress(service, IngestRequest(paths=[Path(scratch, "logs")]))
             if error := next((file.error for file in loaded.files if file.error), None):
                 raise UserError(error)
             print(f"A simulated plant: {modems:,} modems, {days} days, {loaded.rows:,} log lines.", file=sys.stderr)

@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from rich.console import Console
@@ -11,40 +11,57 @@ from rich.progress import BarColumn, DownloadColumn, Progress, TextColumn, TimeR
 from bot.cli.options import AsJson, DataDir, Timezone
 from bot.cli.session import interruptibly, open_service
 from config.settings import load_settings
+from tools.ingest.report import FileReport
 
 if TYPE_CHECKING:
-    from bot.requests import Commands, IngestResult
+    from bot.requests import Commands, IngestRequest, IngestResult
 
 
 def ingest(
     paths: Annotated[
-        list[Path], typer.Argument(help="Files or folders; plain or gzip.", metavar="PATH...", readable=False)
+        list[Path],
+        typer.Argument(help="Files or folders, in any format that it knows.", metavar="PATH...", readable=False),
     ],
+    modem: Annotated[str | None, typer.Option(help="The modem of a file that names none.", metavar="MAC")] = None,
+    date_order: Annotated[
+        Literal["day-first", "month-first"] | None,
+        typer.Option(help="How to read 03/04/2026, where the file leaves that open."),
+    ] = None,
     as_json: AsJson = False,
     data_dir: DataDir = None,
     timezone: Timezone = None,
 ) -> None:
-    """Load log files. Lines that are stored already are not added again."""
-    with open_service(load_settings(data_dir=data_dir, timezone=timezone)) as service:
-        result = load_with_progress(service, paths)
+    """Load log files, and say what is in them. Lines that are stored already are not added again."""
+    from bot.requests import IngestRequest
     from bot.views.table import printable
+    from bot.views.text import as_text
 
+    request = IngestRequest(paths=paths, modem=modem, date_order=date_order, wants_insight=True)
+    with open_service(load_settings(data_dir=data_dir, timezone=timezone)) as service:
+        result = load_with_progress(service, request)
     for file in result.files:
         if file.error:
             kept = f" The {file.rows:,} rows before that are stored." if file.rows else ""
             print(printable(f"Error: {file.error}{kept}"), file=sys.stderr)
         elif not as_json:
-            counts = {"already stored": file.duplicates, "kept unparsed": file.unparsed, "without a time": file.undated}
-            details = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
-            print(printable(f"{file.path}: {file.rows:,} row{'s' * (file.rows != 1)} added{details}"))
+            print(*map(printable, _describe(file)), sep="\n")
     if as_json:
         print(result.model_dump_json())
+    elif result.insight:
+        print(f"\n{as_text(result.insight)}")
     if any(file.error for file in result.files):
         raise typer.Exit(1)
 
 
-def load_with_progress(service: "Commands", paths: list[Path]) -> "IngestResult":
-    from bot.requests import IngestRequest
+def _describe(file: FileReport) -> list[str]:
+    counts = {"already stored": file.duplicates, "kept unparsed": file.unparsed, "without a time": file.undated}
+    details = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
+    number, noun, verb = (file.placed, "modem", "placed") if file.placed else (file.rows, "row", "added")
+    summary = f"{file.path} ({file.format}): {number:,} {noun}{'s' * (number != 1)} {verb}{details}"
+    return [summary, *(f"  {note}" for note in file.notes)]
+
+
+def load_with_progress(service: "Commands", request: "IngestRequest") -> "IngestResult":
     from bot.views.table import printable
 
     columns = (TextColumn("{task.description}", markup=False), BarColumn(), DownloadColumn(), TimeRemainingColumn())
@@ -54,7 +71,7 @@ def load_with_progress(service: "Commands", paths: list[Path]) -> "IngestResult"
         def advance(path: Path, done: int, size: int) -> None:
             bar.update(task, description=printable(path.name), completed=done, total=size)
 
-        return interruptibly(lambda: service.ingest(IngestRequest(paths=paths), advance))
+        return interruptibly(lambda: service.ingest(request, advance))
 
 
 def reindex(data_dir: DataDir = None, timezone: Timezone = None) -> None:

@@ -1,7 +1,7 @@
 """`modembot runs` and `modembot workflow`. Neither opens the log store, so both work beside `serve`."""
 
 import json
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 from zoneinfo import ZoneInfo
 
 import typer
@@ -11,6 +11,7 @@ from config.errors import UserError
 from config.settings import load_settings
 
 if TYPE_CHECKING:
+    from orchestration.machine.workflow import Workflow
     from orchestration.runs.journal import Run
 
 
@@ -48,7 +49,7 @@ def _describe(run: "Run", zone: ZoneInfo, missed: bool) -> list[str]:
     started = f"{run.started_at.astimezone(zone):%Y-%m-%d %H:%M:%S}"
     cost = f"{run.planner or '-':6}  {run.elapsed_ms or 0:>6.0f} ms"
     lines = [f"{run.id:>5}  {started}  {outcome or run.status:9}  {cost}  {run.asker or '-'}  {run.input[:200]}"]
-    if run.summary and (missed or run.steps):
+    if run.summary and (missed or run.steps or run.outcome in ("refused", "ingested")):
         lines.append(f"       {run.summary}")
     for step in run.steps:
         lines.append(
@@ -59,11 +60,19 @@ def _describe(run: "Run", zone: ZoneInfo, missed: bool) -> list[str]:
 
 
 def workflow(
-    mermaid: Annotated[bool, typer.Option("--mermaid", help="Print a Mermaid diagram.")] = False,
+    name: Annotated[Literal["question", "intake"] | None, typer.Argument(help="Only this one.")] = None,
+    mermaid: Annotated[
+        bool, typer.Option("--mermaid", help="Print a Mermaid diagram, by default of the question's.")
+    ] = False,
     data_dir: DataDir = None,
     timezone: Timezone = None,
 ) -> None:
-    """Print the states that a question goes through."""
+    """Print the states that a question, and a file, go through."""
+    from orchestration.workflows.intake.workflow import INTAKE
     from orchestration.workflows.question.workflow import QUESTION
 
-    print(QUESTION.as_mermaid() if mermaid else QUESTION.as_text())
+    workflows: dict[str, Workflow[Any, Any]] = {"question": QUESTION, "intake": INTAKE}
+    if mermaid:  # one diagram, so that it can be piped to a renderer
+        print(workflows[name or "question"].as_mermaid())
+    else:
+        print(*(workflows[each].as_text() for each in ([name] if name else workflows)), sep="\n\n")

@@ -1,6 +1,8 @@
 """Which threads are about an upload, and what each was given."""
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 
 from pydantic import BaseModel
@@ -16,9 +18,10 @@ class Upload(BaseModel):
     dataset: str
     files: list[str] = []
     asks_fleet: bool = False  # the thread has turned to the fleet's logs
+    last_asked_fleet: bool = False
     waiting_run: int | None = None
-    last_message_id: str | None = None
-    last_answer: Answer | None = None
+    insight: Answer | None = None
+    message_id: str | None = None  # that brought the last files; given again after a crash, it gets the same insight
 
 
 def dataset_of(thread: str) -> str:
@@ -35,7 +38,10 @@ class Uploads:
         row = self._folder.db.execute("SELECT state FROM uploads WHERE thread = ?", [thread]).fetchone()
         return Upload.model_validate_json(row[0]) if row else None
 
-    def put(self, thread: str, upload: Upload) -> None:
-        row = [thread, datetime.now(UTC).isoformat(), upload.model_dump_json(exclude_defaults=True)]
+    @contextmanager
+    def editing(self, thread: str) -> Iterator[Upload]:
         with self._folder.transaction() as db:
+            upload = self.get(thread) or Upload(dataset=dataset_of(thread))
+            yield upload
+            row = [thread, datetime.now(UTC).isoformat(), upload.model_dump_json(exclude_defaults=True)]
             db.execute("INSERT OR REPLACE INTO uploads VALUES (?, ?, ?)", row)

@@ -11,7 +11,7 @@ from tools.feeds.cursors import Cursor, Cursors
 from tools.feeds.feed import Destination, Feed, new_source
 from tools.feeds.live_file import MARK_BYTES, LiveFile, UnreadableError, digest, printable
 from tools.feeds.lookout import Lookout
-from tools.feeds.reading import BATCH_BYTES, FileReader
+from tools.feeds.reading import BATCH_BYTES, NEVER_AT_REST, FileReader
 
 _COPYING = timedelta(seconds=30)  # how long a file that may be a copy in the making is given to finish
 _CURSOR_OUTLIVES_FILE = timedelta(minutes=10)
@@ -59,7 +59,11 @@ class Follower:
             raise
         finally:
             self._lookout.rest()
-        lasting = [failure.cause for file, failure in self._failures.items() if now - file.changed >= _PASSING]
+        lasting = [
+            failure.cause
+            for file, failure in self._failures.items()
+            if now - file.changed >= _PASSING or now - file.changing_since >= NEVER_AT_REST
+        ]
         problems = self._lookout.problems + lasting
         others = f" There are {len(problems):,} such problems." * (len(problems) > 1)
         self.feed.report(self.bytes_behind if is_busy else 0, problems[0] + others if problems else None)

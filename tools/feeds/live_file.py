@@ -5,12 +5,13 @@ import hashlib
 import io
 import os
 import zlib
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
 from tools.feeds.cursors import Cursor
 
 MARK_BYTES = 1024
+AT_REST = timedelta(seconds=2)
 _GZIP = b"\x1f\x8b"
 
 
@@ -35,7 +36,7 @@ class LiveFile:
 
     def __init__(self, path: Path, status: os.stat_result, now: datetime) -> None:
         self.inode = inode_of(status)
-        self.first_seen = self.changed = now
+        self.first_seen = self.changed = self.changing_since = now
         self.in_sight = True
         self.version = ""  # its size and time
         self._handle: io.FileIO | None = None
@@ -46,6 +47,7 @@ class LiveFile:
         self.path, self.size = path, status.st_size
         self.modified = datetime.fromtimestamp(status.st_mtime, UTC)
         if (version := f"{status.st_size}@{status.st_mtime_ns}") != self.version:
+            self.changing_since = now if now - self.changed >= AT_REST else self.changing_since
             self.version, self.changed, self._unzipped = version, now, None
 
     def look_through_handle(self, now: datetime) -> bool:

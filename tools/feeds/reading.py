@@ -7,16 +7,16 @@ from typing import NamedTuple
 from config.errors import UserError
 from tools.feeds.cursors import Cursor, Cursors
 from tools.feeds.feed import Destination, Feed
-from tools.feeds.live_file import MARK_BYTES, LiveFile, UnreadableError, digest, printable
+from tools.feeds.live_file import AT_REST, MARK_BYTES, LiveFile, UnreadableError, digest, printable
 from tools.ingest.documents import read_documents
 from tools.ingest.files import MAX_LINE_LENGTH
 from tools.ingest.record import Record
 
 BATCH_BYTES = 2 * MAX_LINE_LENGTH
+NEVER_AT_REST = timedelta(minutes=1)
 _LINES_COMPARED = 20
 
 # How long a file must stay unchanged before it is taken as complete.
-_DOCUMENT_SAVED = timedelta(seconds=2)
 _WRITER_GONE = timedelta(seconds=20)  # it was rotated, or is a document that stops in mid-line
 _LINE_ABANDONED = timedelta(minutes=10)
 _DOCUMENT_ENDINGS = (b"\n", b">", b"]", b"}", b"\0")
@@ -41,12 +41,19 @@ class FileReader:
         try:
             documents = read_documents(file.path, self._to.options, self._to.knowledge)
             document = next(documents, None)
-            whole = list(islice(document.records, len(by_line))) if document and not document.is_inventory else None
+            whole = list(islice(document.records, len(by_line))) if document and document.read_line else None
         except UserError:
             whole = None
         if whole and list(map(_identity, whole)) == list(map(_identity, by_line)):
             return Opening(True, whole[0].time) if b"\n" in head or self._is_complete(file, None, now) else None
-        return Opening(by_line=False) if self._is_saved(file, now) else None
+        if self._is_saved(file, now):
+            return Opening(by_line=False)
+        if file.changed - file.changing_since >= NEVER_AT_REST:
+            raise UnreadableError(
+                f"{printable(file.path)} keeps changing, and its format can only be read whole. "
+                "Write it as syslog or JSON Lines, or as a new file each time."
+            )
+        return None
 
     def read_on(self, file: LiveFile, cursor: Cursor, now: datetime) -> int:
         """The number of bytes taken."""
@@ -99,7 +106,7 @@ class FileReader:
 
     def _is_saved(self, file: LiveFile, now: datetime) -> bool:
         looks_whole = file.is_compressed or file.stored_bytes(file.size - 1, 1) in _DOCUMENT_ENDINGS
-        return now - file.changed >= (_DOCUMENT_SAVED if looks_whole else _WRITER_GONE)
+        return now - file.changed >= (AT_REST if looks_whole else _WRITER_GONE)
 
 
 def _identity(record: Record) -> tuple[str, str, datetime | None]:

@@ -5,7 +5,6 @@ from datetime import datetime, timedelta
 from pydantic import AwareDatetime, BaseModel
 
 from config.data_folder import DataFolder
-from tools.feeds.tables import migrations
 
 
 class FeedStatus(BaseModel):
@@ -26,7 +25,6 @@ class FeedStatus(BaseModel):
 
 def feed_statuses(folder: DataFolder, now: datetime, quiet_after: timedelta) -> list[FeedStatus]:
     """Of the feeds that `serve` was last started with."""
-    folder.migrate(migrations)
     statuses = [FeedStatus.model_validate(row) for row in folder.db.table("feeds").rows_where(order_by="name")]
     for status in statuses:
         status.quiet = now - status.silent_since >= quiet_after

@@ -2,6 +2,8 @@
 
 import re
 
+from tools.ingest.formats.paste import is_a_paste
+
 _CLOCK = re.compile(r"\b\d{1,2}:\d\d:\d\d|Time Not Established", re.I)
 _TAG = re.compile(r"CM-MAC ?=|CABLEMODEM ?\[|CMTS ?\[|^<\d{1,3}>\S| std(?:out|err) [FP] ", re.I)
 _LEVEL = re.compile(r"\b(?:emergency|alert|critical|error|warning|notice|information|debug) ?\(\d\)", re.I)
@@ -17,7 +19,7 @@ def looks_like_log(text: str) -> bool:
     """A question that quotes one log line is still a question."""
     text = text[:_CHARACTERS_READ].replace("```", "\n").strip()
     lines = [line.strip() for line in text.splitlines() if line.strip()]
-    if _OPENS_A_DOCUMENT.match(text) and _CLOCK.search(text):
+    if (_OPENS_A_DOCUMENT.match(text) and _CLOCK.search(text)) or (len(_CLOCK.findall(text)) > 1 and is_a_paste(text)):
         return True
     logged = [line for line in lines if _is_logged(line)]
     if len(logged) == len(lines) == 1:

@@ -75,7 +75,8 @@ def test_runs_lists_what_was_missed_and_shows_a_trace(place):
     missed = modembot("runs", "--missed", *place).stdout
     assert "gremlins" in missed
     assert "T3s" not in missed
-    assert "plan -> execute" in modembot("runs", 1, *place).stdout
+    assert "plan -> execute" in modembot("runs", 2, *place).stdout
+    assert "infer_domain -> initial_insight" in modembot("runs", 1, *place).stdout
 
 
 def test_a_site_file_adds_a_kind_an_entity_type_and_an_alias(place, tmp_path):

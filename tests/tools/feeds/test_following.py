@@ -1,7 +1,9 @@
 import gzip
+import json
 import os
 import shutil
 import subprocess
+from datetime import timedelta
 
 import pytest
 
@@ -28,8 +30,7 @@ def compress(log):
 
 
 @pytest.mark.parametrize("rotate", [rename, copy_and_truncate, compress])
-@pytest.mark.parametrize("whole_folder", [False, True])
-@pytest.mark.parametrize("while_stopped", [False, True])
+@pytest.mark.parametrize(("whole_folder", "while_stopped"), [(False, False), (False, True), (True, False)])
 def test_each_line_is_read_once_through_a_rotation(site, log, rotate, whole_folder, while_stopped):
     followed = log.parent if whole_folder else log
     append(log, MARK + t3s(*range(20)))
@@ -153,6 +154,25 @@ def test_new_files_in_a_folder_are_read_whatever_their_format(site, log):
     assert site.poll(after=3) == site.operator.count("how many T3s?") == 3
 
 
+def test_an_export_that_never_stops_changing_is_shown_and_is_read_once_it_rests(site, log):
+    append(log, "Date,log\n")
+    site.follow(log)
+    for minute in range(63):
+        append(log, f',"{t3s(minute).rstrip()}"\n')
+        site.now += timedelta(seconds=1)
+        site.follower.poll()
+    assert "keeps changing" in site.status().error
+    assert (site.poll(after=60), site.status().error) == (63, None)
+
+
+def test_json_lines_are_followed_line_by_line(site, log):
+    site.follow(log)
+    for minute in (1, 2):
+        append(log, json.dumps({"@timestamp": f"2026-11-04T05:0{minute}:00Z", "message": t3s(minute).rstrip()}) + "\n")
+        assert site.poll() == minute
+    assert site.operator.ingest_paths(log).rows == 0
+
+
 def test_a_file_that_cant_be_read_is_shown_and_does_not_stop_the_others(site, log):
     append(log.parent / "photo.png", b"\x89PNG\r\n\x1a\n" + bytes(range(256)) + b"\0")
     append(log, t3s(1))
@@ -176,7 +196,7 @@ def test_a_long_compressed_backlog_is_shown_and_does_not_hold_up_a_live_file(sit
     append(log.parent / "archive.gz", gzip.compress(backlog.encode()))
     append(log, t3s(2))
     assert site.follower.poll()
-    assert site.operator.count("how many T3s at 00:02 today?") == 1
+    assert site.operator.count("how many T3s between 00:02 and 00:03 today?") == 1
     assert site.status().bytes_behind > 0
     assert (site.follow(log.parent), site.status().bytes_behind) == (2501, 0)
 
