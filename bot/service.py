@@ -30,6 +30,7 @@ from orchestration.report.digest import feeds_section
 from orchestration.runs.expiry import forget_idle_uploads
 from orchestration.workflows.intake.context import IntakeContext
 from orchestration.workflows.intake.desk import IntakeDesk
+from orchestration.workflows.intake.routing import Router
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps
 from orchestration.workflows.question.conversation import Conversations
 from tools.feeds.running import Feeds
@@ -68,6 +69,7 @@ class Service:
         self._store = open_store(settings, knowledge, self.folder.log_store_path)
         self._loader = Loader(self.folder, self._store, knowledge)
         self._intake = IntakeDesk(self.folder, settings, self._store, self._loader, self._reader)
+        self._router = Router(self.folder, settings, self._intake)
 
     def ask(self, request: AskRequest) -> Answer:
         now = (request.now or self._clock()).replace(microsecond=0)
@@ -86,7 +88,7 @@ class Service:
                 asked, deps, thread_name=request.thread, message_id=request.message_id, asker=request.asker
             )
 
-        answer = self._intake.route(
+        answer = self._router.route(
             request.question, ask_of, dataset=request.dataset, thread=request.thread, asker=request.asker, now=now
         )
         if (query := answer.interpretation) and query.view is View.DIGEST and query.dataset == FLEET:
@@ -104,7 +106,7 @@ class Service:
             deps = QuestionDeps(self._store.dataset(dataset), self._reader, self._model(None), self.settings)
             return self._conversations.is_addressed(asked, deps, thread_name=request.thread)
 
-        return self._intake.is_addressed(request.question, is_addressed, dataset=request.dataset, thread=request.thread)
+        return self._router.is_addressed(request.question, is_addressed, dataset=request.dataset, thread=request.thread)
 
     def upload(self, request: UploadRequest) -> Answer:
         return self._intake.upload(

@@ -19,7 +19,7 @@ class Upload(BaseModel):
     files: list[str] = []
     asks_fleet: bool = False  # the thread has turned to the fleet's logs
     last_asked_fleet: bool = False
-    waiting_run: int | None = None
+    run_id: int | None = None  # of its latest intake
     insight: Answer | None = None
     message_id: str | None = None  # that brought the last files; given again after a crash, it gets the same insight
 

@@ -41,7 +41,7 @@ class FileReader:
         try:
             documents = read_documents(file.path, self._to.options, self._to.knowledge)
             document = next(documents, None)
-            whole = list(islice(document.records, len(by_line))) if document and document.read_line else None
+            whole = list(islice(document.records, len(by_line))) if document and document.read_alone else None
         except UserError:
             whole = None
         if whole and list(map(_identity, whole)) == list(map(_identity, by_line)):

@@ -4,7 +4,7 @@ import re
 
 from tools.ingest.formats.paste import is_a_paste
 
-_CLOCK = re.compile(r"\b\d{1,2}:\d\d:\d\d|Time Not Established", re.I)
+_CLOCK = re.compile(r"(?:(?<![\w:])|(?<=\dT))\d{1,2}:\d\d:\d\d(?!:\w)|Time Not Established", re.I)
 _TAG = re.compile(r"CM-MAC ?=|CABLEMODEM ?\[|CMTS ?\[|^<\d{1,3}>\S| std(?:out|err) [FP] ", re.I)
 _LEVEL = re.compile(r"\b(?:emergency|alert|critical|error|warning|notice|information|debug) ?\(\d\)", re.I)
 _OPENS_WITH_A_DATE = re.compile(

@@ -3,12 +3,13 @@ from datetime import timedelta
 import pytest
 
 from benchmarks.accuracy.truth import NOW
-from bot.requests import UploadRequest
+from bot.requests import AskRequest, UploadRequest
 from bot.views.text import as_text
 from config.errors import UserError
 from orchestration.language.upload_talk import Wish, read_flags, read_upload_talk
 from orchestration.runs.journal import RunJournal
 from orchestration.workflows.intake.desk import IntakeDesk
+from orchestration.workflows.intake.routing import Router
 from tests.support.feeds import Site
 from tests.support.small_plant import RENEW, SMALL_PLANT, T4, A, B, syslog, vcmts
 from tools.feeds.feed import Feed, forget_feeds_except
@@ -140,6 +141,13 @@ def test_the_fleet_can_be_asked_from_an_uploads_thread(plant):
     assert {message: plant.say(message).value for message in talk} == talk
 
 
+def test_its_phrases_need_no_mention_but_talk_about_the_fleet_is_left_alone(plant):
+    upload(plant, "one.log", ONE_MODEM)
+    remarks = {"add this to the fleet": True, "ask the fleet": True, "the fleet truck is late": False}
+    asked = {text: AskRequest(question=text, thread=plant.thread, dataset=plant.dataset) for text in remarks}
+    assert {text: plant.service.is_question(request) for text, request in asked.items()} == remarks
+
+
 def test_an_upload_joins_the_fleet_only_when_asked_and_only_once(operator):
     operator.ingest([*SMALL_PLANT, ONE_MODEM[0]])
     upload(operator, "one.log", ONE_MODEM)
@@ -157,6 +165,7 @@ def test_the_run_waits_for_the_operator_and_the_thread_outlives_the_process(plan
     assert (journal.trace(first.run_id).status, journal.trace(first.run_id).asker) == ("waiting", "night-shift")
     restarted = IntakeDesk(service.folder, service.settings, service._store, service._loader, service._reader)
     monkeypatch.setattr(service, "_intake", restarted)
+    monkeypatch.setattr(service, "_router", Router(service.folder, service.settings, restarted))
     assert upload(plant, "one.log", ONE_MODEM, message_id="1") == first
     assert plant.say("how many T3s?").value == 2
     run = journal.trace(first.run_id)

@@ -166,10 +166,11 @@ def test_an_export_that_never_stops_changing_is_shown_and_is_read_once_it_rests(
 
 
 def test_json_lines_are_followed_line_by_line(site, log):
-    site.follow(log)
-    for minute in (1, 2):
-        append(log, json.dumps({"@timestamp": f"2026-11-04T05:0{minute}:00Z", "message": t3s(minute).rstrip()}) + "\n")
-        assert site.poll() == minute
+    first, second, third = (json.dumps({"host": "relay", "message": line}) + "\n" for line in t3s(1, 2, 3).splitlines())
+    append(log, first + second)
+    assert site.follow(log) == 2
+    append(log, third)
+    assert site.poll() == 3
     assert site.operator.ingest_paths(log).rows == 0
 
 
