@@ -111,10 +111,12 @@ vocabulary:
 
   phrases:
     # What is asked for
+    count.occurrences: ["how often|frequently"]
+    count.size: ["how big, size of"]
     count:
       - how high|large is|was the? number|count of?
-      - how many|much, how often, how frequently, count, counted, tally, tally up, totals, volume, add up, total up, sum, sum up
-      - total? number|amount|quantity|volume|total of, come|add|shake|amount up|out? to, grand total, headcount, head count, no of, how big, size of, number
+      - how many|much, count, counted, tally, tally up, totals, volume, add up, total up, sum, sum up
+      - total? number|amount|quantity|volume|total of, come|add|shake|amount up|out? to, grand total, headcount, head count, no of, number
     which.what: ["what"]
     which: ["which, list, enumerate, identify, name, list out, list of, what are the names of"]
     who: ["who, whom, whose, anyone, anybody"]
@@ -125,7 +127,7 @@ vocabulary:
       - send, grab, list down, look at|into, take|have a look at, need, want, would like, like to see, tell, provide
       - need|want|like to know|see|check|review|look, care about, interested in, looking for, retrieve
       - state, indicate, specify, confirm, advise, inform, know, determine, work|figure|find out, calculate, compute
-      - extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
+      - walk|talk|take me|us through, extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
       - can|could|may|might i|we have|get, let us have
       - lookup, share, consult, i search, revert with?, intimate, furnish, forward, drop me, have|take a? quick? look|peek|gander at?, i|we am|are after, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on, report the
     rank: ["top, highest, biggest, largest, greatest, max, maximum, leading, peak, heaviest, topped"]
@@ -155,7 +157,7 @@ vocabulary:
     earliest: ["earliest, oldest"]
     more: ["more"]
     export:
-      - export, download, as|in|to|into|with? a|an? csv file|export?, as|to|into a|an? spreadsheet|file|attachment, as|in|to|into excel
+      - export, download it|that|this|them|the|all, as|in|to|into|with? a|an? csv file|export?, as|to|into a|an? spreadsheet|file|attachment, as|in|to|into excel
     rate:
       - normalised|normalized|normalise|normalize|adjusted|adjust|weighted|weight|corrected|scaled it|that? by|for|to node|rpd|their|its? size|population
       - normalised|normalized|normalise|normalize|adjusted|adjust|weighted|weight|divided|divide it|that? by|for the? modem|sub|subscriber count
@@ -166,11 +168,12 @@ vocabulary:
 
     # Diagnosis
     diagnose.incidents:
-      - what happened|broke, what is|was|has happening|happened|wrong|up|broken, what is|was|has been? going on|wrong, what went wrong
-      - what is|was the matter|deal|story|situation, what is|was the problem|issue|trouble with
+      - what happened|broke, what is|was|has happening|happened|wrong|up|broken, what is|was|has been? going on|wrong, what went on|wrong
+      - what is|was the matter|deal|story|situation, what is|was the problem|issue|trouble with?
       - anything|something is|was? wrong|broken|broke|break|down|odd|weird|strange|amiss|bad|major|serious|notable|interesting|happen|happened|happening
       - anything|something going|go|went|gone on|wrong|down, anything blow|blew|blown up, anything on fire, any fires
       - anything i|we should|need to? know|worry about?, anything to worry about, anything of note|concern, all quiet|clear
+      - is it|that still going on?, is it|that still happening|ongoing|open, is it|that fixed|resolved|cleared
       - who is still down|offline|out, who has|did not yet? recovered|recover, who has|did not yet? come back
       - which|what modems|ones have|did not yet? come back, which|what modems|ones are still down|offline|out
     diagnose.why:
@@ -190,7 +193,7 @@ vocabulary:
       - the|our|that fix|repair hold|held|holding|work|worked|stick|stuck|help|helped
     diagnose.trend:
       - getting|get|got|gotten|growing|trending worse, worsening, degrading, deteriorating, going downhill
-      - trending|creeping up|upward, on the rise, at risk, likely|about|going to fail|break next?
+      - trending|creeping up|upward, on the rise, increasing, rising, climbing, going up, at risk, likely|about|going to fail|break next?
     diagnose.improvement: ["getting|get|got|gotten|trending better, improving, improved"]
     diagnose.prediction: ["predict, forecast"]
     returned: ["come|came|coming back, returned"]
@@ -203,7 +206,7 @@ vocabulary:
     # Understood only in a diagnosis, as in "why is it so flaky?".
     unknown.symptom:
       - offline, slow, bad, flaky, unstable, dark, dead, noisy, broken, sick, struggling, high, many, spike, spiking, burst
-      - crash, crashed, crashing, die, died, open, active, ongoing, not working, looking, better, worse, higher, lower, fewer, less
+      - crash, crashed, crashing, die, died, start, started, begin, end, ended, path, open, active, ongoing, not working, looking, better, worse, higher, lower, fewer, less
 
     # Nouns
     logs: ["log, event, message, msg, entry, record, occurrence, instance, activity, history, syslog, output, register"]
@@ -228,10 +231,12 @@ vocabulary:
     severity.info: ["info, informational"]
     severity.debug: ["debug"]
     containing:
-      - contain, containing, contained, mention, mentioning, mentioned, matching, match, grep for?
+      - contain, containing, contained, mention, mentioning, mentioned, matching, match
       - with|has|have|having|include|including|for the? text|string|phrase|word|keyword|substring
       - that|which say|read, saying, contain|containing|mention|mentioning|matching the? text|string|phrase|word
-    search: ["search for?, look for, searching for, text, string, phrase, say, appear, show up"]
+    containing.request: ["grep for?"]
+    search.request: ["search for?, look for, searching for"]
+    search: ["text, string, phrase, say, appear, show up"]
 
     # Logic and amounts
     and: ["and"]
@@ -254,7 +259,8 @@ vocabulary:
       - not count|counting|include|including, that|which are|is|were|was not, but not for, disregard, disregarding
       - with the? exception of, bar, sans, save for, less the, toss|kick|chuck|pull|knock|weed out, leave|leaving|put|putting aside, all but, get rid of, discounting, setting|set aside, barring, without counting|considering
       - if you|we|i do? not count|include, if you|we|i ignore|exclude|remove|drop|skip, if you|we|i leave|take out
-      - not show|want|need, not care about, not interested in, rather than, instead of, in place of
+      - not show|want|need, not care about, not interested in
+    except.instead: ["rather than, instead of, in place of"]
     excluded: ["excluded, ignored, aside, left|filtered|taken out, removed, omitted, hidden"]
     leave: ["leave, leaving"]
     out: ["out"]
@@ -396,7 +402,11 @@ vocabulary:
     apology: ["sorry, actually, oops, whoops, scratch that, my bad|mistake, typo, no wait"]
     how: ["how"]
     drop: ["drop, remove, forget about?, clear, lose, lift, scrap, ditch, regardless of, never mind the, take off"]
-    filter: ["filter, restriction, constraint, condition, threshold, window, range, timeframe, frame, cutoff, exclusion, limit"]
+    filter: ["filter, restriction, constraint, condition"]
+    filter.time: ["window, range, timeframe, frame"]
+    filter.threshold: ["threshold, cutoff"]
+    filter.limit: ["limit"]
+    filter.exclusion: ["exclusion"]
     everywhere:
       - everywhere, fleetwide, plantwide, networkwide, systemwide, globally, overall
       - fleet|plant|network|system wide, whole|entire|full|our|the fleet|plant|network|footprint|system
@@ -459,7 +469,8 @@ vocabulary:
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
       - postmortem, rca, audit, leadership, management, board, exec, vp, work order, ref, reference
       - colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
-      - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, account, acct, lady, gentleman, onsite, on site, sanity check, escalating
+      - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, lady, gentleman, onsite, on site, sanity check, escalating
+    chatter.account: ["account, acct"]
     # Talk as well, but also the name of a period: "during the maintenance window" is a condition.
     chatter.period: ["maintenance|change window, maintenance, day|night|morning|evening|late|early? shift"]
     # Talk, unless it is what is asked for.

@@ -118,7 +118,7 @@ def _settled(index: int, question: Spans, in_thread: bool) -> Span:
                 else "time"
             )
             return span.but(role=role)
-        case "chatter" if span.value == "incident" and in_thread and role_at(question, index - 1) == "the":
+        case "chatter" if span.value == "incident" and role_at(question, index - 1) == "the":
             return span.but(role="row", value=THE_INCIDENT)
         case "versus" if in_thread and span.words.startswith("how") and not having(question[:index], *_TOPICS):
             return span.but(role="switch")  # "how does that compare with NRTH02A01?"

@@ -76,7 +76,7 @@ def _remember_rows(memory: Memory, subject: str, answer: Answer, knowledge: Know
     )
     if not is_one_of_its_rows:
         is_whole = len(names) == answer.total or query.view in (View.RANK, View.TREND)
-        memory.table, memory.incidents = Table(subject=subject, names=names, is_whole=is_whole), []
+        memory.table = Table(subject=subject, names=names, is_whole=is_whole)
     if subject in knowledge.entities:
         _refocus(memory, subject, names)
         if knowledge.entities[subject].is_behind_modem and len(names) == 1:
@@ -93,9 +93,10 @@ def _remember_incidents(memory: Memory, found: list[Episode], knowledge: Knowled
         memory.incident = found[0]
         if found[0].entity_type in knowledge.entities and not memory.query.scopes:
             _refocus(memory, found[0].entity_type, [found[0].entity])
+    memory.table = None
     is_one_of_them = memory.incident and memory.incident.label in [known.label for known in memory.incidents]
     if not is_one_of_them:
-        memory.table, memory.incidents = None, found
+        memory.incidents = found
 
 
 def _refocus(memory: Memory, entity_type: str, names: list[str]) -> None:

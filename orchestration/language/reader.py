@@ -16,8 +16,9 @@ from orchestration.language.clauses.clause import ASKING, STRANGE, TALK
 from orchestration.language.clauses.separating import separate
 from orchestration.language.compose.composer import Composer
 from orchestration.language.compose.sentence import Sentence
-from orchestration.language.grammar import amounts, definitions, diagnoses, events, names, references, tidying, times
+from orchestration.language.grammar import amounts, definitions, diagnoses, events, names, references, tidying
 from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.grammar.times import clocks, days, lengths, phrases
 from orchestration.language.lexicon import Lexicon
 from orchestration.language.memory import Memory
 from orchestration.language.problems import Choice, NotAQueryError, Problem, declined, quote, unclear
@@ -94,7 +95,8 @@ class Reader:
         tagged = tagger.tag()
         spans = tidying.rules.apply(tagged, around)
         zone = _zone(text, spans)
-        spans = times.rules.apply(spans, now.astimezone(zone or now.tzinfo))
+        for times in (lengths, clocks, days, phrases):
+            spans = times.rules.apply(spans, now.astimezone(zone or now.tzinfo))
         for grammar in (names, events, definitions, amounts, diagnoses, references):
             spans = grammar.rules.apply(spans, around)
         return _Parsed(tagged, spans, zone, tagger.corrections)

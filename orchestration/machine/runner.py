@@ -72,6 +72,12 @@ class Runner(Generic[C, D]):
                 checkpoint.status = "waiting"
                 self._journal.record(run_id, checkpoint, None)
                 break
+            if state.on_limit and checkpoint.visits.get(state.name, 0) >= self.visits_allowed(state):
+                checkpoint.state = state.on_limit
+                self._journal.record(
+                    run_id, checkpoint, Step(state=state.name, target=state.on_limit, elapsed_ms=0, changes={})
+                )
+                continue
             checkpoint.visits[state.name] = checkpoint.visits.get(state.name, 0) + 1
             if exceeded := self._exceeded(state, checkpoint):
                 self._abort(run_id, checkpoint, context, exceeded)

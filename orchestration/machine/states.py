@@ -37,6 +37,7 @@ class State(ABC, Generic[C, D]):
     name: ClassVar[str]
     transitions: Sequence[Transition[C]]
     on_error: ClassVar[str | None] = None  # where a failure leads; by default it ends the run
+    on_limit: ClassVar[str | None] = None  # where one visit too many leads; by default it stops the run
     optional: ClassVar[bool] = False  # a failure is noted and skipped
     waits: ClassVar[bool] = False  # runs only once a person has replied
     visits: ClassVar[int | None] = None  # instead of the workflow's limit
@@ -53,7 +54,14 @@ class State(ABC, Generic[C, D]):
 
     @property
     def targets(self) -> set[str]:
-        return {transition.target for transition in self.transitions} | ({self.on_error} if self.on_error else set())
+        return {target for target, _ in self.edges}
+
+    @property
+    def edges(self) -> list[tuple[str, str]]:
+        """Every way out, with its description."""
+        mishaps = ((self.on_error, "it failed"), (self.on_limit, "it has no visits left"))
+        declared = [(transition.target, transition.description) for transition in self.transitions]
+        return declared + [(target, description) for target, description in mishaps if target]
 
 
 class WorkflowDefinitionError(Exception):

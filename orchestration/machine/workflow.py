@@ -31,23 +31,19 @@ class Workflow(Generic[C, D]):
             if name not in can_end:
                 yield f"{name} can't reach the end"
 
-    def _edges(self, state: State[C, D]) -> list[tuple[str, str]]:
-        on_error = [(state.on_error, "it failed")] if state.on_error else []
-        return [(transition.target, transition.description) for transition in state.transitions] + on_error
-
     def as_text(self) -> str:
         width = max(map(len, self.states))
         lines = [f"{self.name} workflow"]
         for name, state in self.states.items():
             lines += ["", f"{name}: {state.__doc__}"]
-            lines += [f"  -> {target:{width}}  {description}" for target, description in self._edges(state)]
+            lines += [f"  -> {target:{width}}  {description}" for target, description in state.edges]
         return "\n".join(lines)
 
     def as_mermaid(self) -> str:
         edges = [
             f"    {name} --> {'[*]' if target == END else target}: {description}"
             for name, state in self.states.items()
-            for target, description in self._edges(state)
+            for target, description in state.edges
         ]
         return "\n".join(["stateDiagram-v2", f"    [*] --> {self.start}", *edges])
 

@@ -9,13 +9,10 @@ from orchestration.planners.prompts import ASK, DONE, FILTERS, plan_prompt, step
 from tools.analysis.needs import Need
 from tools.store.dataset import Totals
 
-MAX_TURNS = 5
-
 
 class Progress(BaseModel):
     goal: str
     needs: list[Need]
-    turns: int = 0
     matched: Totals | None = None
 
 
@@ -37,4 +34,4 @@ def next_step(progress: Progress, grounds: Grounds, model: Consultation) -> Prog
     if choice in grounds.outputs:
         return Plan(planner="state", needs=[*progress.needs, grounds.output(choice)])
     needs = list(dict.fromkeys([*progress.needs, grounds.filter(choice)]))  # a repeated need is skipped
-    return progress.model_copy(update={"needs": needs, "turns": progress.turns + 1})
+    return progress.model_copy(update={"needs": needs})

@@ -9,7 +9,8 @@ from tools.analysis.needs import Need
 from tools.analysis.outputs import DEFAULT_ROWS
 from tools.analysis.result import Result
 from tools.query import EVENTS, LINES, TIME_BUCKETS, Query, View, Window
-from tools.store.dataset import Coverage, Dataset
+from tools.store.coverage import Coverage
+from tools.store.dataset import Dataset
 
 _FILTER_NAMES = {
     Need.SEARCH: "the identifier or text",

@@ -30,4 +30,5 @@ def _kind_of(term: Term, knowledge: Knowledge) -> str | None:
             return next((name for name, kind in knowledge.kinds.items() if term.name in map(str, kind.cm_status)), None)
         case "message":
             kind, _ = Classifier(knowledge).classify(term.name, 0)
-            return None if kind == OTHER_KIND else kind
+            having_it = {event.kind for event in knowledge.events.values() if term.name.lower() in event.text.lower()}
+            return kind if kind != OTHER_KIND else having_it.pop() if len(having_it) == 1 else None

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.windows import Calendar
-from orchestration.language.grammar.time_values import DAY, TimePhrase, ago, midnight
+from orchestration.language.grammar.times.values import DAY, TimePhrase, ago, midnight
 from orchestration.language.problems import unclear
 from orchestration.language.spans import having
 from tools.query import Window

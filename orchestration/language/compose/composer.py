@@ -58,7 +58,7 @@ class Composer:
         query = earlier.but(**vars(shape), scopes=merge_scopes(earlier.scopes, named, sentence))
         query = self._with_period(query, _conditions(sentence, shape, earlier, knowledge), earlier)
         if query.view.is_finding:
-            query = findings.fitted(query, sentence, self._data)
+            query = findings.fitted(self._with_all_time(query), sentence, self._data)
         check_answerable(query, sentence, knowledge)
         says_something = sentence.has(*INTENTS, "switch", "identifier", "event", "time", "logs", "lines", "row")
         if self._memory and query == self._memory.query and not says_something:
@@ -107,7 +107,7 @@ class Composer:
         """After one incident, "which modems?" and "show the lines" are about it."""
         sentence, memory = self._sentence, self._memory
         leaves_it = sentence.has("identifier", "time", "shift", "everywhere", "all_time", "whichever", "undo")
-        if not memory or base.view is not View.INCIDENTS or shape.view.is_finding or leaves_it:
+        if not memory or base.view is not View.INCIDENTS or shape.view in (View.INCIDENTS, View.DIGEST) or leaves_it:
             return None
         if not memory.incident and memory.incidents and shape.names_entities and not sentence.items("event"):
             choices = (
@@ -138,6 +138,14 @@ class Composer:
             windows, against = both_sides(sentence, windows, now)
         lines, thresholds, per = conditions.lines, conditions.thresholds, conditions.per
         return query.but(windows=windows, against=against, lines=lines, thresholds=thresholds, thresholds_per=per)
+
+    def _with_all_time(self, query: Query) -> Query:
+        """With no window a finding covers only recent logs, so "ever", or "why?" of all the logs, must name them."""
+        explains_all = self.base and not self.base.view.is_finding and self.base.covers_all_time and self.base.lines
+        is_asked_for = self._sentence.has("all_time") or (explains_all and "why" in self._sentence.values("diagnose"))
+        if query.windows or not is_asked_for or not (first := self._data.coverage.first):
+            return query
+        return query.but(windows=(Window(start=first.replace(second=0, microsecond=0)),))
 
     def _settled(self, query: Query) -> Query:
         if self._sentence.has("export") and query.view is View.COUNT:

@@ -166,7 +166,7 @@ class ConditionReader:
         name = dimension(unwanted)
         if item.stance == "drop" and set(getattr(base.lines, name)) == set(getattr(unwanted, name)):
             return replace(base, lines=base.lines.but(**{name: ()}))
-        is_replaced = self._sentence.says("except", "instead of", "rather than", "in place of") or (
+        is_replaced = "instead" in self._sentence.values("except") or (
             item.stance == "not" and self._sentence.has("switch")
         )
         if is_replaced and self._sentence.wanted("event"):

@@ -56,7 +56,7 @@ def _comparison(clues: Clues) -> Shape:
     if base and was_split and base.subject not in TIME_BUCKETS and not sentence.has("identifier", "row", "it"):
         subject = subject or base.subject
     counted = nouns.head()
-    measure = nouns.take(counted) if counted in nouns and sentence.spans[counted].plural else None
+    measure = nouns.take(counted) if counted is not None and sentence.spans[counted].plural else None
     if not (measure or sentence.items("event")):
         measure = clues.earlier_measure(subject or "")
     return Shape(View.COMPARE, subject, measure or clues.unit)
@@ -92,8 +92,12 @@ def _check_is_one_request(view: View, clues: Clues) -> None:
         others += ["rank"]
     if view in _OF_ALL_FAULTS and asked != {"incident"}:
         others += ["count", "lines"] + ["logs"] * sentence.has("show")
+    if view in _OF_ALL_FAULTS and (sentence.first("show") or 0) > (sentence.first("diagnose") or 0):
+        others += ["show"] * bool(sentence.items("event"))  # "what happened? show me the T3s"
     is_of_entities = nouns.led_by("which") is not None or sentence.has("who")
-    if is_of_entities and (view is View.COMPARE or (view in _OF_ALL_FAULTS and sentence.items("event"))):
+    if is_of_entities and (
+        view in (View.COMPARE, View.RECURRENCE) or (view in _OF_ALL_FAULTS and sentence.items("event"))
+    ):
         others += ["which", "who"]
     counts_entities = view is View.INCIDENTS and nouns.led_by("count") is not None
     second = having(sentence.spans, *others, *["count"] * counts_entities)
@@ -119,12 +123,14 @@ def carried_over(base: Query, shape: Shape, sentence: Sentence, knowledge: Knowl
 
 def fitted(query: Query, sentence: Sentence, data: Dataset) -> Query:
     """The query as its tool takes it. A condition that the tool would ignore is asked about."""
-    if query.view is View.CARD:
-        query = _of_one_modem(query, sentence, data)
+    types = data.knowledge.entities
+    is_of_a_device = any(not scope.excluded and not types[scope.entity_type].is_place for scope in query.scopes)
+    if query.view is View.CARD or (query.view is View.DIGEST and is_of_a_device):
+        query = _of_one_modem(query.but(view=View.CARD), sentence, data)
     name = _NAMES[query.view]
     if query.thresholds:
         raise unclear(f"{name} can't take a condition on how often something happened. Can you ask without it?")
-    subject = data.knowledge.entities.get(query.subject or "")
+    subject = types.get(query.subject or "")
     if query.subject in TIME_BUCKETS or (subject and (subject.level is None or subject.is_behind_modem)):
         raise unclear(f"{name} can be of modems, places or kinds of event. Which do you mean?")
     if query.view is View.DIGEST and len(query.windows) > 1:

@@ -7,7 +7,7 @@ from itertools import pairwise
 from orchestration.language.compose.sentence import Item, Sentence
 from orchestration.language.compose.shape import Shape
 from orchestration.language.compose.windows import Calendar
-from orchestration.language.grammar.time_values import TimePhrase
+from orchestration.language.grammar.times.values import TimePhrase
 from orchestration.language.problems import NotAQueryError, Problem, quote, unclear
 from orchestration.language.spans import having
 from tools.query import Threshold, Window

@@ -4,10 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import cast
 
 from config.knowledge import MODEM
 from orchestration.language.compose.sentence import Item, Sentence
-from orchestration.language.grammar.references import LAST_ROW, THE_INCIDENT
+from orchestration.language.grammar.references import LAST_ROW, THE_INCIDENT, NthIncident
 from orchestration.language.memory import Episode, Memory
 from orchestration.language.problems import Choice, NotAQueryError, Problem, quote, reworded, unclear
 from orchestration.language.spans import Span
@@ -137,12 +138,12 @@ class ScopeReader:
 
     def _incident(self, item: Item) -> Episode | None:
         """None when the last table was of something else."""
-        memory, number = self._memory, item.span.value
+        memory, number = self._memory, cast(int, item.span.value)
         incidents = memory.incidents if memory else []
-        if not incidents and number != THE_INCIDENT:
+        if not (isinstance(number, NthIncident) or (memory and incidents and not memory.table)):
             return None
-        if memory and memory.incident and number == THE_INCIDENT and item.is_wanted:
-            return memory.incident
+        if number == THE_INCIDENT and memory and item.is_wanted and (memory.incident or len(incidents) == 1):
+            return memory.incident or incidents[0]
         is_one_of_them = 0 < number <= len(incidents) or number == LAST_ROW
         if not is_one_of_them or not item.is_wanted or len(self._sentence.items("row")) > 1:
             raise unclear("Which incident? Ask what happened, and then name one by its number, as in “#1”.")

@@ -18,12 +18,12 @@ def count(clues: Clues) -> Shape:
     hows = [i for i, span in enumerate(sentence.spans) if span.role == "count" and span.words.startswith("how")]
     if len({nouns.head(index) for index in hows}) > 1:
         raise unclear("That is two questions in one. Ask them one at a time, or ask for a count “by kind”.")
-    if sentence.says("count", "how often", "how frequently"):
+    if "occurrences" in sentence.values("count"):
         return Shape(View.COUNT)
     head = _counted(clues, asking)
     if head in nouns:
         return Shape(View.COUNT, nouns.take(head))
-    if sentence.says("count", "how big", "size of") or (head is not None and clues.is_predicate(asking, head)):
+    if "size" in sentence.values("count") or (head is not None and clues.is_predicate(asking, head)):
         return Shape(View.COUNT, clues.earlier_entity or MODEM)
     if head is not None or not base:
         return Shape(View.COUNT, measure=clues.unit)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
-from orchestration.language.grammar.time_values import DAY, Clock, Point, TimePhrase, midnight
+from orchestration.language.grammar.times.values import DAY, Clock, Point, TimePhrase, midnight
 from orchestration.language.problems import Choice, reworded, unclear
 from tools.query import Window
 

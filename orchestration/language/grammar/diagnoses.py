@@ -1,6 +1,6 @@
 """Asking for a finding: "any outages?", "how is X doing?", "versus yesterday". Each becomes a `diagnose` span."""
 
-from orchestration.language.grammar.references import THE_INCIDENT
+from orchestration.language.grammar.references import THE_INCIDENT, NthIncident
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
 
@@ -19,7 +19,7 @@ def _one_of_the_incidents(match: Match, around: Surroundings) -> Spans | None:
     if word.value != "incident" or word.plural:
         return None
     return match.become(
-        "row", THE_INCIDENT if match.has("that") else match.value("ordinal") or match.value("number", 1)
+        "row", THE_INCIDENT if match.has("that") else NthIncident(match.value("ordinal") or match.value("number", 1))
     )
 
 
@@ -27,6 +27,7 @@ def _one_of_the_incidents(match: Match, around: Surroundings) -> Spans | None:
     "(?<! chatter) chatter (?! chatter)",
     "(any|article|which|rank|latest|last) (unknown|event|identifier)? chatter (?! chatter)",
     "(?<! [^ stop comma]) chatter (?= on|in|at|time)",
+    "(when|unsupported|show|which) (is|has)? the chatter (?! chatter)",
 )
 def _incidents(match: Match, around: Surroundings) -> Spans | None:
     """ "The outage" is talk, or a period."""
@@ -37,7 +38,10 @@ def _incidents(match: Match, around: Surroundings) -> Spans | None:
 @rules.on("^ .* chatter .* $")
 def _digest(match: Match, around: Surroundings) -> Spans | None:
     """ "A summary of T3s by node" is a breakdown, and "for the handover" a purpose."""
-    index = next((i for i, span in enumerate(match) if span.role == "chatter" and span.value == "digest"), None)
+    index = next(
+        (i for i, span in enumerate(match) if (span.role, span.value, span.plural) == ("chatter", "digest", False)),
+        None,
+    )
     if index is None or match.has("count", "rank", "split", "periodic", "per", "by", "noun", "lines", "diagnose"):
         return None
     lead = without(match[:index], "the", "article", "speaker", "time", "unknown")
@@ -55,6 +59,11 @@ def _digest(match: Match, around: Surroundings) -> Spans | None:
 )
 def _how_is_it(match: Match, around: Surroundings) -> Spans:
     return [_asking(match[0], "health")]
+
+
+@rules.on("(?<! [^ stop comma]) is the? (identifier|it|everywhere) now? (down|unknown) (?= stop|now|$)")
+def _is_it_down(match: Match, around: Surroundings) -> Spans | None:
+    return [*match[:-1], _asking(match[-1], "health")] if match.has("down") or match[-1].value == "symptom" else None
 
 
 rules.delete(f"how (?= {_IN_CLAUSE}* diagnose)")
@@ -75,23 +84,21 @@ def _than_usual(match: Match, around: Surroundings) -> Spans:
 rules.rename("unknown", "usual")
 
 
-@rules.on(
-    "(versus|than|compare|worse_than|on) (to|with|on|in|for|at|the|it|is|then)* (time|shift)",
-    f"(?<= versus) {_IN_CLAUSE}* time (and|with|to) (on|the|then)* (time|shift)",
-)
+@rules.on(f"versus {_IN_CLAUSE}* time (and|with|to) (on|the|then)* (time|shift)")
+def _two_periods(match: Match, around: Surroundings) -> Spans:
+    """ "compare T3s today with yesterday"."""
+    end = match.index(having(match[:-1], "time")[-1]) + 1
+    return [_asking(match[0], "compare"), *match[1:end], match[-1].but(role="against")]
+
+
+@rules.on("(versus|than|compare|worse_than|on) (to|with|on|in|for|at|the|it|is|then)* (time|shift) (?! .* versus time)")
 def _against(match: Match, around: Surroundings) -> Spans | None:
     """ "More than 2 hours" and "more than a day ago" compare nothing."""
-    period = match[-1]
-    names_a_period = period.role == "shift" or not (period.value.first.moment or period.value.first.is_bare_length)
-    if having(match[:-1], "time"):
-        return [
-            *match[: match.index(having(match, "time")[0]) + 1],
-            _asking(period, "compare"),
-            period.but(role="against"),
-        ]
-    if not names_a_period or (match[0].role == "on" and match[0].value != "against"):
+    lead, period = match[0], match[-1]
+    is_a_length = period.role == "time" and (period.value.first.moment or period.value.first.is_bare_length)
+    if (is_a_length and lead.role != "versus") or (lead.role == "on" and lead.value != "against"):
         return None
-    return [_asking(match[0], "compare"), period.but(role="against")]
+    return [_asking(lead, "compare"), period.but(role="against")]
 
 
 @rules.on("^ .* returned .* $")

@@ -76,7 +76,7 @@ def _event_id(match: Match, around: Surroundings) -> Spans:
 
 @rules.on("(containing|search) (the|search|logs|lines|for|in|stop|is|containing)* text", "text (search|containing)?")
 def _text(match: Match, around: Surroundings) -> Spans:
-    is_request = match[0].role != "text" and match[0].words.startswith(("grep", "search", "look"))
+    is_request = match[0].role != "text" and match[0].value == "request"
     request = [match[0].but(role="show")] if is_request else []
     event = match.one("text").but(role="event", value=LineFilter(texts=(match.value("text"),)))
     return [*request, *having(match, "logs", "lines"), event]

@@ -5,15 +5,14 @@ from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Spans, without
 from tools.query import TIME_BUCKETS
 
-LAST_ROW, THE_INCIDENT = -1, -2
+
+class NthIncident(int):
+    """A row's number that can only be an incident's, whatever table has been shown since."""
+
+
+LAST_ROW, THE_INCIDENT = -1, NthIncident(-2)
 PERIODS = ("period", "incident")  # talk that may also name a period
 _PAUSE = "(comma|stop|dash|not|speaker|or)"
-_DROPPED_BY_WORD = {
-    **dict.fromkeys(("window", "range", "timeframe", "frame"), "time"),
-    **dict.fromkeys(("threshold", "cutoff"), "threshold"),
-    "limit": "limit",
-    "exclusion": "exclusion",
-}
 
 rules: Rules[Surroundings] = Rules()
 
@@ -122,8 +121,7 @@ def _drop_filter(match: Match, around: Surroundings) -> Spans:
     elif match.has("search", "containing"):
         what = "text"
     else:
-        word = match[-1].words.removesuffix("s")
-        what = match.value("noun") or _DROPPED_BY_WORD.get(word, "filters" if match[-1].plural else "filter")
+        what = match.value("noun") or match[-1].value or ("filters" if match[-1].plural else "filter")
     return match.become("all_time") if what == "time" else match.become("undo", what)
 
 
@@ -147,7 +145,7 @@ def _leave_out(match: Match, around: Surroundings) -> Spans:
 @rules.on("(for|on) (the|speaker|article|that) (unknown|time)* chatter+ (?= stop|comma|dash|$)")
 def _purpose(match: Match, around: Surroundings) -> Spans | None:
     """ "... for the weekly report", "... on the account"."""
-    is_purpose = match.has("for") or match[-1].words in ("account", "acct")
+    is_purpose = match.has("for") or match[-1].value == "account"
     return [] if is_purpose and match[-1].value not in PERIODS else None
 
 

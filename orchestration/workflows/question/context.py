@@ -46,6 +46,9 @@ class QuestionContext(Context):
     unmet: list[Need] = Field(default_factory=list)
     fallback: str | None = None  # why the rules took over
     suggested_by: str | None = None  # the planner whose model reworded the question
+    invites_insight: bool = False
+    insight: str = ""
+    next_questions: list[str] = Field(default_factory=list)
     model_calls: int = 0
     model_seconds: float = 0
 

@@ -22,13 +22,12 @@ from tools.query import View
 
 class Conversations:
     def __init__(self, folder: DataFolder, settings: Settings) -> None:
-        overrides = settings.state_visit_overrides
-        if turns := overrides.get("choose_need"):
-            overrides = {"try_need": turns} | overrides  # the two states are one loop
         self._journal = RunJournal(folder)
         self._threads = Threads(folder)
         self._runner = Runner(
-            QUESTION, self._journal, Limits(settings.workflow_timeout, settings.state_visits, overrides)
+            QUESTION,
+            self._journal,
+            Limits(settings.workflow_timeout, settings.state_visits, settings.state_visit_overrides),
         )
         self._locks: WeakValueDictionary[str, threading.Semaphore] = WeakValueDictionary()
         self._locks_guard = threading.Lock()

@@ -11,6 +11,7 @@ from orchestration.report.comparison import comparison_answer
 from orchestration.report.digest import digest_answer
 from orchestration.report.glossary import glossary_answer
 from orchestration.report.incidents import incidents_answer
+from orchestration.report.next_questions import after_comparison, after_incidents, after_trend
 from orchestration.report.rates import rates_answer
 from orchestration.report.recurrence import recurrence_answer
 from orchestration.report.trend import trend_answer
@@ -33,15 +34,16 @@ Found = TypeVar("Found")
 class Finder(Generic[Found]):
     tool: Callable[[Query, Dataset, datetime], Found]
     report: Callable[[Query, Found, Dataset], Answer]
+    next_questions: Callable[[Found], list[str]] | None = None
 
 
 FINDERS: dict[Need, Finder[Any]] = {
-    Need.FIND_INCIDENTS: Finder(find_incidents, incidents_answer),
+    Need.FIND_INCIDENTS: Finder(find_incidents, incidents_answer, after_incidents),
     Need.CHECK_MODEM: Finder(modem_card, card_answer),
-    Need.COMPARE: Finder(compare, comparison_answer),
+    Need.COMPARE: Finder(compare, comparison_answer, after_comparison),
     Need.WORK_OUT_RATES: Finder(rates_per_modem, rates_answer),
     Need.CHECK_RECURRENCE: Finder(recurrence, recurrence_answer),
-    Need.FIND_TRENDS: Finder(getting_worse, trend_answer),
+    Need.FIND_TRENDS: Finder(getting_worse, trend_answer, after_trend),
     Need.HAND_OVER: Finder(hand_over, digest_answer),
     Need.EXPLAIN: Finder(look_up, glossary_answer),
 }

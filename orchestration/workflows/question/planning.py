@@ -2,6 +2,7 @@
 
 from orchestration.language.problems import Choice, Problem, quoted
 from orchestration.language.reader import Reading
+from orchestration.machine.runner import MAX_STEPS
 from orchestration.machine.states import State, Transition
 from orchestration.planners import state_driven
 from orchestration.planners.hybrid import plan_by_model
@@ -32,6 +33,8 @@ class PlanState(QuestionState):
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         if not context.query:
             return self._rescue(context.but(), deps)
+        if context.progress:
+            return _by_rules(context, "the model used up its steps")
         if (
             context.plan
             and context.plan.planner == "rules"
@@ -96,7 +99,8 @@ class ChooseNeed(QuestionState):
     """Shows the model what has been found so far, and lets it pick the next need."""
 
     name = "choose_need"
-    visits = state_driven.MAX_TURNS
+    visits = 5
+    on_limit = "plan"
     transitions = (
         Transition("execute", "it picked an output, or the rules took over", lambda context: context.plan),
         Transition("try_need", "it picked a filter"),
@@ -112,8 +116,6 @@ class ChooseNeed(QuestionState):
             return _by_rules(context, str(error))
         if isinstance(step, Plan):
             return context.but(plan=step, progress=None)
-        if step.turns >= deps.settings.state_visit_overrides.get(self.name, state_driven.MAX_TURNS):
-            return _by_rules(context, "the model used up its steps")
         return context.but(progress=step)
 
 
@@ -121,7 +123,7 @@ class TryNeed(QuestionState):
     """Counts what the filters chosen so far match."""
 
     name = "try_need"
-    visits = state_driven.MAX_TURNS
+    visits = MAX_STEPS  # choose_need limits the loop
     optional = True
     transitions = (Transition("choose_need", "always"),)
 

@@ -8,10 +8,12 @@ from orchestration.machine.states import END, Transition
 from orchestration.machine.workflow import Workflow
 from orchestration.report.answers import answer_for, answer_for_problem
 from orchestration.report.small_print import freshness
+from orchestration.workflows.question.advising import Insight, Recommendation, has_next_questions
 from orchestration.workflows.question.context import Finding, QuestionContext, QuestionDeps
 from orchestration.workflows.question.findings import FINDERS
 from orchestration.workflows.question.planning import ChooseNeed, PlanState, QuestionState, TryNeed
 from tools.analysis.needs import needs_of, run_tools
+from tools.diagnosis.concentration import may_be_concentrated
 from tools.query import View
 
 _NO_LOGS = Problem(status="declined", message="I have no logs yet. Load some with `modembot ingest PATH`.")
@@ -47,14 +49,21 @@ class Execute(QuestionState):
 
     name = "execute"
     on_error = "plan"
-    transitions = (Transition("report", "always"),)
+    transitions = (
+        Transition("insight", "one modem or place may stand out", lambda context: context.invites_insight),
+        Transition("recommendation", "a finding can be taken further", has_next_questions),
+        Transition("report", "there is nothing to add"),
+    )
 
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         assert context.plan and context.query
         if need := next((need for need in context.plan.needs if need in FINDERS), None):
             found = FINDERS[need].tool(context.query, deps.data, context.now)
             return context.but(finding=Finding(need=need, found=found))
-        return context.but(result=run_tools(context.plan.needs, context.query, deps.data))
+        result = run_tools(context.plan.needs, context.query, deps.data)
+        return context.but(
+            result=result, invites_insight=may_be_concentrated(context.query, result, deps.data), insight=""
+        )
 
 
 class Report(QuestionState):
@@ -79,6 +88,8 @@ class Report(QuestionState):
             answer = failure(context)
         if answer.status == "answered":
             answer.notes += context.reading.remarks
+            answer.insight = answer.insight or context.insight
+            answer.examples += context.next_questions
             answer.export, answer.knows_rpds = context.reading.exports, bool(deps.data.names("rpd", 1))
         zone = context.query.zone if context.query else context.zone
         if not (context.query and context.query.view is View.EXPLAIN):
@@ -130,5 +141,16 @@ def failure(context: QuestionContext) -> Answer:
 QUESTION = Workflow(
     "question",
     QuestionContext,
-    [InitialEvaluation(), PlanState(), ChooseNeed(), TryNeed(), Execute(), Report(), Evaluation(), Clarify()],
+    [
+        InitialEvaluation(),
+        PlanState(),
+        ChooseNeed(),
+        TryNeed(),
+        Execute(),
+        Insight(),
+        Recommendation(),
+        Report(),
+        Evaluation(),
+        Clarify(),
+    ],
 )

@@ -122,7 +122,7 @@ def test_what_is_out_of_scope_is_declined_with_examples_that_work(plant, questio
 
 
 def test_help_is_about_the_operators_own_plant(plant):
-    assert f"show the logs for {A}" in plant.ask("help").examples
+    assert f"how is {A} doing?" in plant.ask("help").examples
 
 
 def test_an_unseen_identifier_is_never_a_zero_and_its_near_matches_can_be_chosen(plant):

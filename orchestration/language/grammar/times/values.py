@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Literal
+from typing import Any, Literal
+
+from orchestration.language.spans import Match, Spans
 
 DAY = timedelta(days=1)
 
@@ -46,6 +48,10 @@ class TimePhrase:
     first: Point
     second: Point | None = None
     length: timedelta | None = None  # as in "the two hours before noon"
+
+
+def as_point(match: Match, **named: Any) -> Spans:
+    return match.become("point", Point(**named))
 
 
 def midnight(day: date, now: datetime) -> datetime:

@@ -1,0 +1,151 @@
+"""Numbers in words, lengths of time, and the stretches that reach up to now."""
+
+import re
+from datetime import datetime, timedelta
+
+from orchestration.language.grammar.times.values import DAY, Point, TimePhrase, ago, as_point, midnight
+from orchestration.language.spans import Match, Rules, Spans
+
+_UNITS = {
+    "minute": timedelta(minutes=1),
+    "hour": timedelta(hours=1),
+    "day": timedelta(days=1),
+    "week": timedelta(weeks=1),
+    "month": timedelta(days=30),
+    "year": timedelta(days=365),
+}
+_LONGEST = timedelta(days=365 * 50)
+
+rules: Rules[datetime] = Rules()  # the context is now, in the question's zone
+
+
+@rules.on("number (number|one)")
+def _twenty_four(match: Match, now: datetime) -> Spans | None:
+    tens, units = match[0].value, match[1].value or 1
+    is_spelled = match[0].words.isalpha() and match[1].words.isalpha()
+    return match.become("number", tens + units) if is_spelled and tens >= 20 and units < 10 else None
+
+
+rules.rename(
+    "number", "one (?= unit|meridiem|oclock|times|or_more|or_fewer)", "(?<= compare) (one|article single?)", value=1
+)
+rules.rename("number", "article? few (?= unit)", value=3)
+
+
+@rules.on("half article? number")
+def _half_a_dozen(match: Match, now: datetime) -> Spans | None:
+    return match.become("number", 6) if match[-1].value == 12 else None
+
+
+@rules.on("(quarter|half) (last|after|to) (number|one)", "(number|one) number")
+def _spoken_clock(match: Match, now: datetime) -> Spans | None:
+    """ "quarter past eight", "four thirty"."""
+    if match.has("quarter", "half"):
+        hour, minute = match[-1].value or 1, 30 if match.has("half") else 15
+        hour, minute = ((hour - 2) % 12 + 1, 60 - minute) if match.has("to") else (hour, minute)
+    else:
+        hour, minute = match[0].value or 1, match[1].value
+    if hour not in range(1, 13) or minute not in range(10, 60) or not match[-2].words.isalpha():
+        return None
+    return [match.become("written_clock")[0].but(words=f"{hour}:{minute}")]
+
+
+@rules.on("last number (?= stop|comma|on|for|in|$)")
+def _last_twenty_four(match: Match, now: datetime) -> Spans | None:
+    return [*match, match[1].but(role="unit", value="hour")] if match[1].value in (24, 48, 72) else None
+
+
+@rules.on("all_time of")
+def _since_the_start_of(match: Match, now: datetime) -> Spans | None:
+    return [match[0].but(role="since"), match[1].but(role="start_of")] if match[0].words.startswith("since") else None
+
+
+@rules.on("number last unit")
+def _three_last_days(match: Match, now: datetime) -> Spans:
+    return [match[1], match[0], match[2]]
+
+
+@rules.on("part", "(?<= on|number|all) weekday")
+def _recurring(match: Match, now: datetime) -> Spans | None:
+    return match.become("unknown") if match[0].plural else None  # "mornings", "on Mondays"
+
+
+@rules.on("instant")
+def _instant(match: Match, now: datetime) -> Spans:
+    try:
+        moment = datetime.fromisoformat(match[0].words.upper())
+    except ValueError:
+        return match.become("unknown")
+    return as_point(match, moment=moment) if 1970 < moment.year < 2200 else match.become("unknown")
+
+
+@rules.on(
+    "(?<! rank|which) number (and article half)? all? unit (and article half)?",
+    "article? half of? article? unit",
+    "article? unit and article half",
+    "article unit (?= ago)",
+    "(?<= last) all? unit",
+)
+def _duration(match: Match, now: datetime) -> Spans | None:
+    number = match.value("number", 0 if match.has("half") and not match.has("and") else 1)
+    if match.one("unit").value == "hour" and re.fullmatch(r"[012]\d[0-5]\d", match[0].words):
+        return match[:1]  # "0600 hrs"
+    length = (number + 0.5 * match.has("half")) * _UNITS[match.one("unit").value].total_seconds()
+    if not 0 < length <= _LONGEST.total_seconds():
+        return match.become("unknown")
+    return match.become("duration", timedelta(seconds=length))
+
+
+@rules.on("duration and? duration")
+def _hours_and_minutes(match: Match, now: datetime) -> Spans | None:
+    larger, smaller = match[0].value, match[-1].value
+    return match.become("duration", larger + smaller) if smaller < min(larger, DAY) else None
+
+
+@rules.on("duration ago")
+def _ago(match: Match, now: datetime) -> Spans:
+    length = match[0].value
+    is_days = match[0].words.split()[-1][0] in "dw"
+    return as_point(match, moment=ago(now, length), day=now.date() - length if is_days else None)
+
+
+@rules.on("(last|recently|latest) duration", "duration (?! before|after)")
+def _rolling(match: Match, now: datetime) -> Spans:
+    return as_point(match, stretch=(ago(now, match[-1].value), now), is_bare_length=len(match) == 1)
+
+
+@rules.on("recently")
+def _recently(match: Match, now: datetime) -> Spans:
+    return match.become("recently", TimePhrase("at", Point(stretch=(ago(now, DAY), now))))
+
+
+@rules.on("(that|now) unit", "start_of (the|that)? unit")
+def _so_far(match: Match, now: datetime) -> Spans | None:
+    today = now.date()
+    starts = {
+        "hour": now.replace(minute=0, second=0, microsecond=0),
+        "day": midnight(today, now),
+        "week": midnight(today - today.weekday() * DAY, now),
+        "month": midnight(today.replace(day=1), now),
+        "year": midnight(today.replace(month=1, day=1), now),
+    }
+    start = starts.get(match[-1].value)
+    return as_point(match, stretch=(start, now)) if start and match[0].words != "that" else None
+
+
+@rules.on("(?<! last|of|per|by|article|which|rank) (the|all)* unit (?! of|before|after)")
+def _the_week(match: Match, now: datetime) -> Spans | None:
+    """ "the whole week", "week to date"."""
+    return (
+        _so_far(Match([match[0].but(words="this"), match[-1]]), now)
+        if match[-1].value == "week" and not match[-1].plural
+        else None
+    )
+
+
+@rules.on("(last|that)? weekend")
+def _weekend(match: Match, now: datetime) -> Spans:
+    saturday = now.date() - (now.weekday() - 5) % 7 * DAY
+    if match[0].words == "last" and now.weekday() >= 5:
+        saturday -= 7 * DAY
+    return as_point(match, stretch=(midnight(saturday, now), midnight(saturday + 2 * DAY, now)))

@@ -1,0 +1,40 @@
+"""The optional states that add to an answer: what stands out in it, and what to ask next."""
+
+from orchestration.machine.states import Transition
+from orchestration.report.insight import insight_line
+from orchestration.report.wording import Wording
+from orchestration.workflows.question.context import QuestionContext, QuestionDeps
+from orchestration.workflows.question.findings import FINDERS
+from orchestration.workflows.question.planning import QuestionState
+from tools.diagnosis.concentration import find_concentration
+
+
+def has_next_questions(context: QuestionContext) -> bool:
+    return bool(context.finding and FINDERS[context.finding.need].next_questions)
+
+
+class Insight(QuestionState):
+    """Looks for the one modem or place that most of the result comes from."""
+
+    name = "insight"
+    optional = True
+    transitions = (Transition("report", "always"),)
+
+    def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
+        assert context.query and context.result
+        found = find_concentration(context.query, context.result, deps.data)
+        return context.but(insight=insight_line(found, Wording(deps.data.knowledge))) if found else context
+
+
+class Recommendation(QuestionState):
+    """Chooses the questions that would take a finding further."""
+
+    name = "recommendation"
+    optional = True
+    transitions = (Transition("report", "always"),)
+
+    def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
+        assert context.finding
+        recommend = FINDERS[context.finding.need].next_questions
+        assert recommend
+        return context.but(next_questions=recommend(context.finding.found))
