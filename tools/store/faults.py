@@ -15,6 +15,7 @@ from tools.store.rows import milliseconds
 from tools.store.statement import Selection
 
 Ints = NDArray[np.int64]
+Floats = NDArray[np.float64]
 
 HISTORY_HOURS = 64  # one bit each in a UInt64
 _MODEM = "MACStringToNum(line.modem)"

@@ -6,16 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from tools.diagnosis.search.plant import Plant
-from tools.store.faults import History, Hits, Ints
-
-Floats = NDArray[np.float64]
+from tools.diagnosis.search.stretches import HICCUP_MINUTES
+from tools.store.faults import Floats, History, Hits, Ints
 
 # Until the logs show otherwise, a modem has a fault of one family in three hours of a hundred.
 _TYPICAL_SHARE, _LEAST_SHARE, _MOST_SHARE = 0.03, 0.0001, 0.95
 _PRIOR_HOURS = 2  # how many hours with faults it takes for a neighbourhood's own record to count as much as the plant's
 _LEAST_REPEAT, _MOST_REPEAT = 0.1, 0.99
 _LONG_BURST_HOURS, _LOUD = 6, 4
-_BURST_MINUTES = 5  # one hiccup's faults spread this far
 
 
 def run_starts(*columns: Ints, beyond: int = 1) -> NDArray[np.bool_]:
@@ -85,7 +83,7 @@ class Baseline:
         own_active = self._active[modems] - _between(active_left_out, modems, modems)
         share = np.clip(np.maximum(share, (own_active - 1) / max(hours, 1)), _LEAST_SHARE, _MOST_SHARE)
 
-        length = (end - start + _BURST_MINUTES) / 60
+        length = (end - start + HICCUP_MINUTES) / 60
         length *= 1 + min(length / max(hours, 1), 1)  # a baseline little longer than the stretch may well be too low
         chance = 1 - (1 - share) ** length
         own_hits = (self._hits[modems] - _between(left_out, modems, modems)) / max(hours, 1) * length
@@ -121,21 +119,3 @@ class Baseline:
 
 def _between(ordered: Ints, low: int | Ints, high: int | Ints) -> Ints:
     return np.asarray(np.searchsorted(ordered, high, "right") - np.searchsorted(ordered, low))
-
-
-def densest_stretch(minutes: Ints, weights: Floats, rate: float, longest: int) -> tuple[int, int, float]:
-    """The start, end and score of the stretch that is least likely at the usual rate a minute.
-
-    For a given rise in the rate, a stretch's log likelihood ratio is a sum over its hits less a cost for its length,
-    so the best one comes from a running minimum. Several rises are tried at once.
-    """
-    by_minute = np.bincount(minutes - minutes.min(), weights)
-    minutes, weights = np.flatnonzero(by_minute) + minutes.min(), by_minute[by_minute > 0]
-    rises = 4.0 ** np.arange(1, 10)[:, None]
-    gain, cost = np.log(rises), (rises - 1) * rate
-    through = gain * np.cumsum(weights) - cost * (minutes - minutes[0])
-    before = through - gain * weights
-    scores = through - np.minimum.accumulate(before, axis=1) - cost * _BURST_MINUTES
-    rise, last = np.unravel_index(scores.argmax(), scores.shape)
-    start, end = int(minutes[before[rise, : last + 1].argmin()]), int(minutes[last]) + 1
-    return start, min(end, start + longest), float(scores[rise, last])

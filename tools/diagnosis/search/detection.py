@@ -1,20 +1,17 @@
 """From faults to episodes: one for each thing that went wrong. Nothing here reads the store."""
 
 from dataclasses import dataclass, field
-from datetime import timedelta
 from math import log
 
 import numpy as np
 
 from tools.diagnosis.causes import FAMILIES, family_of
-from tools.diagnosis.incident import SETTLING_TIME
-from tools.diagnosis.search.baseline import Baseline, Floats, KnownTime, run_starts, taken
+from tools.diagnosis.search.baseline import Baseline, KnownTime, run_starts, taken
 from tools.diagnosis.search.modem_bursts import modem_bursts
-from tools.diagnosis.search.place_bursts import Burst, PlaceSearch
+from tools.diagnosis.search.place_bursts import SETTLING_MINUTES, Burst, PlaceSearch
 from tools.diagnosis.search.plant import Element, Plant
-from tools.store.faults import History, Hits, Ints
+from tools.store.faults import Floats, History, Hits, Ints
 
-_SETTLING_MINUTES = SETTLING_TIME // timedelta(minutes=1)
 _SHORTEST_HISTORY = 6  # hours; with less, faults that never let up can't be called chronic
 _MOSTLY = 0.6
 _NO_COINCIDENCE = 12.0  # a log likelihood ratio
@@ -86,7 +83,7 @@ def _grouped(bursts: list[tuple[int, Burst]], plant: Plant) -> list[list[tuple[i
 
 
 def _is_part_of(weaker: Burst, stronger: Burst, plant: Plant) -> bool:
-    if not weaker.overlaps(stronger, _SETTLING_MINUTES):
+    if not weaker.overlaps(stronger, SETTLING_MINUTES):
         return False
     if weaker.element == stronger.element:
         return True
@@ -111,7 +108,7 @@ def _shared_episode(group: list[tuple[int, Burst]], seen: Observations, family: 
 def _lone_episodes(hits: Hits, seen: Observations, longest: int) -> list[Episode]:
     spans: list[list[int]] = []
     for burst in sorted(modem_bursts(hits, seen.events(hits), seen.active_hours(hits), seen.known.total, longest)):
-        if spans and spans[-1][0] == burst.modem and burst.start <= spans[-1][2] + _SETTLING_MINUTES:
+        if spans and spans[-1][0] == burst.modem and burst.start <= spans[-1][2] + SETTLING_MINUTES:
             spans[-1][2] = max(burst.end, spans[-1][2])
         else:
             spans.append(list(burst))

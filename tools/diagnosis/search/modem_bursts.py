@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from tools.diagnosis.search.baseline import Floats, densest_stretch, run_starts
-from tools.store.faults import Hits, Ints
+from tools.diagnosis.search.baseline import run_starts
+from tools.diagnosis.search.stretches import densest_stretch
+from tools.store.faults import Floats, Hits, Ints
 
 _FEWEST_EVENTS = 12
 _LEAST_RISE = 6.0  # over the modem's own average
@@ -38,7 +39,9 @@ def modem_bursts(hits: Hits, events: Floats, active: Ints, known_hours: float, l
             minutes = hits.minute[rows]
             rate = max(other_events / max(other_hours, 1), _LEAST_RATE) / 60
             # The rate still holds the burst itself, which matters when there is little else.
-            start, end, _ = densest_stretch(minutes, hits.events[rows] * 1.0, rate * min(1, other_hours / 48), longest)
+            rate *= min(1, max(other_hours, 1) / 48)
+            start, end, _ = densest_stretch(minutes, hits.events[rows] * 1.0, rate, _LONGEST_LULL)
+            end = min(end, start + longest)
             inside = (minutes >= start) & (minutes < end)
             seen, hours = int(hits.events[rows[inside]].sum()), (end - 1) // 60 - start // 60 + 1
             other_events, other_hours = other_events - seen, other_hours - hours

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from datetime import timedelta
 from math import log
 
 import numpy as np
 
-from tools.diagnosis.search.baseline import Baseline, Floats, densest_stretch
+from tools.diagnosis.incident import SETTLING_TIME
+from tools.diagnosis.search.baseline import Baseline
 from tools.diagnosis.search.plant import Element, Plant
 from tools.diagnosis.search.screening import FEWEST_MODEMS, suspects
-from tools.store.faults import Ints
+from tools.diagnosis.search.stretches import densest_stretch
+from tools.store.faults import Floats, Ints
 
 # Scores are log likelihood ratios. A plant with more places has more coincidences, so its bar is higher.
 _BAR = 11.5
@@ -20,6 +23,7 @@ _MOST_FOR_REPEATS = 50.0  # so that one modem, however loud, can't convict its n
 _BENEFIT_OF_DOUBT = 2.0  # for the narrower of two places
 _TOGETHER_MINUTES, _TOO_MANY_FOR_CHANCE, _NEARLY_ALL = 5, 3, 0.75
 _STRAGGLER_MINUTES, _LOUD_SHARE = 10, 0.2
+SETTLING_MINUTES = SETTLING_TIME // timedelta(minutes=1)
 _FOREVER = 2**32
 
 
@@ -65,10 +69,12 @@ class PlaceSearch:
         for _ in range(3):  # the densest stretch may be the work of a single modem
             if len(rows) < FEWEST_MODEMS:
                 break
-            start, end, rough_score = densest_stretch(self._hits.minute[rows], self._weights[rows], rate, self._longest)
+            start, end, rough_score = densest_stretch(
+                self._hits.minute[rows], self._weights[rows], rate, SETTLING_MINUTES
+            )
             if rough_score < self._bar - _LENIENCE:
                 break
-            burst = self._judge(element, self._plant.members(element), start, end)
+            burst = self._judge(element, self._plant.members(element), start, min(end, start + self._longest))
             if burst and burst.score >= self._bar:
                 return burst
             modems, hits = np.unique(self._hits.modem[self._during(rows, start, end)], return_counts=True)
@@ -99,21 +105,25 @@ class PlaceSearch:
             return None
         return Burst(element, start, end, score, affected)
 
-    def _narrowest(self, burst: Burst) -> Iterator[Burst]:
+    def _narrowest(self, burst: Burst) -> list[Burst]:
+        """The burst itself if it is one event, or else the separate ones below it."""
         children = self._plant.below(burst.element)
         found = (self._strongest(child, burst.start, burst.end) for child in children if child in self._suspects)
         parts = [part for part in found if part]
-        if not parts or self._is_one_event(burst, parts, children):
-            yield burst
-            return
-        for part in parts:
-            # It may have begun earlier than the others, or gone on longer.
-            whole = self._strongest(part.element, 2 * part.start - part.end, 2 * part.end - part.start)
-            yield from self._narrowest(whole if whole and whole.overlaps(part) else part)
+        if not parts or _began_together(parts, _TOO_MANY_FOR_CHANCE):
+            return [burst]
+        separate = [narrowest for part in parts for narrowest in self._narrowest(self._in_full(part))]
+        return [burst] if self._is_one_event(burst, separate, children) else separate
+
+    def _in_full(self, part: Burst) -> Burst:
+        """It may have begun earlier than the wider burst that it was found in, or gone on longer."""
+        whole = self._strongest(part.element, 2 * part.start - part.end, 2 * part.end - part.start)
+        return whole if whole and whole.overlaps(part) else part
 
     def _is_one_event(self, burst: Burst, parts: list[Burst], children: list[Element]) -> bool:
         """Each separate incident must clear the bar, so one wide cause beats several narrow ones that fit as well."""
-        if _began_together(parts, len(children)):
+        is_everywhere = {part.element for part in parts} == set(children)
+        if _began_together(parts, 2 if is_everywhere else _TOO_MANY_FOR_CHANCE):
             return True
         # Modems whose narrower place is unknown can't speak for either side, unless they are most of the burst.
         placed = np.sort(np.concatenate([self._plant.members(child) for child in children]))
@@ -128,8 +138,8 @@ class PlaceSearch:
         self.unexplained[self._during(rows, burst.start - _STRAGGLER_MINUTES, burst.end + _STRAGGLER_MINUTES)] = False
 
 
-def _began_together(parts: list[Burst], children: int) -> bool:
+def _began_together(parts: list[Burst], fewest: int) -> bool:
     """One fault may hurt the places below it very unequally. Separate faults don't start in the same minutes."""
     starts = np.sort([part.start for part in parts])
     together = int((np.abs(starts - starts[(len(starts) - 1) // 2]) <= _TOGETHER_MINUTES).sum())
-    return together >= max(2, min(children, _TOO_MANY_FOR_CHANCE), _NEARLY_ALL * len(parts))
+    return together >= max(fewest, _NEARLY_ALL * len(parts))

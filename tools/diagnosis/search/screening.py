@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from tools.diagnosis.search.baseline import Floats, run_starts
+from tools.diagnosis.search.baseline import run_starts
 from tools.diagnosis.search.plant import Element, Plant
-from tools.store.faults import Hits
+from tools.store.faults import Floats, Hits
 
 FEWEST_MODEMS = 3
 
