@@ -1,6 +1,8 @@
 """Every shape of file gives the same events."""
 
 import json
+import re
+from pathlib import Path
 
 import pytest
 
@@ -127,6 +129,13 @@ def test_a_table_of_many_modems_names_them_in_its_columns(tmp_path):
     assert (len(log.identities), log.records[0].repeats) == (3, 1200)
 
 
+def test_a_virtual_cmts_body_with_a_column_for_each_key(tmp_path):
+    row = {"time": NINE, "Severity": "INFO", "Message": "CM-STATUS report", "CmStatusEvent": "kCmEvDsPhyLockFail(2)"}
+    log = read(tmp_path, f"{json.dumps(row | {'CmMacAddress': MAC, 'Logger': 'mulpi.Core'})}\n" * 2)
+    assert log.events == [(NINE, "info", "lock_loss", MAC)] * 2
+    assert "mulpi.Core" in log.records[0].raw
+
+
 def test_a_kubernetes_node_is_not_a_fibre_node(tmp_path):
     text = f"@timestamp,log,kubernetes.pod_name,node_name,CmMacAddress\n2026-03-15T13:05:00Z,hello,pg-1,worker3,{MAC}\n"
     assert entities(read(tmp_path, text).records[0]) == {"pod": "pg-1", "cm_mac": MAC}
@@ -181,15 +190,11 @@ def test_an_inventory_in_the_names_that_people_use(tmp_path, header):
     assert log.notes == ["Rows with no valid modem address were left out: 1, the first on line 4."]
 
 
-def test_a_site_describes_a_layout_of_its_own(tmp_path):
-    (tmp_path / "site.yaml").write_text(r"""
-layouts:
-  poller:
-    pattern: '(?P<time>\d{12})~(?P<cm_mac>\w+)~(?P<severity>\d)~x(?P<count>\d+)~(?P<message>.*)'
-    time_format: '%y%m%d%H%M%S'
-    priorities: docsis
-""")
-    log = read(tmp_path, "260315090500~020000AA000A~3~x7~T3 time-out\n", load_knowledge(tmp_path / "site.yaml"))
+def test_the_manuals_layout_reads_the_manuals_line(tmp_path):
+    manual = (Path(__file__).parents[3] / "docs" / "logs.md").read_text(encoding="utf-8")
+    site, line = (re.search(rf"```{language}\n(.*?)```", manual, re.S)[1] for language in ("yaml", "text"))
+    (tmp_path / "site.yaml").write_text(site)
+    log = read(tmp_path, line, load_knowledge(tmp_path / "site.yaml"))
     assert (log.format, log.events, log.records[0].repeats) == ("site layout poller", [EVENTS[0]], 7)
 
 

@@ -46,6 +46,11 @@ def named_row(columns: Columns, cells: Sequence[str], reading: Reading) -> Recor
         event_id = next((cells[n] for n in columns.event_id if event_id_in(cells[n])), "")
         record = table_row(written, time, event_id, priority, cells[at])
         record.context = whose
+        if not record.fields:  # a modem's own tags say all that there is to say
+            others = (cell for cell in fields.values() if cell not in record.raw and _is_a_remark(cell))
+            record.raw = "  ".join([record.raw, *sorted(others)])
+    if status := fields.get("cmstatusevent"):  # a virtual CMTS's body, with a column for each key
+        record.message = f"{record.message}: {status}"
     if count := next((cells[n] for n in columns.count if cells[n]), None):
         record.repeats = _repeats(count[:30], reading)
     record.fields = record.fields | {name: cell for name, cell in fields.items() if name not in record.fields}
@@ -140,6 +145,11 @@ def _written_time(cells: list[str]) -> str:
 
 def _is_part_of_a_time(cell: str) -> bool:
     return len(cell) <= _LONGEST_TIME and bool(_written_time([cell]) or _DATE.fullmatch(cell) or _CLOCK.fullmatch(cell))
+
+
+def _is_a_remark(cell: str) -> bool:
+    """Worth searching, and unlikely to change between polls as an index or a last time does."""
+    return bool(_WORDS.search(cell)) and not (_is_part_of_a_time(cell) or as_mac(cell.lower()))
 
 
 def _spelled(name: str) -> str:
