@@ -117,6 +117,9 @@ MODEM_LOGS = {
     "paste with a cell on each line": "Time\nPriority\nDescription\n" + each(_WORDED, "{}\n{}\n{}\n\n"),
     "paste with broken times": "Time\tPriority\tDescription\n" + each(_SPLIT, " {}\n{}\t {}\t {}\n"),
     "paste with wrapped text": each(_WORDED, "{} {} {}\n").replace("- ", "-\n").replace("mode ", "mode\n"),
+    "paste with the text on the line before": "Event Time Level\n" + each(_WORDED, "{2}\n{0}\n{1}\n"),
+    "paste with labels": each(_WORDED, "Time: {}\nPriority: {}\nDescription: {}\n\n"),
+    "JSON under a command": "$ curl modem/log\n" + json.dumps(objects(_WORDED, "time", "level", "text"), indent=1),
     "paste on one line": each(_WORDED, "{} {} {}", " "),
     "paste with error codes": "Mar 15 2026 09:05:00 3-Critical R02.0 " + T3 + "\nJan 01 1970 00:00:12 6-Notice "
     f"I401.0 {MDD}\nMar 16 2026 21:30:00 5-Warning T05.0 {SYNC}\n",

@@ -76,6 +76,8 @@ KEA = "2026-03-15 09:05:00.000 INFO  [kea-dhcp{}.leases/7.1] "
         ("Mar 15 09:05:00 06 notc: CM reset; CM-MAC=0200.00aa.000a;", "notice", {"cm_mac": MAC}),
         ("[Sun Mar 15 09:05:00 2026]-WA-CMTS-1: smm6: CM 0200.00aa.000a went offline", "unknown", {"cm_mac": MAC}),
         ("Mar 15 09:05:00 host app: no error was found by CMTS staff", "unknown", {}),
+        ("<131>Mar 15 09:05:00 north1 RPD[Acme]: <66070201> Connection lost", "error", {"rpd": "NORTH1"}),
+        ("[admin login] from source 192.0.2.2, Sunday, March 15, 2026 09:05:00", "unknown", {}),
         ("15.03.26 09:05:00 Kabel-Internet Synchronisierung beginnt (Training).", "unknown", {}),
         ('2026-03-15T13:05:00Z {"Severity": "WARN", "Message": "x", "RpdName": "n1"}', "warning", {"rpd": "N1"}),
         (f"{DHCPD}DHCPACK on 192.0.2.7 to 02:00:00:ee:00:01 (laptop) via 192.0.2.1", "unknown", CPE),
@@ -151,6 +153,15 @@ def test_each_modem_in_a_poll_of_many_keeps_its_own_rows(tmp_path):
 def test_a_paste_with_no_priorities(tmp_path, wrap):
     log = read(tmp_path, wrap(f"2026:03:15 09:05:00  | {T3}\nTime Not Established | Honoring MDD\n"))
     assert log.events == [(NINE, "unknown", "t3_timeout", MAC), (None, "unknown", "routine", MAC)]
+
+
+def test_a_paste_with_no_times(tmp_path):
+    log = read(tmp_path, f"(Critical (3))\t{T3}\n(Notice (6))\tHonoring MDD\n")
+    assert log.events == [(None, "critical", "t3_timeout", MAC), EVENTS[1]]
+
+
+def test_a_title_that_looks_like_a_header(tmp_path):
+    assert read(tmp_path, f"Log, Monday\n<130>{NINE} 10.0.0.9 {EVENT}\n").events[1:] == EVENTS[:1]
 
 
 def test_another_programs_log_is_read_a_line_at_a_time(tmp_path):

@@ -23,6 +23,7 @@ _LINES_SAMPLED = 100
 _MARKUP = re.compile(r"(?:HTTP/[\d.]+ .{0,2000}?\n\n)?\s*<(?:[!?]|[A-Za-z][\w:.-]*[\s>/])", re.S)
 _MORE_MARKUP = re.compile(r"</[A-Za-z]|/>|<\?xml|<!doctype|<html|<(\w+)><\1>", re.I)
 _JSON = re.compile(r"""(?://.*\n\s*)*(?:\{\s*(?:["'}/]|\w+\s?:)|\[\s*[\[{"'\]/])""")
+_JSON_UNDER_A_TITLE = re.compile(r'(?![^\n]*\d:\d\d)[^\n{<]{1,200}\n\s*(?:\[\s*)?\{\s*"')
 _SCRIPT = re.compile(r"(?:var|let|const) \w+ ?=")
 _RUN_TOGETHER = re.compile(rf"(?=<\d{{1,3}}>(?:1 )?{TIMESTAMP})")
 _LINE_SHAPES = {
@@ -56,12 +57,11 @@ def detect(file: LogFile, reading: Reading) -> Format:
         return Format("saved web page" if is_html else "XML event log", _numbered(_read_page(file, reading)))
     if _is_json_lines(sample, is_whole=len(file.head) < HEAD_LENGTH):
         return _as_json_lines(file, reading)
-    if _JSON.match(head):
+    if _JSON.match(head) or _JSON_UNDER_A_TITLE.match(head):
         return Format("JSON", _numbered(_or_refuse(read_json(file, reading), file, "JSON")))
     if _SCRIPT.match(head):
-        return Format(
-            "script", _numbered(_or_refuse(read_script(_whole(file), reading, read_markup), file, "a script"))
-        )
+        records = read_script(_whole(file), reading, read_markup)
+        return Format("script", _numbered(_or_refuse(records, file, "a script")))
     if len(WALKED_CELL.findall("".join(lines))) > 1:
         return Format("SNMP walk of a modem's event log", _numbered(read_walk(_whole(file), reading)))
     return _detect_text(file, lines, sample, reading)
@@ -71,14 +71,7 @@ def _detect_text(file: LogFile, lines: list[str], sample: list[str], reading: Re
     shapes = Counter(next((name for name, shape in _LINE_SHAPES.items() if shape.match(line)), "") for line in sample)
     is_log = shapes.pop("", 0) <= shapes.total()
     is_paste = not is_log and is_a_paste("".join(lines))
-    table = Table.with_header(lines, reading)
-    if table and is_paste and (table.delimiter == ALIGNED or not table.fits(lines)):
-        is_labelled = table.columns and table.columns.entities  # a paste would lose the modem's column
-        table = table if is_labelled else None
-    if not table and (not is_log or (sample[:1] and sample[0].startswith('"'))):
-        table = Table.by_content(lines, reading)
-        table = table if table and (not is_paste or table.fits(lines)) else None
-    if table:
+    if table := _table_in(lines, reading, is_log=is_log, is_paste=is_paste):
         return _as_table(table, file)
     if is_paste and (text := file.whole()):
         return Format("pasted event log", read_paste(text, reading, is_whole_file=True))
@@ -86,6 +79,20 @@ def _detect_text(file: LogFile, lines: list[str], sample: list[str], reading: Re
     if len(sample) == 1 and len(_RUN_TOGETHER.findall(sample[0])) > 1:
         return Format(name, _numbered(read_lines((f"{line}\n" for line in _RUN_TOGETHER.split(_whole(file))), reading)))
     return _by_line(name, file, reading)
+
+
+def _table_in(lines: list[str], reading: Reading, *, is_log: bool, is_paste: bool) -> Table | None:
+    table = Table.with_header(lines, reading)
+    if table and table.columns:
+        is_a_title = table.columns.known < 2 and not table.fits(lines)  # as "Log, Monday" is
+        # Reading it as a paste mends broken rows, but would lose a column of modems.
+        is_broken = is_paste and (table.delimiter == ALIGNED or not table.fits(lines)) and not table.columns.entities
+        if not (is_a_title or is_broken):
+            return table
+    if is_log and not lines[0].startswith('"'):
+        return None
+    table = Table.by_content(lines, reading)
+    return table if table and (not is_paste or table.fits(lines)) else None
 
 
 def _as_table(table: Table, file: LogFile) -> Format:

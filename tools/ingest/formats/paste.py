@@ -15,22 +15,25 @@ from tools.ingest.record import MAX_REPEATS, Record
 from tools.ingest.timestamps import CLOCK, DATE, NO_TIME, TIMESTAMP
 from tools.severity import LEVEL_WORD, NUMBERED_PRIORITY
 
-_GAP = r"[\s|^,;]{1,40}+"
+_LABEL = r"(?:(?:Event |Date ?)?(?:Time|Date|ID|Id|Level|Priority|Severity|Description|Text|Message):\s+)"
+_GAP = rf"(?:[\s|^,;]{{1,40}}+{_LABEL}?)"
 _TIME = rf"(?:{TIMESTAMP}|{CLOCK}{_GAP}{DATE}|{DATE}{_GAP}{CLOCK}|{NO_TIME})"
 _ID = r"(?:\d{8,10}|[A-Z]\d{2,3}\.\d\d?)"
 _PRIORITY = rf"(?:{NUMBERED_PRIORITY}|{LEVEL_WORD}|[\[(]{LEVEL_WORD}[\])]|[1-8])"
 _START = r"(?<![\w:/.=-])"
 _TIME_THEN_PRIORITY = re.compile(
     rf"(?:{_START}|(?<=\}}-\{{))(?P<time>{_TIME})(?:{_GAP}{_TIME}(?:{_GAP}(?P<count>\d{{1,7}}))?)?"
-    rf"(?:{_GAP}(?P<id>{_ID}))?{_GAP}(?P<priority>{_PRIORITY})(?:{_GAP}(?P<later_id>{_ID}))?(?:{_GAP}|(?<=\)))"
+    rf"(?:{_GAP}(?P<id>{_ID}))?{_GAP}(?P<priority>{_PRIORITY})(?:{_GAP}(?P<later_id>{_ID}))?(?:{_GAP}|(?<=\))|\Z)"
 )
 _PRIORITY_THEN_TIME = re.compile(
     rf"{_START}(?P<priority>{NUMBERED_PRIORITY}|{LEVEL_WORD}){_GAP}(?P<time>{_TIME})(?:{_GAP}(?P<id>{_ID}))?{_GAP}"
 )
 _TIME_ALONE = re.compile(rf"^[ \t]*+(?P<time>{_TIME})(?:{_GAP}(?P<id>{_ID}))?{_GAP}", re.M)
-_OPENINGS = (_TIME_THEN_PRIORITY, _PRIORITY_THEN_TIME, _TIME_ALONE)
+_PRIORITY_ALONE = re.compile(rf"^[ \t]*+(?P<priority>{NUMBERED_PRIORITY}){_GAP}", re.M)
+# Half of an opening also matches wherever a whole one does, so it has to win clearly.
+_OPENINGS = {_TIME_THEN_PRIORITY: 2, _PRIORITY_THEN_TIME: 2, _TIME_ALONE: 1, _PRIORITY_ALONE: 1}
 _NOTHING_FOLLOWS = re.compile(r"(?i:CM-VER) ?= ?[\d.]+;?(?!\S)")
-_BETWEEN_ROWS = re.compile(r"(?:\}-\{\d*|[|^]+|(?<=[\n;])[ \t]*\d{1,5}\.?)?[\s|^,]*$")
+_BETWEEN_ROWS = re.compile(rf"(?:\}}-\{{\d*|[|^]+|(?<=[\n;])[ \t]*\d{{1,5}}\.?|(?<=\n){_LABEL})?[\s|^,]*$")
 _ANY_TIME = re.compile(rf"\s*(?:\d{{1,5}}\s+)?{_TIME}")
 
 
@@ -50,13 +53,16 @@ def is_a_paste(head: str) -> bool:
 
 def _is_a_modems(opening: re.Match[str]) -> bool:
     cells = opening.groupdict()
-    return bool(cells["id"] or cells.get("later_id") or re.fullmatch(NUMBERED_PRIORITY, cells["priority"]))
+    return bool(cells.get("id") or cells.get("later_id") or re.fullmatch(NUMBERED_PRIORITY, cells["priority"]))
 
 
 def read_paste(text: str, reading: Reading, is_whole_file: bool = False) -> Iterator[Record]:
     """Titles above the first event, and whatever follows the last, are the page around the table."""
     text = text.replace("\xa0", " ")
     opening, _ = _commonest_opening(text[:HEAD_LENGTH])
+    if opening is _TIME_THEN_PRIORITY and _has_the_text_first(text):
+        yield from _read_text_first(text, reading)
+        return
     line, counted_to, earlier = 1, 0, set[str]()
     for found, following in pairwise(chain(opening.finditer(text), [None])):
         assert found
@@ -82,15 +88,32 @@ def read_pasted_line(line: str, reading: Reading) -> Record | None:
     return record
 
 
+def _has_the_text_first(text: str) -> bool:
+    """Then the last time and priority have no text after them, and the first have an event's before them."""
+    found = list(_TIME_THEN_PRIORITY.finditer(text))
+    if not found or text[found[-1].end() :].strip():
+        return False
+    before = text[: found[0].start()].strip().rpartition("\n")[2]
+    return "CM-MAC" in before or (len(before) > 20 and not re.search(r"(?i)\b(?:priority|level)\b", before))
+
+
+def _read_text_first(text: str, reading: Reading) -> Iterator[Record]:
+    start = 0
+    for number, found in enumerate(_TIME_THEN_PRIORITY.finditer(text), 1):
+        said = text[start : found.start()].strip()
+        record = _event(found, said if start else said.rpartition("\n")[2], reading)
+        record.position, start = number, found.end()
+        yield record
+
+
 def _commonest_opening(text: str) -> tuple[re.Pattern[str], int]:
     counts = [(opening, sum(1 for _ in opening.finditer(text))) for opening in _OPENINGS]
-    # A time alone also opens every row that has a priority, so it has to win clearly.
-    return max(counts, key=lambda counted: counted[1] / (2 if counted[0] is _TIME_ALONE else 1))
+    return max(counts, key=lambda counted: counted[1] * _OPENINGS[counted[0]])
 
 
 def _event(found: re.Match[str], text: str, reading: Reading) -> Record:
     cells = {name: cell for name, cell in found.groupdict().items() if cell}
-    written = re.sub(r"[\s|^;]+", " ", cells["time"])
+    written = re.sub(r"[\s|^;]+", " ", cells.get("time", ""))
     event_id = cells.get("id") or cells.get("later_id", "")
     record = table_row(written, reading.times.read(written), event_id, cells.get("priority", ""), text)
     record.repeats = min(int(cells.get("count", 0)), MAX_REPEATS) or record.repeats

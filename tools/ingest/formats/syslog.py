@@ -21,7 +21,7 @@ _RFC_5424 = re.compile(
 )
 _PARAMETER = re.compile(r' ([^\s="]{1,32})="((?:[^"\\]|\\.)*+)"')
 _DOCSIS = re.compile(
-    r"(?P<before>(?:\S++\s++){0,9}?)(?:<(?P<priority>\d{1,3})>)?(?P<origin>CABLEMODEM|CMTS)"
+    r"(?P<before>(?:\S++\s++){0,9}?)(?:<(?P<priority>\d{1,3})>)?(?P<origin>CABLEMODEM|CMTS|RPD)"
     r"(?: ?\[[^\]]{0,60}\]:?|:?(?= +<\d{8}))\s*"
 )
 _CISCO = re.compile(r"%(?P<facility>[A-Z][A-Z0-9_]{1,30})(?:-[A-Z0-9_]{2,30}){0,2}-(?P<level>[0-7])-\w{1,60} ?: ?")
@@ -62,6 +62,8 @@ def read_syslog(line: str, times: TimeReader, sender: str = "") -> Record | None
 def name_the_sender(record: Record, origin: str, sender: str) -> None:
     if origin.startswith("CMTS") and sender not in ("", "-"):
         record.fields.setdefault("CMTS-MAC", sender)
+    elif origin == "RPD" and sender not in ("", "-") and not canonical("ip", sender):
+        record.fields["RpdName"] = sender
     elif origin.startswith("CABLEMODEM") and canonical("ip", sender):
         record.fields["CmIpAddress"] = sender
 

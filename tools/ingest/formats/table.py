@@ -61,7 +61,8 @@ class Table:
     def by_content(cls, head: list[str], reading: Reading) -> Self | None:
         """One with no header, or with names that mean nothing to us."""
         for delimiter in _DELIMITERS[:-1]:
-            rows = [cells for cells in _first_rows(head, delimiter, _ROWS_SAMPLED) if any(cells)]
+            lines = _first_rows(head, delimiter, _ROWS_SAMPLED)
+            rows = [cells for cells in lines if any(cells)]
             events = [cells for cells in rows if len(cells) > 1 and unnamed_row(cells, reading)]
             if not events or len(events) < 0.8 * (len(rows) - 2):
                 continue
@@ -69,15 +70,14 @@ class Table:
             has_header = first > 0 and len(rows[first - 1]) > 1 and all(map(_NAME.fullmatch, rows[first - 1]))
             is_quoted = head[0].startswith('"')
             if has_header or is_quoted or all(_has_priority(cells, reading) for cells in events):
-                above = next(n for n, line in enumerate(head) if events[0][0] in line) if has_header else 0
+                above = lines.index(events[0]) if has_header else 0
                 return cls(delimiter, None, above + 1, min(map(len, events)), reading)
         return None
 
     def fits(self, head: list[str]) -> bool:
         """Whether its rows have the header's columns, which a paste's broken lines don't."""
-        rows = [
-            cells for cells in _first_rows(head[self.first_line - 1 :], self.delimiter, _ROWS_SAMPLED) if any(cells)
-        ]
+        below = _first_rows(head[self.first_line - 1 :], self.delimiter, _ROWS_SAMPLED)
+        rows = [cells for cells in below if any(cells)]
         return sum(len(cells) >= self.width for cells in rows) >= 0.9 * len(rows)
 
     def records(self, lines: Iterable[str]) -> Iterator[Record]:
@@ -87,7 +87,6 @@ class Table:
                 yield record
 
     def record(self, cells: list[str]) -> Record | None:
-        """None for a row that is blank, or repeats the header as joined exports do."""
         columns, text = self.columns, self.delimiter.join(cells).strip()
         if len(cells) > self.width and (not columns or columns.text[:1] == (self.width - 1,)):
             # A last column's own delimiters were not quoted.
@@ -105,7 +104,7 @@ class Table:
     def placements(self, lines: Iterable[str]) -> Iterator[Record]:
         """An inventory's rows, with their fields named by entity type."""
         assert self.columns
-        skipped: list[int] = []
+        skipped, first_skipped = 0, 0
         for position, cells in self._rows(lines):
             if self._is_furniture(cells):
                 continue
@@ -117,19 +116,19 @@ class Table:
                 raw = ",".join(cells)
                 yield Record(raw, raw, time=self.reading.times.written_by, fields=fields, position=position)
             else:
-                skipped = [skipped[0], skipped[1] + 1] if skipped else [position, 1]
+                skipped, first_skipped = skipped + 1, first_skipped or position
         if skipped:
             self.reading.notes.append(
-                f"Rows with no valid modem address were left out: {skipped[1]:,}, the first on line {skipped[0]}."
+                f"Rows with no valid modem address were left out: {skipped:,}, the first on line {first_skipped}."
             )
 
     def _is_furniture(self, cells: list[str]) -> bool:
-        filled = next((n for n, cell in enumerate(cells) if not _RULE.fullmatch(cell)), None)
-        if filled is not None and _TOTAL.fullmatch(cells[filled]):
+        """A blank row, a rule, a total, or the header again, as joined exports have it."""
+        first = next((cell for cell in cells if not _RULE.fullmatch(cell)), None)
+        if first is None or _TOTAL.fullmatch(first):
             return True
-        if filled is None or not self.columns or column_name(cells[filled][:_LONGEST_NAME]) not in self.columns.names:
-            return filled is None
-        return all(column_name(cell) in self.columns.names for cell in cells if cell)
+        names = self.columns.names if self.columns else ()
+        return all(column_name(cell[:_LONGEST_NAME]) in names for cell in cells if cell)
 
     def _rows(self, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
         source = _Watched(islice(lines, self.first_line - 1, None))
