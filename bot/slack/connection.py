@@ -74,8 +74,8 @@ def explained(token_name: str) -> Iterator[None]:
     try:
         with calling_slack():
             yield
-    except (CallFailedError, ValueError) as error:
-        if isinstance(error, CallFailedError) and error.is_verdict:
+    except CallFailedError as error:
+        if error.is_verdict:
             advice = f"Slack refused {token_name} ({error}). Copy it again from your Slack app's settings."
         else:
             advice = f"Can't reach Slack ({error}). Check the network and MODEMBOT_SLACK_API_URL."

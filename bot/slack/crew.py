@@ -3,7 +3,7 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from typing import Generic, Protocol, TypeVar
@@ -26,8 +26,8 @@ Job = TypeVar("Job", bound=InLane)
 
 
 class Crew(Generic[Job]):
-    def __init__(self, name: str, due: Callable[[], Iterable[Job]], work: Callable[[Job], None]) -> None:
-        """`due` gives the first job of each lane, until `work` has recorded that it is done."""
+    def __init__(self, name: str, due: Callable[[Container[str]], Iterable[Job]], work: Callable[[Job], None]) -> None:
+        """`due` gives the first job of each lane but the busy ones, until `work` has recorded that it is done."""
         self._name = name
         self._due = due
         self._work = work
@@ -64,7 +64,7 @@ class Crew(Generic[Job]):
         quick = sum(time.monotonic() - started < _SLOW_SECONDS for started in busy.values())
         places = min(_AT_ONCE - quick, _MOST_THREADS - len(busy))
         if places > 0:
-            for job in islice((job for job in self._due() if job.lane not in busy), places):
+            for job in islice(self._due(busy), places):
                 self._started[job.lane] = time.monotonic()
                 threads.submit(self._run, job)
 

@@ -48,7 +48,7 @@ def calling_slack() -> Iterator[None]:
         status = error.response.status_code
         is_verdict = status < 500 and status not in (408, 429)
         raise CallFailedError(f"HTTP {status}", is_verdict, _retry_after(status, error.response.headers)) from None
-    except (OSError, HTTPException, httpx.HTTPError) as error:
+    except (OSError, HTTPException, httpx.HTTPError, ValueError) as error:  # the last for a garbled body or address
         cause = getattr(error, "reason", error)  # urllib wraps the socket's error
         raise CallFailedError(getattr(cause, "strerror", None) or type(cause).__name__) from None
 

@@ -20,6 +20,7 @@ from bot.slack.sending.outbox import Outbox
 from config.errors import UserError
 from orchestration.answer import Answer
 from orchestration.language.memory import Memory
+from orchestration.language.upload_talk import read_flags
 from orchestration.runs.threads import Threads
 from tools.profile.pastes import looks_like_log
 
@@ -47,7 +48,8 @@ class Conversing:
         if request.is_addressed:
             return True
         words, pasted = _words_and_paste(request)
-        return not pasted and (self._desk.is_command(words) or self._service.is_question(self._asking(request, words)))
+        asking = self._asking(request, words)
+        return not pasted and (self._desk.is_command(words, asking.thread) or self._service.is_question(asking))
 
     def answers(self, request: Request, person: Person) -> list[Answer]:
         words, pasted = _words_and_paste(request)
@@ -60,11 +62,12 @@ class Conversing:
             answer = self._obey(request, words, person) or self._answer(request, asking)
             answer.notes += ["I didn't look at the attachment: I can't read pictures or recordings."] if files else []
             return [answer]
+        flags, asking.question = read_flags(words)
         with TemporaryDirectory(dir=self._scratch) as folder:
             paths = self._downloads.fetch(logs, Path(folder)) + _saved(pasted, Path(folder))
             given = asking.model_dump(include={"thread", "asker", "message_id", "timezone"})
-            insight = self._service.upload(UploadRequest(paths=paths, **given))
-        has_question = insight.status == "answered" and words and self._service.is_question(asking)
+            insight = self._service.upload(UploadRequest(paths=paths, **given | flags))
+        has_question = insight.status == "answered" and asking.question and self._service.is_question(asking)
         return [insight, self._service.ask(asking)] if has_question else [insight]
 
     def memory_of(self, request: Request) -> str | None:

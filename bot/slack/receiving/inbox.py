@@ -1,7 +1,7 @@
 """Requests, stored before Slack is told that they arrived."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from contextlib import contextmanager
 from typing import Literal, NamedTuple
 
@@ -48,12 +48,12 @@ class Inbox:
         sql = "SELECT 1 FROM inbox WHERE lane = ? AND state IN ('pending', 'answered') LIMIT 1"
         return bool(self._folder.db.execute(sql, [lane]).fetchone())
 
-    def due(self) -> Iterator[Pending]:
+    def due(self, busy: Container[str]) -> Iterator[Pending]:
         """The earliest request of each lane, by Slack's clock."""
-        sql = """SELECT request, attempts, starts, not_before, min(ts) AS first FROM inbox WHERE state = 'pending'
+        sql = """SELECT lane, request, attempts, starts, not_before, min(ts) AS first FROM inbox WHERE state = 'pending'
                  GROUP BY lane ORDER BY first"""
-        for request, attempts, starts, not_before, _ in self._folder.db.execute(sql).fetchall():
-            if not_before <= time.time():
+        for lane, request, attempts, starts, not_before, _ in self._folder.db.execute(sql).fetchall():
+            if lane not in busy and not_before <= time.time():
                 yield Pending(Request.model_validate_json(request), attempts, starts)
 
     def start(self, request: Request, per_minute: int) -> bool:

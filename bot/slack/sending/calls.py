@@ -29,7 +29,7 @@ class Calls:
     def post(self, parcel: Parcel) -> None:
         """Slack has no idempotency key, so each message carries ours in its metadata, where it can be looked for."""
         metadata = {"event_type": _EVENT_TYPE, "event_payload": {"key": parcel.key}}
-        ts = self._find(parcel, parcel.thread_ts, lambda message: message.get("metadata") == metadata)
+        ts = self._find(parcel, parcel.thread_ts, lambda message: _has_key(message, parcel.key))
         if not ts and not self._outbox.is_withdrawn(parcel):
             message, started = message_for(parcel), time.monotonic()
             with self._attempt(parcel):
@@ -109,18 +109,29 @@ class Calls:
         """The message that an attempt in doubt left behind. Where Slack won't say, twice is better than never."""
         if not parcel.may_have_arrived:
             return None
-        where: Json = {"channel": parcel.channel, "include_all_metadata": True}
         try:
-            with calling_slack():
-                if thread_ts:
-                    pages = self._client.conversations_replies(ts=thread_ts, **where)
-                else:
-                    pages = self._client.conversations_history(oldest=f"{parcel.queued_at - _CLOCK_SKEW:.6f}", **where)
-                return next((message["ts"] for page in pages for message in page["messages"] if is_it(message)), None)
+            return next((message["ts"] for message in self._since_queued(parcel, thread_ts) if is_it(message)), None)
         except CallFailedError as failure:
             if failure.is_lasting:
                 return None
             raise
+
+    def _since_queued(self, parcel: Parcel, thread_ts: str | None) -> Iterator[Json]:
+        """The SDK's own paging is not used: it mishandles an error page."""
+        oldest = f"{parcel.queued_at - _CLOCK_SKEW:.6f}"
+        asked: Json = {"channel": parcel.channel, "oldest": oldest, "include_all_metadata": True}
+        while asked.get("cursor") != "":
+            with calling_slack():
+                if thread_ts:
+                    page = self._client.conversations_replies(ts=thread_ts, **asked)
+                else:
+                    page = self._client.conversations_history(**asked)
+            yield from page["messages"]
+            asked["cursor"] = (page["response_metadata"] or {}).get("next_cursor") or ""
+
+
+def _has_key(message: Json, key: str) -> bool:
+    return message.get("metadata", {}).get("event_payload", {}).get("key") == key and "bot_id" in message
 
 
 def _has_file(message: Json, file_id: str | None) -> bool:

@@ -2,7 +2,7 @@
 
 import logging
 import time
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 
 from bot.slack.access import Gate, RefusedError
 from bot.slack.failures import CallFailedError
@@ -29,8 +29,8 @@ class Courier:
         self._first_retry = pace.first_retry
         self._rate_limited_until = 0.0
 
-    def due(self) -> Iterable[Parcel]:
-        return self._outbox.due() if time.time() >= self._rate_limited_until else ()
+    def due(self, busy: Container[str]) -> Iterable[Parcel]:
+        return self._outbox.due(busy) if time.time() >= self._rate_limited_until else ()
 
     def deliver(self, parcel: Parcel) -> None:
         try:
@@ -45,7 +45,7 @@ class Courier:
         except CallFailedError as failure:
             self._recover(parcel, failure)
         else:
-            self._outbox.finish(parcel)
+            self._outbox.finish(parcel.id)
             self._tally.add("sent")
 
     def _check_access(self, parcel: Parcel) -> None:
@@ -120,5 +120,5 @@ class Courier:
 
     def _give_up(self, parcel: Parcel, reason: str) -> None:
         log.error("Gave up on sending %s to %s: %s", parcel.key, parcel.channel, reason)
-        self._outbox.finish(parcel, reason)
+        self._outbox.finish(parcel.id, reason)
         self._tally.add("failed")

@@ -1,16 +1,19 @@
 """What is to be sent to Slack, stored until Slack has it."""
 
+import logging
 import time
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from typing import Any, Literal, NamedTuple
 
-from pydantic import BaseModel, Json
+from pydantic import BaseModel, Json, ValidationError
 from sqlite_utils import Database
 
 from bot.slack.tables import migrations
 from bot.views.buttons import Button
 from config.data_folder import DataFolder
 from orchestration.answer import Answer
+
+log = logging.getLogger(__name__)
 
 
 class Post(BaseModel):
@@ -82,12 +85,20 @@ class Outbox:
         with self._folder.transaction() as db:
             self.add(db, f"{parcel.key}/{name}", parcel.channel, post, thread_ts=thread_ts)
 
-    def due(self) -> Iterator[Parcel]:
+    def due(self, busy: Container[str]) -> Iterator[Parcel]:
         """Only the oldest of each lane, so that a retry never lets a later post overtake it."""
-        sql = """SELECT * FROM outbox WHERE not_before <= ? AND id IN (
+        sql = """SELECT id, lane FROM outbox WHERE not_before <= ? AND id IN (
                      SELECT min(id) FROM outbox WHERE state = 'pending' GROUP BY lane
                  ) ORDER BY id"""
-        return map(Parcel.model_validate, list(self._folder.db.query(sql, [time.time()])))
+        db = self._folder.db
+        for row_id, lane in db.execute(sql, [time.time()]).fetchall():
+            if lane not in busy:
+                (row,) = db.query("SELECT * FROM outbox WHERE id = ?", [row_id])
+                try:
+                    yield Parcel.model_validate(row)
+                except ValidationError:  # or it would hold up every lane behind it
+                    log.error("Gave up on sending %s: another version of modembot queued it.", row["key"])
+                    self.finish(row_id, "unreadable")
 
     def change(self, parcel: Parcel, **columns: Any) -> None:
         with self._folder.transaction() as db:
@@ -95,11 +106,11 @@ class Outbox:
         for name in columns.keys() & Parcel.model_fields.keys():
             setattr(parcel, name, columns[name])
 
-    def finish(self, parcel: Parcel, error: str | None = None) -> None:
+    def finish(self, parcel_id: int, error: str | None = None) -> None:
         """What was said is not kept."""
         sql = "UPDATE outbox SET state = ?, error = ?, post = NULL WHERE id = ?"
         with self._folder.transaction() as db:
-            db.execute(sql, ["failed" if error else "sent", error, parcel.id])
+            db.execute(sql, ["failed" if error else "sent", error, parcel_id])
 
     def delivery(self, key: str | None) -> Delivery | None:
         sql = "SELECT state, error, ts, thread_ts FROM outbox WHERE key = ?"

@@ -68,13 +68,13 @@ def test_a_failed_post_is_repeated_only_if_it_did_not_arrive(bot, slack, fault, 
     assert len(slack.posts_tried(question)) == tries
 
 
-def test_a_lost_reply_is_found_on_a_later_page_even_if_looking_fails_at_first(bot, slack):
+def test_a_lost_reply_is_found_on_a_later_page_even_if_looking_fails_at_first(bot, slack, caplog):
     question, _ = bot.ask(MENTION)
     bot.ask(FOR_NOISY, under=question)
     slack.fail(POST, lost_reply())
-    slack.fail("conversations.replies", rate_limited(0))
+    slack.fail("conversations.replies", rate_limited(0), None, error_page(503))
     bot.ask(FOR_QUIET, under=question)
-    assert len(slack.posts_tried(question)) == 3
+    assert (len(slack.posts_tried(question)), "Traceback" in caplog.text) == (3, False)
 
 
 def test_a_later_reply_does_not_overtake_one_that_is_being_retried(bot, slack):
@@ -159,7 +159,7 @@ def test_a_post_that_hangs_does_not_hold_up_other_threads(bot, slack):
 @pytest.mark.parametrize(
     ("method", "fault"),
     [
-        pytest.param(None, None, id="no fault"),
+        pytest.param(POST, None, id="no fault"),
         pytest.param(POST, lost_reply(), id="the sign's reply is lost"),
         pytest.param("chat.delete", error_page(503), id="its removal fails"),
         pytest.param("chat.delete", lost_reply(), id="its removal's reply is lost"),
@@ -167,7 +167,7 @@ def test_a_post_that_hangs_does_not_hold_up_other_threads(bot, slack):
 )
 def test_a_slow_answer_shows_a_sign_that_does_not_stay(start_bot, slack, method, fault):
     bot = start_bot(pace=BRISK._replace(sign_after=0))
-    slack.fail(method, *filter(None, [fault]))
+    slack.fail(method, fault)
     with bot.holding("T3"):
         question = slack.say(MENTION)
         wait_until(lambda: [reply["text"] for reply in slack.bot_replies(question)] == [WORKING], "the sign")

@@ -7,6 +7,7 @@ from tests.bot.slack.plant_logs import COUNT_T3S, FOR_NOISY, FOR_QUIET, MENTION,
 from tests.support.slack.directory import CHANNEL_WITHOUT_BOT, COLLEAGUE, OPERATOR
 from tests.support.slack.markup import live_markup, shown
 from tests.support.slack.web_api import error_page, lost_reply, named_error, rate_limited
+from tools.feeds.tables import migrations as feed_migrations
 
 COMPLETE = "files.completeUploadExternal"
 
@@ -105,10 +106,20 @@ def test_a_command_gets_its_help_in_private(bot, slack, typed, place, told):
     assert told in shown(whisper)
 
 
-def test_the_app_home_has_help_and_the_feeds(bot, slack):
+@pytest.fixture
+def silent_feed(service):
+    service.folder.migrate(feed_migrations)
+    with service.folder.transaction() as db:
+        db.table("feeds").insert({"name": "/logs/cmts.log", "started_at": "2025-03-04T10:00:00Z"})
+    yield
+    with service.folder.transaction() as db:
+        db.table("feeds").delete("/logs/cmts.log")
+
+
+def test_the_app_home_has_help_and_the_feeds(bot, slack, silent_feed):
     slack.open_home(COLLEAGUE, tab="messages")
     slack.open_home(OPERATOR)
     assert bot.posts_after() == []
     assert list(slack.workspace.homes) == [OPERATOR]
     home = shown(slack.workspace.homes[OPERATOR])
-    assert [part for part in (*EXAMPLES, "Live feeds") if part not in home] == []
+    assert [part for part in (*EXAMPLES, "/logs/cmts.log: no line since it started") if part not in home] == []

@@ -6,7 +6,7 @@ import pytest
 
 from bot.requests import AskRequest
 from bot.slack.poster import Button, Poster
-from orchestration.answer import Answer, Chart
+from orchestration.answer import Answer, Chart, Section
 from tests.bot.slack.plant_logs import COUNT_T3S, FOR_NOISY
 from tests.support.slack.directory import CHANNEL
 from tests.support.slack.markup import buttons, shown
@@ -72,6 +72,22 @@ def test_a_very_long_update_is_not_lost(bot, slack, poster, transaction, faults)
         poster.update(db, "closed", CHANNEL, saying("Cleared & gone. " * 400), of="alert")
     (alert,) = bot.posts_after()
     assert shown(alert).startswith("Cleared & gone.")
+
+
+def test_an_answer_far_longer_than_a_section_may_be_still_arrives(bot, poster, transaction):
+    answer = saying("Many modems are down.")
+    answer.sections = [Section(title="Down", lines=["a modem that has not come back " * 20] * 50)]
+    with transaction() as db:
+        poster.post(db, "slot", CHANNEL, answer)
+    assert [post["text"][:21] for post in bot.posts_after()] == ["Many modems are down."]
+
+
+def test_a_post_that_cannot_be_read_back_holds_up_no_other(bot, poster, transaction):
+    with transaction() as db:
+        poster.post(db, "old", CHANNEL, saying("Old."))
+        db.execute("UPDATE outbox SET post = json_set(post, '$.action', 'shout')")
+        poster.post(db, "new", CHANNEL, saying("New."))
+    assert ([post["text"] for post in bot.posts_after()], poster.delivery("old").state) == (["New."], "failed")
 
 
 def test_replies_under_a_post_continue_its_conversation(bot, poster, transaction):

@@ -46,6 +46,13 @@ def test_a_question_that_comes_with_a_log_is_answered_about_it(bot, slack, log, 
     assert answer["text"].startswith("4 T3 timeouts")
 
 
+def test_the_message_can_name_the_modem_of_a_file_that_names_none(bot, slack):
+    table = slack.store("events.csv", b"Time,Priority,Description\n2025-03-04 10:00:00,Critical,T3 time-out\n")
+    message = slack.share(f"@modembot --modem {QUIET}", table)
+    reply_to(bot, message)
+    assert bot.ask(f"how many T3 timeouts for {QUIET}?", under=message)[1]["text"].startswith("1 T3 timeout")
+
+
 def test_a_pasted_log_is_read_as_it_was_before_slack_encoded_it(bot):
     message, _ = bot.ask(FOUR_T3S, channel=DM)
     assert bot.ask("how many T3 timeouts for 10.20.0.2?", under=message)[1]["text"].startswith("4 T3 timeouts")

@@ -66,8 +66,8 @@ class FakeSlack:
         event = {"type": "app_home_opened", "user": user, "channel": DM, "tab": tab}
         self.workspace.emit("app_home_opened", event | {"event_ts": self.workspace.next_ts()})
 
-    def fail(self, method: str, *faults: Fault) -> None:
-        """The next calls of the method, or of "upload", "download" or "respond", meet these faults, one each."""
+    def fail(self, method: str, *faults: Fault | None) -> None:
+        """The next calls of the method, or of "upload", "download" or "respond", meet one each. None is no fault."""
         self.api.faults[method].extend(faults)
 
     def bot_replies(self, parent: Json) -> list[Json]:

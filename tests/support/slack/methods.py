@@ -86,11 +86,11 @@ class Methods:
         channel = self._readable_channel(arguments)
         first = self._workspace.find(channel, arguments.get("ts")) or {}
         require(first, "thread_not_found")
-        return _page([first, *self._workspace.replies(channel, first["ts"])], arguments)
+        return _page([first, *_since(self._workspace.replies(channel, first["ts"]), arguments)], arguments)
 
     def _history(self, arguments: Json) -> Json:
         messages = self._workspace.replies(self._readable_channel(arguments), None)
-        return _page([m for m in reversed(messages) if float(m["ts"]) > float(arguments.get("oldest", 0))], arguments)
+        return _page(_since(messages, arguments)[::-1], arguments)
 
     def _describe_channel(self, arguments: Json) -> Json:
         require(arguments.get("channel") in self._workspace.channels, "channel_not_found")
@@ -146,6 +146,10 @@ class Methods:
         self._workspace.require_scope(scope)
         self._workspace.require_member(arguments.get("channel"))
         return str(arguments["channel"])
+
+
+def _since(messages: list[Json], arguments: Json) -> list[Json]:
+    return [message for message in messages if float(message["ts"]) > float(arguments.get("oldest", 0))]
 
 
 def _page(messages: list[Json], arguments: Json) -> Json:

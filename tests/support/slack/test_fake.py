@@ -3,6 +3,7 @@
 import json
 import os
 
+import httpx
 import pytest
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
@@ -11,6 +12,7 @@ from websockets.sync.client import connect
 
 from tests.support.slack.directory import BOT_ID, CHANNEL, CHANNEL_WITHOUT_BOT, DM
 from tests.support.slack.fake import FakeSlack, shipped_manifest
+from tests.support.slack.files import SIGN_IN_PAGE
 from tests.support.slack.markup import live_markup
 from tests.support.slack.methods import APP_TOKEN, BOT_TOKEN
 from tests.support.slack.refusal import RefusalError
@@ -133,6 +135,29 @@ def test_a_reply_by_the_bot_is_echoed_and_changes_its_parent(slack):
     client(slack).chat_postMessage(channel=CHANNEL, thread_ts=slack.say("hi")["ts"], text="x")
     _, echo, change = events(slack)
     assert (echo["bot_id"], change["subtype"], change["message"]["text"]) == (BOT_ID, "message_changed", "hi")
+
+
+def test_a_file_is_uploaded_in_three_steps_and_shared_only_once(slack):
+    parent = slack.say("hi")
+    place = {"channel_id": CHANNEL, "thread_ts": parent["ts"]}
+    complete = client(slack).files_completeUploadExternal
+    unsent = client(slack).files_getUploadURLExternal(filename="a.csv", length=3)["file_id"]
+    assert refused(complete, files=[{"id": unsent}], **place)["error"] == "file_not_found"
+    client(slack).files_upload_v2(filename="a.csv", content=b"a,b", channel=CHANNEL, thread_ts=parent["ts"])
+    (file,) = slack.files_under(parent)
+    assert (file.content, refused(complete, files=[{"id": file.id}], **place)["ok"]) == (b"a,b", False)
+
+
+def test_a_download_without_the_token_is_a_sign_in_page_with_status_200(slack):
+    url = client(slack).files_info(file=slack.store("a.log", b"a line").id)["file"]["url_private"]
+    assert httpx.get(url, headers={"Authorization": f"Bearer {BOT_TOKEN}"}).content == b"a line"
+    assert httpx.get(url).raise_for_status().content == SIGN_IN_PAGE
+
+
+def test_a_response_url_works_five_times(slack):
+    url = slack.command("/modembot hi").payload["response_url"]
+    with httpx.Client() as http:
+        assert [http.post(url, json={"text": "x"}).status_code for _ in range(6)] == [200] * 5 + [404]
 
 
 def test_typed_text_is_encoded(slack):

@@ -65,7 +65,7 @@ class WebApi(ThreadingHTTPServer):
         self.methods = methods
         self.workspace = workspace
         self.calls: list[Call] = []
-        self.faults: dict[str, deque[Fault]] = defaultdict(deque)
+        self.faults: dict[str, deque[Fault | None]] = defaultdict(deque)
         self.chance_fault: Callable[[str], Fault | None] = lambda method: None  # asked when none is queued
         threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
 
