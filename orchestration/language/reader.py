@@ -25,7 +25,7 @@ from orchestration.language.problems import Choice, NotAQueryError, Problem, dec
 from orchestration.language.spans import Span, Spans, having
 from orchestration.language.tagger import Tagger
 from orchestration.language.tokens import tidy
-from tools.query import ATTRIBUTES, Query
+from tools.query import ATTRIBUTES, Query, View
 from tools.store.dataset import Dataset
 
 MAX_QUESTION_LENGTH = 4000
@@ -45,11 +45,17 @@ class Reading(BaseModel):
     problem: Problem | None = None
     follows_up: bool = False
     exports: bool = False
+    leaves_time_open: bool = False  # it names no period, and doesn't ask for all time either
     is_request: bool = False  # rather than talk that happens to name something
     outline: str = ""  # the question without its chatter, and with a placeholder for each value
     nouns: list[str] = []
     specifics: list[str] = []  # the words of its filters
     remarks: list[str] = []
+
+    @property
+    def asks_for_a_meaning(self) -> bool:
+        """Which needs no logs, and leaves a thread as it was."""
+        return self.query is not None and self.query.view is View.EXPLAIN
 
 
 class _Parsed(NamedTuple):
@@ -122,6 +128,8 @@ class Reader:
             message = "I didn't understand your previous message. Should this build on the last one that I answered?"
             raise unclear(message, Choice(label="yes", question=text))
         reading.query, reading.follows_up, reading.exports = query, follows_up, sentence.has("export")
+        keeps_all_time = follows_up and memory is not None and not memory.query.is_topology
+        reading.leaves_time_open = query.covers_all_time and not (sentence.has("all_time") or keeps_all_time)
         reading.remarks += sentence.remarks
 
     def _describe(self, reading: Reading, question: Spans, zone: ZoneInfo | None) -> None:

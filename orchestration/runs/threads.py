@@ -8,10 +8,12 @@ from config.data_folder import DataFolder
 from orchestration.answer import Answer
 from orchestration.language.memory import Memory
 from orchestration.runs.tables import migrations
+from tools.query import Window
 
 
 class Thread(BaseModel):
     memory: Memory | None = None
+    default_window: Window | None = None  # that of the scheduled post that began it
     waiting_run: int | None = None
     # A message that is asked again after a crash gets the same answer, and does not edit the thread twice.
     last_message_id: str | None = None

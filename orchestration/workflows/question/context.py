@@ -78,7 +78,7 @@ class QuestionDeps:
 
     def read(self, question: str, context: QuestionContext) -> Reading:
         reading = self.reader.read(question, context.memory, context.local_now, self.data, context.background)
-        if context.default_window and reading.query and reading.query.covers_all_time:
+        if context.default_window and reading.leaves_time_open and reading.query:
             reading.query = reading.query.but(windows=(context.default_window,))
         return reading
 

@@ -17,7 +17,6 @@ from orchestration.runs.journal import RunJournal
 from orchestration.runs.threads import Thread, Threads
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps
 from orchestration.workflows.question.workflow import QUESTION, failure
-from tools.query import View
 
 
 class Conversations:
@@ -47,9 +46,11 @@ class Conversations:
             thread = self._threads.get(thread_name)
             if message_id and thread.last_answer and thread.last_message_id == message_id:
                 return thread.last_answer
+            thread.default_window = asked.default_window or thread.default_window
+            asked = asked.but(memory=thread.memory, default_window=thread.default_window)
             run_id, choice = self._run_for(asked, deps, thread)
             run_id = run_id or self._journal.begin(QUESTION.name, asked.question, thread_name, asker)
-            answer = self._run(run_id, choice, asked.but(memory=thread.memory), deps, thread)
+            answer = self._run(run_id, choice, asked, deps, thread)
             answer.run_id, answer.elapsed_ms = run_id, round((time.perf_counter() - started) * 1000, 1)
             self._journal.conclude(
                 run_id,
@@ -111,7 +112,7 @@ class Conversations:
     ) -> None:
         """A message that is declined, or asks what a word means, leaves the thread and its waiting run alone."""
         context = outcome.context
-        if context.query and context.query.view is View.EXPLAIN:
+        if context.reading and context.reading.asks_for_a_meaning:
             return
         if answer.status == "answered" and context.reading:
             earlier = context.memory if context.reading.follows_up else None

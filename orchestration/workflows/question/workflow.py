@@ -14,7 +14,6 @@ from orchestration.workflows.question.findings import FINDERS
 from orchestration.workflows.question.planning import ChooseNeed, PlanState, QuestionState, TryNeed
 from tools.analysis.needs import needs_of, run_tools
 from tools.diagnosis.concentration import may_be_concentrated
-from tools.query import View
 
 _NO_LOGS = Problem(status="declined", message="I have no logs yet. Load some with `modembot ingest PATH`.")
 
@@ -39,7 +38,7 @@ class InitialEvaluation(QuestionState):
 
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         reading = deps.read(context.question, context)
-        if deps.data.coverage.is_empty and not (reading.query and reading.query.view is View.EXPLAIN):
+        if deps.data.coverage.is_empty and not reading.asks_for_a_meaning:
             reading = Reading(text=context.question, problem=_NO_LOGS)
         return context.but(reading=reading)
 
@@ -92,7 +91,7 @@ class Report(QuestionState):
             answer.examples += context.next_questions
             answer.export, answer.knows_rpds = context.reading.exports, bool(deps.data.names("rpd", 1))
         zone = context.query.zone if context.query else context.zone
-        if not (context.query and context.query.view is View.EXPLAIN):
+        if not context.reading.asks_for_a_meaning:
             answer.freshness = freshness(deps.data.coverage, context.now, zone)
         answer.planner = context.suggested_by or (context.plan.planner if context.plan else "rules")
         if context.fallback:

@@ -24,6 +24,7 @@ def reading(answer):
         ("warnings on north1", "count events · warning lines · RPD NORTH1"),
         ("show notice and above", "show lines · notice-or-worse lines"),
         ("how many DHCP errors?", "count events · DHCP failures"),
+        ("how many d h c p failures", "count events · DHCP failures"),
         ("hw many t-3 timouts", "count events · T3 timeouts"),
         ("how many modem reboots?", "count events · reboots"),
         ("how many rebooted?", "count modems · reboots"),
@@ -167,6 +168,11 @@ COMMON = [
     "it",
     "today",
     "more than",
+    "versus",
+    "why",
+    "is that normal",
+    "since the repair",
+    "per modem",
     ",",
 ]
 VALUES = [
@@ -193,7 +199,9 @@ messages = st.lists(
 
 @settings(max_examples=250)
 @given(
-    first=st.sampled_from(["top 2 modems by T3s today", "T3s by day on NORTH1", "modems with more than 1 T3", ""]),
+    first=st.sampled_from(
+        ["top 2 modems by T3s today", "T3s by day on NORTH1", "modems with more than 1 T3", "anything wrong?", A, ""]
+    ),
     message=messages,
 )
 def test_no_message_makes_a_run_fail(_small_plant, first, message):

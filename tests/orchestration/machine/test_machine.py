@@ -85,6 +85,11 @@ def test_a_loop_stops_at_each_limit(journal, limits, steps, fault):
     assert len(error.value.context.visited) == steps
 
 
+def test_a_state_may_name_where_one_visit_too_many_leads(journal):
+    outcome = run(journal, state("a", "b", visits=2, on_limit="c"), state("b", "a"), state("c", END))
+    assert (outcome.status, outcome.context.visited) == ("done", ("a", "b", "a", "b", "c"))
+
+
 @pytest.mark.parametrize(
     ("traits", "status", "visited"),
     [({}, "failed", ()), ({"on_error": "c"}, "done", ("c",)), ({"optional": True}, "done", ("b", "c"))],

@@ -46,6 +46,19 @@ def test_state_sees_what_each_step_found(ask, ollama):
     assert ollama.requests[2]["format"]["properties"]["next"]["enum"] == ["kind", "id", "done"]
 
 
+@pytest.mark.parametrize(
+    ("planner", "script", "ran"),
+    [
+        ("hybrid", [says({"do": "compare", "filters": ["kind", "time"]})], "hybrid"),
+        ("state", [says({"do": "compare"}), *(says({"next": step}) for step in ("kind", "time", "compare"))], "state"),
+        ("hybrid", [says({"do": "what happened", "filters": ["kind", "time"]})], "rules"),
+    ],
+)
+def test_a_model_plans_a_diagnosis_only_if_the_words_bear_it_out(ask, planner, script, ran):
+    answer = ask(planner, script, "T3s today versus yesterday")
+    assert (answer.interpretation.view, answer.planner) == ("compare", ran)
+
+
 def test_auto_spares_the_model_when_the_rules_account_for_everything(ask):
     answer = ask("auto", [])
     assert (answer.value, answer.planner, answer.model_calls, answer.planner_note) == (TRUE_COUNT, "rules", 0, "")

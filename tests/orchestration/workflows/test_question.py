@@ -1,5 +1,5 @@
 from orchestration.runs.journal import RunJournal
-from orchestration.workflows.question import workflow
+from orchestration.workflows.question import advising, workflow
 from tools.store.engine import StoreError
 
 
@@ -8,11 +8,22 @@ def trace(operator, answer):
 
 
 def test_a_run_is_journalled_without_its_rows(simulated):
-    answer = simulated.ask("list the modems that had T3s")
+    answer = simulated.ask("list the nodes that had T3s")
     run = trace(simulated, answer)
     assert [step.state for step in run.steps] == ["initial_evaluation", "plan", "execute", "report", "evaluation"]
     assert run.steps[1].changes["plan"]["needs"] == ["filter_kind", "extract_entities"]
-    assert answer.rows[-1]["cm_mac"] not in run.model_dump_json()
+    assert answer.rows[-1]["rpd"] not in run.model_dump_json()
+
+
+def test_an_answer_gains_a_line_of_insight_and_survives_its_failure(simulated, monkeypatch):
+    def fail(*_):
+        raise StoreError("That took too long.")
+
+    answer = simulated.ask("how many T3s overnight?")
+    assert "on one RPD, `NRTH03A01`" in answer.insight
+    monkeypatch.setattr(advising, "find_concentration", fail)
+    plain = simulated.ask("how many T3s overnight?")
+    assert (plain.value, plain.insight) == (answer.value, "")
 
 
 def test_a_failed_execution_goes_back_to_planning_and_then_tells_the_asker(plant, monkeypatch):

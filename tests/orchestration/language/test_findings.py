@@ -1,0 +1,177 @@
+"""How diagnoses are asked for and followed up. What each tool finds is tested beside the tool."""
+
+from datetime import timedelta
+
+import pytest
+
+from benchmarks.accuracy.truth import NOW, ZONE
+from bot.service import AskRequest
+from tests.support.small_plant import CPE_IP, A, B
+from tools.query import MAX_ROWS, View, Window
+
+
+def query_of(answer):
+    assert answer.status == "answered", answer.headline
+    return answer.interpretation
+
+
+def names(answer):
+    return [name for scope in query_of(answer).scopes for name in scope.values]
+
+
+def edges(windows):
+    return [f"{edge.astimezone(ZONE):%a %H:%M}" for window in windows for edge in (window.start, window.end)]
+
+
+@pytest.mark.parametrize(
+    ("question", "view", "about"),
+    [
+        ("anything wrong?", View.INCIDENTS, []),
+        (f"why is {A} so flaky?", View.INCIDENTS, [A]),
+        ("how is NORTH1 doing?", View.INCIDENTS, ["NORTH1"]),
+        (CPE_IP, View.CARD, [A]),
+        (f"is {B} down?", View.CARD, [B]),
+        (f"summary for {B}", View.CARD, [B]),
+        ("shift handover for SOUTH1", View.DIGEST, ["SOUTH1"]),
+        ("which modems on NORTH1 are getting worse?", View.TREND, ["NORTH1"]),
+        ("NORTH1 had a lot of T3s today. Is that normal?", View.COMPARE, ["NORTH1"]),
+        ("outage on NORTH1. how many T3s there?", View.COUNT, ["NORTH1"]),
+        ("not sure why, but how many T3s?", View.COUNT, []),
+        ("for the handover, T3s by node", View.BREAKDOWN, []),
+    ],
+)
+def test_which_view_is_meant(plant, question, view, about):
+    answer = plant.ask(question)
+    assert (query_of(answer).view, names(answer)) == (view, about)
+
+
+@pytest.mark.parametrize(
+    "messages",
+    [
+        ["any critical incidents?"],
+        ["incidents by node"],
+        ["how many modems had outages?"],
+        ["how many power outages?"],
+        ["which modems had T3s and why?"],
+        ["what happened on NORTH1? show me the T3s"],
+        ["how many T3s during the outage?"],
+        [f"how are {A} and {B} doing?"],
+        ["which modems have more T3s than usual?"],
+        ["modems down for more than 2 hours"],
+        ["today vs today"],
+        ["error rate per hour"],
+        ["how many CM-STATUS 16?"],
+        ["modems with more than 2 T3s", "is that normal?"],
+        ["anything wrong?", "only errors"],
+    ],
+    ids=" / ".join,
+)
+def test_what_a_finding_cannot_honour_is_not_dropped(plant, messages):
+    assert plant.say(*messages).status in ("clarify", "declined")
+
+
+@pytest.mark.parametrize(
+    ("question", "period", "against"),
+    [
+        ("T3s today vs yesterday", ["Wed 00:00", "Wed 13:00"], ["Tue 00:00", "Tue 13:00"]),
+        ("T3s yesterday vs today", ["Wed 00:00", "Wed 13:00"], ["Tue 00:00", "Tue 13:00"]),
+        ("compare last night with the night before", ["Tue 18:00", "Wed 06:00"], ["Mon 18:00", "Tue 06:00"]),
+        ("T3s versus the previous 6 hours", ["Wed 07:00", "Wed 13:00"], ["Wed 01:00", "Wed 07:00"]),
+    ],
+)
+def test_both_sides_of_a_comparison_cover_the_same_hours(simulated, question, period, against):
+    query = query_of(simulated.ask(question))
+    assert (edges(query.windows), edges(query.against)) == (period, against)
+
+
+def test_per_modem_is_a_rate_only_of_places(plant):
+    assert [query_of(plant.ask(q)).per_modem for q in ("worst nodes per modem", "T3s per modem")] == [True, False]
+
+
+def test_the_time_of_a_repair_is_asked_for_and_the_reply_completes_the_question(plant):
+    assert plant.say(f"T3s on {A}", "did it recur since the repair?").headline.startswith("When was the repair?")
+    answer = plant.say("we did it yesterday at 3pm")
+    assert (query_of(answer).view, names(answer)) == (View.RECURRENCE, [A])
+    assert edges(query_of(answer).windows) == ["Tue 15:00", "Wed 13:00"]
+
+
+def test_a_repair_known_only_by_its_day_counts_from_the_end_of_it(plant):
+    answer = plant.ask(f"how many T3s on {A} since the repair yesterday?")
+    assert answer.value == 1
+    assert "I counted from the end of “yesterday”, not knowing the hour." in answer.notes
+
+
+def test_follow_ups_go_into_an_incident_and_on_to_the_next(simulated):
+    operator = simulated.in_new_thread()
+    first, second, *_ = operator.say("what happened this week?").incidents
+    assert operator.say("which modems?").headline == "In which incident?"
+    modems = operator.say("2")
+    assert (names(modems), modems.total) == ([second["entity"]], second["modems_affected"])
+    assert names(operator.say("the lines for the first incident")) == [first["entity"]]
+
+
+def test_each_recommended_question_is_answered(simulated):
+    for asked in ("what happened this week?", "what happened last night?", "are T3s today higher than usual?"):
+        recommended = simulated.ask(asked).examples
+        assert {simulated.in_new_thread().say(asked, question).status for question in recommended} == {"answered"}
+
+
+def test_why_looks_at_all_that_the_last_answer_covered(simulated):
+    answer = simulated.in_new_thread().say("how many switches to battery?", "why?")
+    assert [incident["cause"] for incident in answer.incidents] == ["power"]
+
+
+def test_an_export_has_every_row_and_is_not_repeated(plant):
+    answer = plant.say("how many T3s?", "export")
+    assert (answer.export, len(answer.rows), query_of(answer).limit) == (True, 6, MAX_ROWS)
+    answer = plant.say("only today")
+    assert (answer.export, query_of(answer).limit) == (False, None)
+
+
+@pytest.mark.parametrize(("period", "bucket"), [("today", "hour"), ("in the last 5 days", "day")])
+def test_a_chart_is_by_hour_or_by_day_to_suit_its_span(plant, period, bucket):
+    answer = plant.say(f"how many T3s {period}?", "chart")
+    assert query_of(answer).subject == bucket
+    assert answer.chart
+
+
+def test_a_default_window_lasts_for_the_thread_unless_all_time_is_asked_for(plant):
+    assert plant.say("how many T3s?", default_window=Window(start=NOW - timedelta(hours=6), end=NOW)).value == 1
+    assert plant.say("new question: how many T3s on NORTH1?").value == 1
+    assert plant.say("drop the time filter").value == 5
+    assert plant.say("only SOUTH1").value == 1
+
+
+@pytest.mark.parametrize(
+    ("question", "about"),
+    [
+        ("", [A]),
+        ("how many T3s today?", [A]),
+        ("which modems had T3s?", ["NORTH1"]),
+        ("what happened on this node?", ["NORTH1"]),
+        ("top nodes by T3s", []),
+        ("how many T3s on SOUTH1?", ["SOUTH1"]),
+    ],
+)
+def test_an_alert_lends_its_modem_or_node_to_a_question_under_it(plant, question, about):
+    assert names(plant.say(question, background=f"[FIRING] modem {A} offline on NORTH1 since 3am")) == about
+
+
+def test_an_alert_that_names_two_modems_is_asked_about(plant):
+    assert plant.say("how many T3s?", background=f"{A} and {B} are flapping").status == "clarify"
+    assert plant.say("2").value == 1
+
+
+@pytest.mark.parametrize(
+    ("message", "is_for_the_bot"),
+    [
+        *((message, True) for message in ("and yesterday?", "by RPD", "why?", "how many timeouts?", "T3s on NORTH9?")),
+        *((message, False) for message in ("thanks", "ok", "lunch?", "can you call the customer?")),
+        *((message, False) for message in ("I will send a truck to NORTH1", "the tech fixed NORTH1 yesterday")),
+    ],
+)
+def test_talk_among_people_is_told_from_a_follow_up(plant, message, is_for_the_bot):
+    plant.say("how many T3s on NORTH1?")
+    request = AskRequest(question=message, thread=plant.thread, dataset=plant.dataset, now=NOW)
+    assert plant.service.is_question(request) is is_for_the_bot
+    assert plant.say("today").value == 2
