@@ -1,6 +1,5 @@
 """Looks at the logs and the feeds for what a watch waits for."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
@@ -101,7 +100,7 @@ class Checker:
             and incident.cause in (condition.causes or SIGNATURES)
             and (incident.entity_type != MODEM or covers_single_modems(query, self._data.knowledge))
         ]
-        return Check(troubles, _THRESHOLD_CALM, "The logs no longer show this incident." + self._blind_spot())
+        return Check(troubles, _THRESHOLD_CALM, "The logs no longer show such an incident." + self._blind_spot())
 
     def _incident(self, incident: Incident, zone: str, mutes: list[Mute]) -> Trouble:
         section = incident_section(incident, zone, self._words)
@@ -123,8 +122,7 @@ class Checker:
 
     def _threshold(self, condition: Condition, mutes: list[Mute]) -> Check:
         assert condition.query and condition.period
-        start, span = self._now - condition.period, re.sub(r"^1 (?=hour$)", "", in_words(condition.period))
-        period = f"{span} to {self._now.astimezone(ZoneInfo(condition.query.zone)):%H:%M}"
+        start = self._now - condition.period
         query = condition.query.but(windows=(Window(start=start, end=self._now),))
         all_clear = f"It has been under the threshold for {in_words(_THRESHOLD_CALM)}." + self._blind_spot()
         if not (breach := self._breach(query, condition)):
@@ -135,7 +133,7 @@ class Checker:
         shown = audible or breach
         trouble = Trouble(
             "threshold",
-            self._breach_answer(query, condition, shown, period),
+            _breach_answer(query, shown, self._words),
             size=sum(shown.values()) if query.view is View.COUNT else len(shown),
             names=frozenset(shown),
             is_muted=not audible,
@@ -165,34 +163,34 @@ class Checker:
             return {"": result.value} if result.value and result.value >= condition.at_least else {}
         return {str(row[query.subject or MODEM]): int(row.get("count") or 0) for row in result.rows}
 
-    def _breach_answer(self, query: Query, condition: Condition, breach: dict[str, int], period: str) -> Answer:
-        words, where = self._words, self._words.where(query.scopes)
-        answer = Answer(status="answered", headline="", reading=reading(query, words))
-        if query.view is View.LIST:
-            subject, names = query.subject or MODEM, list(breach)
-            had = listed(map(words.threshold, query.thresholds)) or words.events(query.lines)
-            who = (
-                f"{words.noun(subject, 1)} {code(names[0])}"
-                if len(names) == 1
-                else words.number_of(len(names), subject)
-            )
-            answer.headline = f"{who}{where} had {had} in the {period}."
-            lines = [f"{code(name)}: {breach[name]:,}" for name in names[:_MOST_LISTED]]
-            lines += [f"and {len(names) - _MOST_LISTED:,} more"] * (len(names) > _MOST_LISTED)
-            answer.sections = [Section(title="", lines=lines)]
-        elif query.subject:
-            had = listed(map(words.threshold, query.thresholds)) or words.events(query.lines)
-            answer.headline = f"{words.number_of(breach[''], query.subject)}{where} had {had} in the {period}."
-        else:
-            events = words.events(query.lines, breach[""], query.measure)
-            answer.headline = f"{breach['']:,} {events}{where} in the {period}."
-        return answer
-
     def _blind_spot(self) -> str:
         last = self._data.coverage.last
         if not last or self._now - last < timedelta(minutes=self._service.settings.feed_quiet_minutes):
             return ""
         return f" But the newest line is {in_words(self._now - last)} old, so this may be silence and not recovery."
+
+
+def _breach_answer(query: Query, breach: dict[str, int], words: Wording) -> Answer:
+    [period], names, lines = query.windows, list(breach), []
+    assert period.start and period.end
+    where, had = words.where(query.scopes), listed(map(words.threshold, query.thresholds)) or words.events(query.lines)
+    if not query.subject:
+        what = f"{breach['']:,} {words.events(query.lines, breach[''], query.measure)}{where}"
+    elif query.view is View.COUNT:
+        what = f"{words.number_of(breach[''], query.subject)}{where} had {had}"
+    else:
+        one = f"{words.noun(query.subject, 1)} {code(names[0])}"
+        what = f"{one if len(names) == 1 else words.number_of(len(names), query.subject)}{where} had {had}"
+        lines = [f"{code(name)}: {breach[name]:,}" for name in names[:_MOST_LISTED]]
+        lines += [f"and {len(names) - _MOST_LISTED:,} more"] * (len(names) > _MOST_LISTED)
+    span = in_words(period.end - period.start)
+    span = span.removeprefix("1 ") if span in ("1 minute", "1 hour") else span
+    return Answer(
+        status="answered",
+        headline=f"{what} in the {span} to {period.end.astimezone(ZoneInfo(query.zone)):%H:%M}.",
+        sections=[Section(title="", lines=lines)] if lines else [],
+        reading=reading(query, words),
+    )
 
 
 def covers_single_modems(query: Query, knowledge: Knowledge) -> bool:

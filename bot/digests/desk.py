@@ -122,7 +122,7 @@ class Desk:
 
         def add(db: Database) -> Answer:
             here = [other for other in subscriptions(db) if other.channel == entry.channel]
-            if twin := next((other for other in here if other.order == entry.order), None):
+            if twin := next((other for other in here if other.as_written == entry.as_written), None):
                 paused = f" It is paused: “resume {twin.label.lower()}”." * (not twin.is_active(now))
                 raise UserError(f"{twin.label} already does that here.{paused}")
             if len(here) >= _MOST_IN_A_CHANNEL:

@@ -57,20 +57,23 @@ class Scheduler:
 
     def _adopt_file(self) -> None:
         """An entry keeps its number, its pause and its last slot for as long as it keeps its name."""
-        service, now = self._service, self._now()
-        wanted = [
-            self._tried(entry) for entry in read_schedules_file(service.settings, service.dataset().knowledge, now)
-        ]
+        service = self._service
+        known = {entry.file_entry: entry for entry in subscriptions(service.folder.db) if entry.file_entry}
+        written = read_schedules_file(service.settings, service.dataset().knowledge, self._now())
+        wanted = [self._in_place_of(known.pop(entry.file_entry or "", None), entry) for entry in written]
         with service.folder.transaction() as db:
-            known = {entry.file_entry: entry for entry in subscriptions(db) if entry.file_entry}
             for entry in wanted:
-                if earlier := known.pop(entry.file_entry or "", None):
-                    is_same = earlier.summary == entry.summary
-                    since = earlier.since if is_same else max(now, earlier.since)
-                    entry = entry.but(id=earlier.id, is_paused=earlier.is_paused, since=since)
                 save(db, entry)
             for removed in known.values():
                 delete(db, removed)
+
+    def _in_place_of(self, earlier: Subscription | None, entry: Subscription) -> Subscription:
+        """Words that were tried once are not tried again: a change in the logs must not stop a restart."""
+        if not earlier:
+            return self._tried(entry)
+        if (earlier.as_written, earlier.zone) == (entry.as_written, entry.zone):
+            return earlier.but(channel=entry.channel, owner=entry.owner)
+        return self._tried(entry).but(id=earlier.id, is_paused=earlier.is_paused, since=max(entry.since, earlier.since))
 
     def _tried(self, entry: Subscription) -> Subscription:
         try:

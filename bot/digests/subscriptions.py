@@ -44,6 +44,10 @@ class Subscription(Value):
             return f"{quoted(self.order.question, 200)} {self.order.timetable}"
         return quoted(self.order.words, 200)
 
+    @property
+    def as_written(self) -> Schedule | str:
+        return self.order if isinstance(self.order, Schedule) else self.order.words
+
     def key_of(self, slot: int) -> str:
         return f"digest:{self.id}:{slot}"
 

@@ -18,7 +18,7 @@ from config.errors import UserError
 from orchestration.answer import Answer
 from tools.query import Window
 
-_BETWEEN_UPDATES = timedelta(minutes=15)
+_BETWEEN_UPDATES, _LONGEST_BETWEEN_UPDATES = timedelta(minutes=15), timedelta(hours=4)
 _BETWEEN_EDITS = timedelta(minutes=5)
 _REMEMBERED = timedelta(hours=3)  # longer than a check looks back for incidents
 _FAILURES_BEFORE_TELLING = 5
@@ -147,7 +147,7 @@ def _follow(threads: AlertThreads, alert: Alert, trouble: Trouble, now: datetime
     elif not trouble.is_muted and (news := _news(alert, trouble, now)):
         alert.quiet = alert.quiet if _is_quiet(alert, now) else None
         alert.answer, alert.closed_at = trouble.answer, None
-        alert.told_size, alert.told_names = trouble.size, alert.told_names | trouble.names
+        alert.told_size, alert.told_names = trouble.size, set(trouble.names)
         if not alert.quiet:
             threads.reply(alert, f"{news}: {trouble.answer.headline}", now)
         threads.edit(alert, now)
@@ -165,7 +165,9 @@ def _news(alert: Alert, trouble: Trouble, now: datetime) -> str | None:
         return None
     if trouble.size >= 2 * alert.told_size:
         return "Worse"
-    return "Changed" if trouble.names - alert.told_names else None
+    # Where the names keep changing, each wait is as long as all those before it.
+    has_waited = now - alert.told_at >= min(alert.told_at - alert.opened_at, _LONGEST_BETWEEN_UPDATES)
+    return "Changed" if has_waited and trouble.names - alert.told_names else None
 
 
 def _is_quiet(alert: Alert, now: datetime) -> bool:

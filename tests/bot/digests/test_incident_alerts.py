@@ -113,3 +113,15 @@ def test_a_watch_may_ask_for_a_cause_and_a_size(site, found):
     found.append(incident(site, "LARGE", modems=20))
     site.after(1)
     assert [post.answer.headline.split("`")[1] for post in site.posts] == ["LARGE"]
+
+
+def test_changes_that_never_end_are_told_less_and_less_often(site, found):
+    found.append(incident(site, "NORTH1"))
+    site.after(1)
+    for _ in range(16):
+        told = len(site.replies(site.posts[0]))
+        found[0] = found[0].but(cause=("unknown", "outage")[told % 2], end=site.now)
+        site.after(15)
+    assert [reply[:8] for reply in site.replies(site.posts[0])] == [
+        "Changed:"
+    ] * 5  # after 15, 30, 60, 120, 240 minutes
