@@ -1,11 +1,10 @@
 """Streams files into the log store, a batch at a time."""
 
-import tempfile
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from functools import partial
+from itertools import islice
 from pathlib import Path
 
 import numpy as np
@@ -15,10 +14,14 @@ import pyarrow.compute as pc
 from config.data_folder import DataFolder
 from config.errors import UserError
 from config.knowledge import MODEM, Knowledge
+from tools.ingest.bulk.reader import BulkReader
+from tools.ingest.bulk.shortcut import Shortcut, is_safe_with
+from tools.ingest.conveyor import Conveyor
 from tools.ingest.documents import Document, ReadOptions, read_documents
 from tools.ingest.files import files_under
 from tools.ingest.ledger import Ledger
-from tools.ingest.occurrences import OccurrenceCounter
+from tools.ingest.modem_log import MOST_ROWS
+from tools.ingest.record import Record
 from tools.ingest.report import FileReport, Progress
 from tools.ingest.row_maker import RowMaker
 from tools.store.coverage import narrow_coverage
@@ -26,6 +29,8 @@ from tools.store.engine import with_retries
 from tools.store.log_store import LogStore
 from tools.store.rows import Batch
 from tools.store.twins import FEW_ROWS, raise_repeats, remove_twins, twins_of
+
+PLAIN_RECORDS = MOST_ROWS + 2  # up to here, a file may yet turn out to be one modem's own log
 
 
 class Loader:
@@ -35,6 +40,7 @@ class Loader:
         self._store = store
         self._knowledge = knowledge
         self._catalogue = knowledge.catalogue_version
+        self._may_read_in_bulk = is_safe_with(knowledge)
         self._one_at_a_time = threading.Lock()  # two loads of one file would each find its rows new
         self._ledger = Ledger(folder, store)
         self._ledger.discard_unsettled()
@@ -106,7 +112,7 @@ class Loader:
         may_redate = bool(options and options.date_order)
         # Another reading of a file's dates may have put its rows months away. Only a small file is worth that search.
         anywhen = may_redate or bool(options and len(rows) <= FEW_ROWS)
-        own = report.batches[-100:]  # the rows of one source never repeat each other's numbers
+        own = report.batches  # the rows of one source never repeat each other's numbers
         twins = twins_of(engine, dataset, rows, own, anywhen=anywhen)
         if not len(twins):
             return rows
@@ -132,6 +138,8 @@ class Loader:
     ) -> Iterator[FileReport]:
         report = FileReport(path=_printable(path))
         try:
+            if options.modem:
+                self._remove_anonymous_copy(path, dataset, options)
             for document in read_documents(path, options, self._knowledge):
                 report.path, report.format = _printable(path, document.member), document.format
                 if document.is_inventory:
@@ -139,9 +147,7 @@ class Loader:
                 else:
                     source = _printable(path.resolve(), document.member)
                     store = partial(self.store_new, dataset=dataset, source=source, report=report, options=options)
-                    for _ in self._storing(document, store):
-                        if progress:
-                            progress(path, document.bytes_read(), path.stat().st_size)
+                    self._load_events(document, store, partial(progress or _unwatched, path))
                 report.notes = document.notes
                 if not report.rows + report.duplicates + report.placed:
                     report.error = f"{report.path} is empty: it has no log lines. Check that the export finished."
@@ -151,27 +157,51 @@ class Loader:
             report.error = str(error).replace(str(path), _printable(path))
             yield report
 
-    def _storing(self, document: Document, store: Callable[[pa.Table], None]) -> Iterator[None]:
-        """Yields after each batch, and reads the next one while that is being stored."""
-        storing: Future[None] | None = None
-        with tempfile.TemporaryFile(dir=self._folder.path) as scratch, ThreadPoolExecutor(1, "store") as writer:
-            counter = OccurrenceCounter(scratch)
-            try:
-                for rows in self.maker.batches(document.records):
-                    rows = counter.numbered(rows)
-                    if storing:
-                        storing.result()
-                    storing = writer.submit(store, rows)
-                    yield
-            finally:
-                if storing:
-                    storing.result()
+    def _remove_anonymous_copy(self, path: Path, dataset: str, options: ReadOptions) -> None:
+        """An earlier ingest, which was not told the modem, stored this file's rows as no modem's."""
+
+        def remove(rows: pa.Table) -> None:
+            anonymous = rows.filter(_modems(rows).is_null())
+            with self.paused():
+                twins = twins_of(self._store.engine, dataset, anonymous, (), anywhen=True)
+                remove_twins(self._store.engine, dataset, anonymous.take(twins["index"]))
+
+        with suppress(UserError):  # the ingest itself will meet the same fault, and report it
+            for document in read_documents(path, options.but(modem=None), self._knowledge):
+                self._load_events(document, remove, partial(_unwatched, path))
+
+    def _load_events(
+        self, document: Document, store: Callable[[pa.Table], None], progress: Callable[[int, int], None]
+    ) -> None:
+        with Conveyor(store, self._folder.path) as conveyor:
+
+            def take(rows: pa.Table) -> None:
+                conveyor.put(rows)
+                progress(document.bytes_read(), document.file.path.stat().st_size)
+
+            def records() -> Iterator[Record]:
+                yield from islice(document.records, PLAIN_RECORDS)
+                if document.read_alone and self._may_read_in_bulk:
+                    reader = BulkReader(document.read_alone, document.times.read, self.maker)
+                    document.file.shortcut = Shortcut(reader, take, has_quoted_cells=document.has_quoted_cells)
+                yield from document.records
+
+            for rows in self.maker.batches(records()):
+                take(rows)
 
     def _load_inventory(self, document: Document, dataset: str, report: FileReport) -> None:
         for rows in self.maker.batches(document.records):
             with self.paused():
                 self._store.add_inventory(dataset, rows)
-            report.placed += pc.count(pc.map_lookup(rows["entities"], MODEM, "first")).as_py()
+            report.placed += pc.count(_modems(rows)).as_py()
+
+
+def _modems(rows: pa.Table) -> pa.ChunkedArray:
+    return pc.map_lookup(rows["entities"], MODEM, "first")
+
+
+def _unwatched(path: Path, done: int, size: int) -> None:
+    pass
 
 
 def _printable(path: Path, member: str = "") -> str:

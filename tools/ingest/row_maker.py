@@ -12,10 +12,9 @@ from tools.ingest.occurrences import fingerprint
 from tools.ingest.record import Record
 from tools.store.rows import ROW_SCHEMA, Row, as_table, milliseconds
 
-BATCH_ROWS = 50_000
-_BATCH_CHARACTERS = 16_000_000
+BATCH_ROWS = 10_000  # as Python objects, which are large
+_BATCH_CHARACTERS = 8_000_000
 _LONGEST_MESSAGE = 500
-_ROWS_AT_ONCE = 10_000  # as Python objects
 
 
 class RowMaker:
@@ -59,7 +58,7 @@ class RowMaker:
 
     def reclassified(self, rows: pa.Table) -> pa.Table:
         kinds, entities = [], []
-        for piece in rows.select(["message", "event_id", "fields", "raw"]).to_batches(_ROWS_AT_ONCE):
+        for piece in rows.select(["message", "event_id", "fields", "raw"]).to_batches(BATCH_ROWS):
             messages, event_ids, fields, raws = piece.to_pydict().values()
             kinds += [kind for kind, _ in map(self._classifier.classify, messages, event_ids)]
             found = list(map(self._entities.find, map(dict, fields), raws))

@@ -5,7 +5,7 @@ import io
 import pytest
 
 from tests.support.small_plant import SMALL_PLANT, A, B, syslog, vcmts
-from tools.ingest import row_maker
+from tools.ingest import conveyor, row_maker
 from tools.ingest.files import MAX_LINE_LENGTH
 from tools.store.engine import Engine, StoreError
 
@@ -37,6 +37,7 @@ def test_overlapping_files_add_only_what_is_new(operator):
 @pytest.mark.parametrize("batch_rows", [2, 1000])
 def test_identical_rows_in_one_file_all_stay(operator, monkeypatch, batch_rows):
     monkeypatch.setattr(row_maker, "BATCH_ROWS", batch_rows)
+    monkeypatch.setattr(conveyor, "BATCH_BYTES", 1)
     lines = [T3S[0], "no time", T3S[1], T3S[0], "no time", T3S[0]]
     assert operator.ingest(lines[:4]).rows == 4
     assert operator.ingest(lines).rows == 2
@@ -135,3 +136,40 @@ def test_a_half_stored_batch_is_taken_back_and_stored_whole_next_time(operator, 
 def test_a_file_may_span_more_months_than_one_insert_can(operator):
     lines = [syslog(f"{2010 + month // 12}-{month % 12 + 1:02}-15T10:00", A) for month in range(101)]
     assert operator.ingest(lines).rows == operator.count("how many T3s?") == 101
+
+
+def modem_table(*rows):
+    return ["Time,Priority,Count,Description", *(f"{time},Critical (3),{count},{text}" for time, count, text in rows)]
+
+
+def test_a_repeat_count_that_grows_between_polls_is_followed(operator):
+    for count in (2, 7, 3):
+        operator.ingest(modem_table(("2026-11-03 10:00:00", count, "Ranging - T3 time-out")), modem=A)
+    assert (operator.count("how many T3s?"), operator.count("how many lines?")) == (7, 1)
+
+
+def test_a_date_order_given_later_moves_the_rows(operator):
+    table = modem_table(("03/04/2026 10:00:00", 1, "Ranging - T3 time-out"))
+    operator.ingest(table, modem=A, date_order="month-first")
+    assert operator.ingest(table, modem=A).rows == 0
+    assert operator.ingest(table, modem=A, date_order="day-first").files[0].redated == 1
+    answer = operator.ask("show all lines")
+    assert [row["time"][:10] for row in answer.rows] == ["2026-04-03"]
+    assert "Mar" not in answer.freshness
+
+
+def test_a_modem_given_later_takes_the_rows_over(operator):
+    table = modem_table(("2026-11-03 10:00:00", 1, "Ranging - T3 time-out"))
+    for modem in (None, A, A, B):
+        operator.ingest(table, modem=modem)
+    assert operator.count("how many T3s?") == operator.count("how many modems had T3s?") == 2
+
+
+def test_an_inventory_places_the_modems_and_adds_no_lines(operator):
+    operator.ingest([*T3S, syslog("2026-11-03T11:00", B)])
+    [file] = operator.ingest(
+        ["Modem MAC,Node,MAC domain", f"{A},east1,md-a", f"{B},east2,md-a"], name="plant.csv"
+    ).files
+    assert (file.rows, file.placed, file.error) == (0, 2, None)
+    assert operator.count("how many T3s on EAST1?") == len(T3S)
+    assert operator.count("how many T3s on MAC domain md-a?") == operator.count("how many lines?") == len(T3S) + 1

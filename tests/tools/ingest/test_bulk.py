@@ -1,0 +1,132 @@
+"""The vectorised path against the plain one: whatever it takes on, it must read in the same way."""
+
+import csv
+import gzip
+import io
+import json
+from datetime import UTC, datetime, timedelta
+from random import Random
+
+import pyarrow as pa
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from config.knowledge import load_knowledge
+from tools.ingest import loader
+from tools.ingest.bulk import shortcut
+from tools.ingest.bulk.reader import BulkReader
+from tools.ingest.documents import ReadOptions, read_documents
+from tools.ingest.row_maker import RowMaker
+
+KNOWLEDGE = load_knowledge()
+MAKER = RowMaker(KNOWLEDGE)
+AUTUMN_CHANGE = datetime(2026, 11, 1, 0, 30, tzinfo=UTC)
+TAGS = "CM-MAC={mac};CMTS-MAC={other_mac};CM-QOS=1.1;"
+BODY = '{{"level": "INFO", "msg": "Registered", "CmMacAddress": "{mac}", "CpeIpAddress": "{ip}", "RpdName": "N{n}"}}'
+LINES = {
+    "iso": "<13{n}>{iso} {ip} CABLEMODEM[DOCSIS]: <82000200> No Ranging Response received - T{n} time-out;" + TAGS,
+    "no year": "{bsd} {ip} CABLEMODEM[DOCSIS]: <74010100> CM-STATUS message sent. Event Type Code: {n};" + TAGS,
+    "rfc 5424": "<132>1 {iso} {ip} CABLEMODEM - - - <84020200> Lost MDD Timeout (event count {n};" + TAGS,
+    "container": "{iso} stdout F " + BODY,
+}
+IN_THE_MESSAGE = "{bsd} dhcp1 dhcpd[7]: DHCPACK on {ip} to {mac} via {ip}"
+ODD = {
+    "mac": ["00:00:00:00:00:00", "FF:FF:FF:FF:FF:FF", "0A:BC:DE:F0:12:34", "0g:00:00:00:00:01", "é"],
+    "ip": ["0.0.0.0", "10.0.0.256", "10.00.0.1", "1a.0.0.1", "2001:db8::1", "127.0.0.1"],
+    "iso": ["1970-01-01T00:00:07.000Z", "2026-02-30T10:00:00.000Z", "2026-11-01T10:00:61.000Z", "2026-11-01T01:30:00"],
+    "bsd": ["Feb 30 10:00:00", "Fab  1 10:00:00", "Nov  1 10:00:6a"],
+}
+
+
+def values(random, oddness):
+    time = AUTUMN_CHANGE + timedelta(milliseconds=random.randrange(3 * 3_600_000))
+    usual = {
+        "iso": time.isoformat(timespec=random.choice(["milliseconds"] * 3 + ["seconds", "microseconds"])),
+        "bsd": f"{time:%b %e %H:%M:%S}",
+        "kibana": f"{time:%b} {time.day}, {time:%Y @ %H:%M:%S.%f}"[:-3],
+        "mac": random.randbytes(6).hex(":"),
+        "other_mac": random.randbytes(6).hex(":"),
+        "ip": f"10.8.{random.randrange(100, 256)}.{random.randrange(50, 256)}",
+        "id": random.randbytes(16).hex(),
+        "n": random.choice([3, 4]),
+    }
+    return usual | {name: random.choice(odd) for name, odd in ODD.items() if random.random() < oddness}
+
+
+def as_text(events):
+    return "".join(f"{line}\n" for line, _ in events)
+
+
+def as_export(events):
+    text = io.StringIO()
+    rows = [[parts["id"], parts["kibana"], line, f"pg-{parts['n']}"] for line, parts in events]
+    csv.writer(text).writerows([["_id", "_source.date", "_source.log", "_source.pod_name"], *rows])
+    return text.getvalue()
+
+
+def as_json_lines(events):
+    return "".join(json.dumps({"_id": parts["id"], "_source": {"message": line}}) + "\n" for line, parts in events)
+
+
+def events_of(patterns, count, seed=1, oddness=0.0):
+    random = Random(seed)
+    parts = [values(random, oddness) for _ in range(count)]
+    return [(random.choice(patterns).format(**each), each) for each in parts]
+
+
+def read(path, *, in_bulk):
+    """The rows, and how many of them the shortcut took."""
+    taken = []
+    for document in read_documents(path, ReadOptions(zone="America/New_York"), KNOWLEDGE):
+        first = [next(document.records)]
+        if in_bulk:
+            reader = BulkReader(document.read_alone, document.times.read, MAKER)
+            document.file.shortcut = shortcut.Shortcut(reader, taken.append, has_quoted_cells=document.has_quoted_cells)
+        plain = [*MAKER.batches(first), *MAKER.batches(document.records)]
+    return pa.concat_tables(plain + taken).sort_by("position").to_pylist(), sum(map(len, taken))
+
+
+@pytest.mark.parametrize("saved", [as_text, as_export, as_json_lines])
+@pytest.mark.parametrize("name", LINES)
+def test_ordinary_lines_are_read_in_bulk_and_alike(tmp_path, name, saved):
+    (path := tmp_path / "log").write_text(saved(events_of([LINES[name]], 700)))
+    rows, taken = read(path, in_bulk=True)
+    assert rows == read(path, in_bulk=False)[0]
+    assert taken > 400
+
+
+@settings(max_examples=12)
+@given(seed=st.integers(0, 2**32), saved=st.sampled_from([as_text, as_export]), cut=st.integers(0, 150))
+def test_odd_values_mixed_shapes_and_a_cut_end_are_read_alike(tmp_path, monkeypatch, seed, saved, cut):
+    monkeypatch.setattr(shortcut, "BLOCK_CHARACTERS", 100_000)
+    text = saved(events_of([*LINES.values(), IN_THE_MESSAGE, "", "{mac}"][seed % 3 :], 1200, seed, oddness=0.1))
+    (path := tmp_path / "log").write_text(saved(events_of([LINES["iso"]], 30)) + text[: len(text) - cut])
+    rows, taken = read(path, in_bulk=True)
+    assert taken
+    assert rows == read(path, in_bulk=False)[0]
+
+
+def test_rows_inside_a_quoted_cell_stay_in_it(tmp_path):
+    events = events_of([LINES["iso"]], 600)
+    events[100] = (as_export(events).replace('"', ""), events[100][1])
+    (path := tmp_path / "log").write_text(as_export(events))
+    assert len(read(path, in_bulk=True)[0]) == 600
+
+
+def test_a_sites_own_entity_pattern_turns_it_off(tmp_path):
+    (tmp_path / "site.yaml").write_text(r"entities: {cpe_ip: {patterns: ['(10\.9\.\d+\.\d+)']}}")
+    assert shortcut.is_safe_with(KNOWLEDGE)
+    assert not shortcut.is_safe_with(load_knowledge(tmp_path / "site.yaml"))
+
+
+def test_a_file_read_in_bulk_is_the_one_that_was_read_plainly(operator, monkeypatch):
+    text = as_text(events_of([LINES["iso"]], 1500) * 2).encode()
+    packed = gzip.compress(text)
+    with monkeypatch.context() as patch:
+        patch.setattr(loader, "PLAIN_RECORDS", 10)
+        patch.setattr(shortcut, "BLOCK_CHARACTERS", 100_000)
+        [cut] = operator.ingest(packed[: len(packed) * 3 // 4]).files
+        assert "cut-off" in cut.error
+        assert operator.ingest(text).rows == 3000 - cut.rows < 3000
+    assert operator.ingest(text).duplicates == operator.count("how many lines?") == 3000
