@@ -10,6 +10,7 @@ from benchmarks.accuracy.truth import ZONE, simulation
 from bot.requests import IngestRequest
 from bot.service import Service
 from config.settings import Settings
+from tests.support.clickhouse_front import clickhouse_front
 from tests.support.operator import Operator
 from tests.support.small_plant import SMALL_PLANT
 from tools.query import FLEET
@@ -31,10 +32,27 @@ def _no_outside_settings():
         yield
 
 
+def pytest_addoption(parser):
+    parser.addoption("--clickhouse", metavar="URL", help='keep logs in this empty database, or behind a "front"')
+
+
 @pytest.fixture(scope="session")
-def service(tmp_path_factory, _no_outside_settings):
-    with Service(Settings(data_dir=tmp_path_factory.mktemp("data"), timezone=ZONE.key, planner="rules")) as service:
-        yield service
+def _clickhouse_url(request, tmp_path_factory):
+    url = request.config.getoption("--clickhouse")
+    if url == "front":
+        with clickhouse_front(tmp_path_factory.mktemp("front")) as front:
+            yield front.url
+    else:
+        yield url
+
+
+@pytest.fixture(scope="session")
+def service(tmp_path_factory, _no_outside_settings, _clickhouse_url):
+    folder = tmp_path_factory.mktemp("data")
+    with Service(
+        Settings(data_dir=folder, timezone=ZONE.key, planner="rules", clickhouse_url=_clickhouse_url)
+    ) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

@@ -23,6 +23,7 @@ _EMBEDDED_SETTINGS: dict[str, int | str] = {
 }
 # A write is on every shard and replica before it counts as stored.
 _CLUSTER_SETTINGS: dict[str, int | str] = {
+    "allow_nondeterministic_mutations": 1,  # retention deletes by a subquery
     "distributed_foreground_insert": 1,
     "distributed_product_mode": "global",
     "insert_quorum": "auto",

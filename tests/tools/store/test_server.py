@@ -1,0 +1,135 @@
+"""The store through clickhouse-connect's HTTP client. `pytest --clickhouse front` runs the other tests in this way."""
+
+import shutil
+import socket
+import subprocess
+import uuid
+
+import pytest
+
+from benchmarks.accuracy.truth import ZONE
+from bot.requests import BackupRequest
+from bot.service import Service
+from config.errors import UserError
+from config.settings import Settings
+from tests.support.clickhouse_front import DATABASE, PASSWORD, USER, clickhouse_front
+from tests.support.command import modembot
+from tests.support.operator import Operator
+from tests.support.small_plant import SMALL_PLANT
+from tools.query import FLEET, Scope
+from tools.store import schema
+from tools.store.locations import Server
+from tools.store.statement import Selection
+
+
+def service_at(url, folder):
+    return Service(Settings(data_dir=folder / "data", timezone=ZONE.key, planner="rules", clickhouse_url=url))
+
+
+@pytest.fixture(scope="module")
+def front(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("front")
+    if not shutil.which("openssl"):
+        pytest.skip("needs openssl, to make a certificate")
+    certificate = folder / "front.pem"
+    request = [
+        "req",
+        "-x509",
+        "-newkey",
+        "rsa:2048",
+        "-nodes",
+        "-subj",
+        "/CN=front",
+        "-addext",
+        "subjectAltName=IP:127.0.0.1",
+    ]
+    subprocess.run(
+        ["openssl", *request, "-keyout", folder / "key", "-out", certificate], check=True, capture_output=True
+    )
+    certificate.write_text(certificate.read_text() + (folder / "key").read_text())
+    with clickhouse_front(folder, certificate) as started:
+        yield started
+
+
+@pytest.fixture(scope="module")
+def served(front, tmp_path_factory):
+    with service_at(front.url, tmp_path_factory.mktemp("served")) as service:
+        yield service
+
+
+@pytest.fixture
+def remote(served, tmp_path):
+    return Operator(served, uuid.uuid4().hex, tmp_path)
+
+
+def test_logs_are_stored_and_asked_about_over_tls(remote):
+    assert remote.ingest(SMALL_PLANT).rows == len(SMALL_PLANT)
+    assert remote.count("how many T3s on NORTH1?") == 5
+    assert not remote.service.folder.log_store_path.exists()
+
+
+def test_a_list_longer_than_a_server_takes_in_one_value_is_sent(remote):
+    remote.ingest(SMALL_PLANT)
+    data = remote.service.dataset(remote.dataset)
+    modems = (*data.names("cm_mac"), *(f"06:00:00:00:{n >> 8:02x}:{n & 255:02x}" for n in range(20_000)))
+    selection = Selection(dataset=remote.dataset, scopes=(Scope(entity_type="cm_mac", values=modems),))
+    assert data.totals(selection).modems == len(data.names("cm_mac"))
+
+
+@pytest.mark.parametrize("after_running", [False, True])
+@pytest.mark.parametrize("table", ["events", "links"])
+def test_an_insert_whose_connection_drops_is_stored_once(front, remote, table, after_running):
+    front.fail_next(f"INSERT INTO {table}", after_running=after_running)
+    assert remote.ingest(SMALL_PLANT).rows == len(SMALL_PLANT)
+    assert front.has_failed
+    assert remote.count("how many lines?") == len(SMALL_PLANT)
+
+
+def test_a_question_whose_connection_drops_is_answered(front, remote):
+    remote.ingest(SMALL_PLANT)
+    front.fail_next("SELECT count()", after_running=False)
+    assert remote.count("how many lines?") == len(SMALL_PLANT)
+    assert front.has_failed
+
+
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda url: url.replace(f"{USER}:", f"{USER}:wrong-"), "refused the user or password"),
+        (lambda url: url.replace(f"/{DATABASE}?", "/absent?"), "no such database"),
+        (lambda url: url.partition("?")[0], "CERTIFICATE_VERIFY_FAILED"),
+        (lambda url: url.replace("https", "tcp"), "a part that I can't use"),
+        (lambda url: url + "&cluster=a`b", "a part that I can't use"),
+        (lambda url: url + ".absent", "does not exist"),
+    ],
+)
+def test_a_bad_url_names_the_cause_and_never_the_password(front, tmp_path, spoil, cause):
+    with pytest.raises(UserError, match=cause) as raised:
+        service_at(spoil(front.url), tmp_path)
+    assert PASSWORD[-17:] not in str(raised.value)
+
+
+def test_a_server_that_is_down_is_reported(tmp_path):
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        with pytest.raises(UserError, match="is not available"):
+            service_at(f"http://127.0.0.1:{reserved.getsockname()[1]}", tmp_path)
+
+
+def test_a_backup_moves_embedded_logs_to_a_server(simulated, tmp_path, monkeypatch):
+    simulated.service.back_up(BackupRequest(path=tmp_path / "backup.zip"))
+    with clickhouse_front(tmp_path) as empty:
+        monkeypatch.setenv("MODEMBOT_CLICKHOUSE_URL", empty.url)
+        assert modembot("restore", tmp_path / "backup.zip", "--data-dir", tmp_path / "data").returncode == 0
+        with service_at(empty.url, tmp_path) as service:
+            question = "how many faults by RPD?"
+            assert Operator(service, FLEET, tmp_path).ask(question).rows == simulated.ask(question).rows
+
+
+def test_a_clusters_tables_are_valid_sql_and_sharded_by_modem(served):
+    cluster = Server.at("https://db.example/plant?cluster=main").cluster
+    statements = [statement for migration in schema.MIGRATIONS for statement in migration(cluster)]
+    parsed = [served.dataset().read("SELECT formatQuerySingleLine({sql:String})", {"sql": s})[0][0] for s in statements]
+    assert all("ON CLUSTER main" in statement for statement in parsed)
+    [spread] = [statement for statement in parsed if "Replicated" not in statement]
+    assert spread.endswith("Distributed(main, currentDatabase(), events_shard, cityHash64(cm_mac))")
