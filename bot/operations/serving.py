@@ -2,7 +2,6 @@
 
 import logging
 import os
-import resource
 
 from bot.digests.scheduler import Scheduler
 from bot.operations.command_server import CommandServer
@@ -20,13 +19,10 @@ from config.data_folder import DataFolder
 from config.errors import UserError
 from config.settings import Settings
 
-_OPEN_FILES = 10_240  # the most that macOS grants
-
 log = logging.getLogger(__name__)
 
 
 def serve_until_stopped(settings: Settings, supervisor: Supervisor, *, with_slack: bool) -> None:
-    _allow_more_open_files()
     health = Health()
     metrics = Metrics(DataFolder(settings.data_dir), health)
     with claimed(settings.data_dir) as listener, Service(settings, on_answer=metrics.note) as service:
@@ -41,14 +37,6 @@ def serve_until_stopped(settings: Settings, supervisor: Supervisor, *, with_slac
     if supervisor.deaths:
         raise UserError(supervisor.deaths[0])
     log.info("Stopped.")
-
-
-def _allow_more_open_files() -> None:
-    """The embedded engine alone keeps some 600 open, and the usual allowance is 1,024."""
-    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
-    wanted = _OPEN_FILES if most == resource.RLIM_INFINITY else min(most, _OPEN_FILES)
-    if 0 <= allowed < wanted:
-        resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
 
 
 def _parts(service: Service, health: Health, metrics: Metrics, *, with_slack: bool) -> dict[str, Part]:
