@@ -19,8 +19,8 @@ from tools.ingest.report import Progress
 log = logging.getLogger(__name__)
 
 
-class _AbandonedError(Exception):
-    """No UserError and no OSError, which an ingest would put down to one file, and carry on."""
+class _Abandoned(BaseException):
+    """Like KeyboardInterrupt, it must pass the handlers that put a failure down to one file or one state."""
 
 
 class CommandServer:
@@ -39,15 +39,15 @@ class CommandServer:
             try:
                 send(connection, progress=[path, done, size])
             except OSError:
-                raise _AbandonedError from None
+                raise _Abandoned from None
             if stop.is_set():
-                raise _AbandonedError
+                raise _Abandoned
 
         if not (call := next(messages(connection), None)):
             return
         try:
             result = self._carry_out(call, progress)
-        except _AbandonedError:
+        except _Abandoned:
             return
         except UserError as error:
             send(connection, error=str(error))

@@ -22,7 +22,7 @@ from orchestration.answer import Answer
 from tools.ingest.report import Progress
 
 _PATIENCE_SECONDS = 90  # for a `serve` that is still opening its store
-_SETTLED_AT_START = ("site_file", "ollama_host", "model_deadline", "trust_model", "query_timeout", "store_memory_mb")
+_SETTLED_AT_START = {"site_file", "clickhouse_url", "ollama_host", "model_deadline", "trust_model", "query_timeout"}
 
 
 class _StoppedError(UserError):
@@ -48,7 +48,7 @@ class RunningService:
 
     def overruled_variables(self) -> list[str]:
         """Those that the caller has set, and that `serve` was started with other values of."""
-        own = self._settings.model_dump(mode="json", include=set(_SETTLED_AT_START), exclude_unset=True)
+        own = self._settings.model_dump(mode="json", include=_SETTLED_AT_START, exclude_unset=True)
         return [variable_for(name) for name, value in own.items() if value != self._serves_settings[name]]
 
     def troubles(self) -> dict[str, str | None]:
@@ -62,8 +62,8 @@ class RunningService:
         request = request.model_copy(update={"paths": list(typed)})
         result = IngestResult.model_validate(self._call("ingest", request, progress))
         for file in result.files:
-            if sent := next((path for path in typed if Path(file.path).is_relative_to(path)), None):
-                shown = str(typed[sent] / Path(file.path).relative_to(sent))
+            if sent := next((path for path in typed if file.path.startswith(str(path))), None):
+                shown = str(Path(file.path.replace(str(sent), str(typed[sent]), 1)))
                 file.path, file.error = shown, file.error and file.error.replace(file.path, shown)
         return result
 
