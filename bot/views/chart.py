@@ -27,6 +27,7 @@ _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#999999")  #
 _INK, _GREY, _GRID, _MARK = "#1d1c1d", "#616061", "#e4e4e4", "#d55e00"
 _MOST_BARS = 100  # more would blur into each other, and take long to draw
 _MOST_TICKS = 7
+_TICK_MINUTES = (5, 15, 30, 60, 120, 180, 240, 360, 720)
 _HOUR = timedelta(hours=1)
 
 _drawing = threading.Lock()  # matplotlib's caches are shared between figures
@@ -119,7 +120,7 @@ def time_ticks(chart: Chart) -> dict[float, str]:
     if _bucket_length(chart) >= 23 * _HOUR:
         return _days({index + 0.5: time for index, time in enumerate(times)})
     minutes = [time.hour * 60 + time.minute for time in times]
-    for step in (5, 15, 30, 60, 120, 180, 360, 720):
+    for step in _TICK_MINUTES:
         if len(round_ones := [index for index, minute in enumerate(minutes) if minute % step == 0]) <= _MOST_TICKS:
             return _clock_times({index: times[index] for index in round_ones or [0]})
     return _days({index: time for index, time in enumerate(times) if not time.hour and not time.fold})

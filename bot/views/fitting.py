@@ -1,12 +1,16 @@
 """Shortens an Answer until it makes a message that is quick to read and that Slack accepts, and says what went."""
 
+from bisect import bisect_left
 from collections.abc import Callable
 
+from bot.views.table import cut
 from orchestration.answer import Answer, Section
 from tools.query import TIME_BUCKETS, View
 
 _ROWS_AT_A_GLANCE = 15
 _ROWS_BESIDE_A_FILE = 5
+_MOST_LINES = 150
+_LONGEST_SENTENCE = 1000
 
 
 def summarised(answer: Answer) -> Answer:
@@ -15,7 +19,7 @@ def summarised(answer: Answer) -> Answer:
     if not answer.rows_shown or len(answer.rows) <= (_ROWS_BESIDE_A_FILE if answer.export else _ROWS_AT_A_GLANCE):
         return answer
     if query and answer.chart and query.view is View.BREAKDOWN and query.subject in TIME_BUCKETS:
-        rows = sorted(answer.rows, key=lambda row: -int(row["count"] or 0))
+        rows = sorted(answer.rows, key=lambda row: -count if isinstance(count := row.get("count"), int) else 0)
         return _with_rows(answer.model_copy(update={"rows": rows}), _ROWS_BESIDE_A_FILE, "the highest ")
     if answer.export:
         return _with_rows(answer, min(answer.rows_shown, _ROWS_BESIDE_A_FILE))
@@ -24,15 +28,29 @@ def summarised(answer: Answer) -> Answer:
 
 def fitted(answer: Answer, fits: Callable[[Answer], bool]) -> Answer:
     """Rows go first and then the last lines of sections, so that the notes and the small print below them stay."""
-    while answer.rows_shown and not fits(answer):
-        answer = _with_rows(answer, answer.rows_shown * 7 // 8)
-    whole = answer
-    kept = lines = sum(1 + len(section.lines) for section in whole.sections)
-    while kept and not fits(answer):
-        kept = kept * 7 // 8
+    whole = _with_short_sentences(answer)
+    answer = _longest(whole, whole.rows_shown, lambda rows: _with_rows(whole, rows), fits)
+    lines = sum(1 + len(section.lines) for section in answer.sections)
+
+    def with_lines(kept: int) -> Answer:
         note = f"The last {lines - kept:,} of these {lines:,} lines don't fit in a message. Ask about less at once."
-        answer = whole.model_copy(update={"sections": _first(whole.sections, kept), "notes": [note, *whole.notes]})
-    return answer
+        return answer.model_copy(update={"sections": _first(answer.sections, kept), "notes": [note, *answer.notes]})
+
+    return _longest(answer, lines, with_lines, fits)
+
+
+def _longest(whole: Answer, size: int, shortened: Callable[[int], Answer], fits: Callable[[Answer], bool]) -> Answer:
+    if not size or (size <= _MOST_LINES and fits(whole)):
+        return whole
+    return shortened(bisect_left(range(1, min(size, _MOST_LINES)), True, key=lambda kept: not fits(shortened(kept))))
+
+
+def _with_short_sentences(answer: Answer) -> Answer:
+    def short(sentences: list[str]) -> list[str]:
+        return [cut(sentence, _LONGEST_SENTENCE) for sentence in sentences]
+
+    sections = [section.model_copy(update={"lines": short(section.lines)}) for section in answer.sections]
+    return answer.model_copy(update={"sections": sections, "notes": short(answer.notes)})
 
 
 def _with_rows(answer: Answer, shown: int, which: str = "") -> Answer:

@@ -6,7 +6,7 @@ The blocks are rich text and plain text, in which Slack interprets nothing: log 
 import json
 import re
 from collections.abc import Sequence
-from itertools import accumulate, count
+from itertools import accumulate
 from typing import Any
 
 from bot.views import buttons
@@ -19,23 +19,25 @@ from tools.query import View
 
 Json = dict[str, Any]
 
-# Slack refuses blocks of about 13,200 characters in all.
-_BODY_BUDGET, _BUTTONS_BUDGET = 9500, 3000
+# Slack refuses blocks of about 13,200 characters in all, and whoever posts them may add a line.
+_WHOLE_BUDGET, _BODY_BUDGET, _BUTTONS_BUDGET = 12_000, 9500, 2400
 _LONGEST_TEXT = 3900
 _LONGEST_SMALL_PRINT = 740  # four of them share one element of 3,000
 _LONGEST_LABEL, _LONGEST_LABEL_SEEN = 75, 30
 _LONGEST_VALUE = 2000
-_MOST_BUTTONS = 10
+_MOST_BUTTONS = 12
 _MOST_SECTIONS = 30  # each is a block, and a message may have 50
 _FIRST_SENTENCE = re.compile(r"(?:[^`]|`[^`]*`)*?\.(?= [A-Z])")
 
 
 def as_slack_message(answer: Answer, extra_buttons: Sequence[Button] = ()) -> Json:
     shown = _as_shown(answer)
-    if not _fits(shown) or not unmarked(answer.headline).strip():
+    offers = _numbered(buttons.choices(answer) or buttons.suggestions(answer))
+    steps = _numbered(buttons.next_steps(answer, has_csv=_has_csv(shown)), len(offers))
+    blocks = [*_body(shown), *_offer_blocks(offers), *_button_row([*extra_buttons, *steps]), *_small_print(shown)]
+    if _size(blocks) > _WHOLE_BUDGET or len(offers) > _MOST_BUTTONS or not unmarked(printable(answer.headline)).strip():
         return as_plain_slack_message(answer)
-    steps = _numbered(buttons.next_steps(answer, has_csv=needs_csv(answer)), len(_offers(answer)))
-    return {"text": _cut(_escaped(printable(answer.headline))), "blocks": _blocks(shown, [*extra_buttons, *steps])}
+    return {"text": _cut(_escaped(printable(answer.headline))), "blocks": blocks}
 
 
 def as_plain_slack_message(answer: Answer) -> Json:
@@ -57,7 +59,7 @@ def _has_csv(shown: Answer) -> bool:
 
 
 def _fits(shown: Answer) -> bool:
-    return len(shown.sections) <= _MOST_SECTIONS and _size(_blocks(shown, [])) <= _BODY_BUDGET
+    return len(shown.sections) <= _MOST_SECTIONS and _size([*_body(shown), *_small_print(shown)]) <= _BODY_BUDGET
 
 
 def _size(blocks: object) -> int:
@@ -74,7 +76,7 @@ def _cut(escaped: str) -> str:
     return re.sub(r"&\w*$", "", escaped[:_LONGEST_TEXT]) + " … (cut short)"
 
 
-def _blocks(shown: Answer, steps: Sequence[Button]) -> list[Json]:
+def _body(shown: Answer) -> list[Json]:
     """Slack refuses the whole message for one empty element, so each part is left out when it has nothing."""
     opening = _headline(shown)
     if table := "\n".join(narrow_table_lines(shown)):
@@ -84,8 +86,7 @@ def _blocks(shown: Answer, steps: Sequence[Button]) -> list[Json]:
     remarks = [part for remark in (shown.insight, *shown.notes) for part in _paragraph(remark)]
     if shown.examples and not shown.choices:
         remarks += _paragraph("You can ask, for example:")
-    body = [{"type": "rich_text", "elements": parts} for parts in (opening, *sections, remarks) if parts]
-    return [*body, *_offer_blocks(_numbered(_offers(shown))), *_button_row(steps), *_small_print(shown)]
+    return [{"type": "rich_text", "elements": parts} for parts in (opening, *sections, remarks) if parts]
 
 
 def _headline(shown: Answer) -> list[Json]:
@@ -130,12 +131,8 @@ def _small_print(shown: Answer) -> list[Json]:
     return [{"type": "context", "elements": [_plain(text)]}] if text else []
 
 
-def _offers(answer: Answer) -> list[Offer]:
-    return (buttons.choices(answer) or buttons.suggestions(answer))[:_MOST_BUTTONS]
-
-
 def _numbered(offers: Sequence[Offer], first: int = 0) -> list[Button]:
-    return [Button(*offer, f"ask:{number}") for offer, number in zip(offers, count(first), strict=False)]
+    return [Button(*offer, f"ask:{number}") for number, offer in enumerate(offers, first)]
 
 
 def _offer_blocks(offers: Sequence[Button]) -> list[Json]:

@@ -15,9 +15,8 @@ def printable(text: str) -> str:
     """Log text must not move a cursor, recolour a terminal or reorder a line."""
     if text.isprintable():
         return text
-    return "".join(
-        " " if char.isspace() else "\ufffd" if unicodedata.category(char)[0] == "C" else char for char in text
-    )
+    odd = (char for char in set(text) if char.isspace() or unicodedata.category(char)[0] == "C")
+    return text.translate({ord(char): " " if char.isspace() else "\ufffd" for char in odd})
 
 
 def cut(text: str, longest: int) -> str:

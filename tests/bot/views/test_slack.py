@@ -3,57 +3,25 @@
 import re
 
 import pytest
-from hypothesis import HealthCheck, example, given, seed, settings
-from hypothesis import strategies as st
+from hypothesis import example, given
 
+from bot.views.attachments import attachments
+from bot.views.buttons import Button
 from bot.views.slack import as_plain_slack_message, as_slack_message
-from orchestration.answer import Answer
+from bot.views.table import PHONE_WIDTH
+from orchestration.answer import Answer, Section
+from tests.support.answers import answers
 from tests.support.slack.limits import check_message
 from tests.support.slack.markup import live_markup, shown
-
-PIECES = [
-    "<!channel>",
-    "<@U0COLLEAGUE>",
-    "@here",
-    "*",
-    "`",
-    "&",
-    "<",
-    " ",
-    "\n",
-    "x",
-    "é",
-    "📡",
-    "http://a.test",
-    "\x1b",
-]
-short_texts = st.text(max_size=20) | st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
-texts = short_texts | st.builds(lambda text, times: text * times, short_texts, st.sampled_from([10, 100, 1000]))
+from tests.support.small_plant import A
 
 
-@st.composite
-def answers(draw):
-    columns = draw(st.dictionaries(st.sampled_from(["cm_mac", "severity", "count", "message"]), short_texts))
-    row = st.fixed_dictionaries(dict.fromkeys(columns, st.none() | st.integers(0, 10**9) | texts))
-    rows = draw(st.lists(row, max_size=3)) * draw(st.sampled_from([1, 20])) if columns else []
-    return Answer(
-        status=draw(st.sampled_from(["answered", "clarify", "declined", "not_found", "failed"])),
-        columns=columns,
-        rows=rows,
-        total=len(rows),
-        rows_shown=min(len(rows), 50),
-        **{name: draw(texts) for name in ("headline", "reading", "freshness", "planner_note")},
-        **{name: draw(st.lists(texts, max_size=3)) for name in ("choices", "examples", "notes")},
-    )
-
-
-@seed(1)
-@settings(max_examples=100, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow])
 @given(answers())
 @example(Answer(status="answered", headline="`", notes=["`"], freshness="`"))
 @example(Answer(status="answered", headline="&" * 20_000))
 def test_any_answer_fits_slacks_limits_and_is_inert(answer):
-    for message in (as_slack_message(answer), as_plain_slack_message(answer)):
+    extra = [Button("📡" * 100, "x" * 300, f"extra:{number}") for number in range(30)]
+    for message in (as_slack_message(answer), as_slack_message(answer, extra), as_plain_slack_message(answer)):
         check_message(message, is_update=True)  # the stricter of the two limits on text
         assert live_markup(message) == []
 
@@ -83,10 +51,69 @@ def test_a_long_table_loses_rows_and_says_so_but_keeps_its_small_print(render, f
 def test_identifiers_are_code_so_that_no_part_of_a_mac_becomes_an_emoji():
     message = as_slack_message(Answer(status="answered", headline="5 T3s for `02:ab:cd:de:00:01`."))
     leaves = message["blocks"][0]["elements"][0]["elements"]
-    assert [leaf["text"] for leaf in leaves if leaf["style"].get("code")] == ["02:ab:cd:de:00:01"]
+    assert [leaf["text"] for leaf in leaves if leaf.get("style", {}).get("code")] == ["02:ab:cd:de:00:01"]
     assert message["text"] == "5 T3s for `02:ab:cd:de:00:01`."
 
 
 def test_text_that_must_be_cut_keeps_its_start_and_whole_entities():
     text = as_plain_slack_message(Answer(status="answered", headline="a " + "&" * 5000))["text"]
     assert re.fullmatch(r"a (&amp;){700,} … \(cut short\)", text)
+
+
+def test_only_the_verdict_is_bold():
+    message = as_slack_message(Answer(status="answered", headline="Normal on `A. B`. Usual is 5."))
+    leaves = message["blocks"][0]["elements"][0]["elements"]
+    assert "".join(leaf["text"] for leaf in leaves if leaf.get("style", {}).get("bold")) == "Normal on A. B."
+
+
+def test_a_reply_reads_from_the_answer_down_to_the_small_print():
+    answer = Answer(
+        status="answered",
+        headline="Headline.",
+        columns={"rpd": "RPD"},
+        rows=[{"rpd": "NORTH1"}],
+        rows_shown=1,
+        sections=[Section(title="Title", lines=["Line"])],
+        insight="Insight.",
+        notes=["Note."],
+        reading="reading",
+    )
+    parts = ["Headline.", "RPD", "NORTH1", "Title", "Line", "Insight.", "Note.", "Read as: reading"]
+    assert shown(as_slack_message(answer)).splitlines() == parts
+
+
+def test_too_many_sections_lose_their_last_lines_and_say_so():
+    sections = [Section(title=f"Incident {number}", lines=["Check the node. " * 5] * 4) for number in range(60)]
+    message = as_slack_message(Answer(status="answered", headline="60 incidents.", sections=sections, reading="all"))
+    assert message["blocks"] and "Incident 5" in shown(message)
+    assert re.search(r"The last \d+ of these 300 lines don't fit in a message.*\nRead as: all$", shown(message))
+
+
+def test_log_lines_are_laid_out_for_a_phone(plant):
+    text = shown(as_slack_message(plant.ask("show the T4s")))
+    assert f"Nov 04 02:05:00  {A}\n[critical] Received Response" in text
+
+
+@pytest.mark.parametrize("question", ["top 12 modems by T3s", "faults by kind", "top 5 nodes by T3s per modem"])
+def test_no_line_of_a_table_wraps_on_a_phone(simulated, question):
+    answer = simulated.ask(question)
+    table = as_slack_message(answer)["blocks"][0]["elements"][1]["elements"][0]["text"].splitlines()
+    assert len(table) == len(answer.rows) + 1
+    assert max(map(len, table)) <= PHONE_WIDTH
+
+
+def test_a_long_result_is_a_summary_and_a_file_of_every_row(simulated):
+    answer = simulated.ask("which modems had T3s overnight?")
+    [file] = attachments(answer)
+    assert f"Showing 15 of {answer.total} rows. The attached CSV has every row." in shown(as_slack_message(answer))
+    assert len(file.content.splitlines()) == answer.total + 1
+
+
+def test_a_short_result_has_no_file(plant):
+    assert attachments(plant.ask("which modems had T3s?")) == []
+
+
+def test_a_long_breakdown_over_time_is_its_peaks_a_chart_and_a_file(simulated):
+    answer = simulated.ask("hourly faults yesterday")
+    assert "Showing the highest 5 of 24 rows." in shown(as_slack_message(answer))
+    assert [file.filename.rpartition(".")[2] for file in attachments(answer)] == ["png", "csv"]
