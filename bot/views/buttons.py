@@ -8,8 +8,7 @@ from orchestration.language.choosing import chosen
 from orchestration.language.problems import Choice
 from tools.query import TIME_BUCKETS, Query, View
 
-MOST_ROWS_SHOWN = 50
-
+_MOST_ROWS_SHOWN = 50
 _RPD = "rpd"
 _TALLIES = (View.COUNT, View.LIST, View.RANK, View.BREAKDOWN)
 _FINDINGS = (View.INCIDENTS, View.CARD, View.COMPARE, View.RECURRENCE, View.TREND)
@@ -34,7 +33,15 @@ MORE = Offer("More", "more")
 EXPORT = Offer("Export", "export")
 
 
-def choices(answer: Answer) -> list[Offer]:
+def offers(answer: Answer, *, has_csv: bool) -> list[Offer]:
+    if answer.choices:
+        return _choices(answer)
+    steps = _next_steps(answer, has_csv=has_csv)
+    suggested = (Offer(question, question.replace("`", "")) for question in answer.examples)
+    return [*(offer for offer in suggested if offer.words not in {step.words for step in steps}), *steps]
+
+
+def _choices(answer: Answer) -> list[Offer]:
     """A choice is named rather than numbered where it can be, so that a late click can't answer a newer question."""
     offered = [Choice(label=label, question=label) for label in answer.choices]
     return [
@@ -43,11 +50,7 @@ def choices(answer: Answer) -> list[Offer]:
     ]
 
 
-def suggestions(answer: Answer) -> list[Offer]:
-    return [Offer(question, question.replace("`", "")) for question in answer.examples]
-
-
-def next_steps(answer: Answer, *, has_csv: bool) -> list[Offer]:
+def _next_steps(answer: Answer, *, has_csv: bool) -> list[Offer]:
     query = answer.interpretation
     if answer.status != "answered" or not query or not answer.total:
         return []
@@ -61,7 +64,7 @@ def next_steps(answer: Answer, *, has_csv: bool) -> list[Offer]:
         BY_RPD: can_split and answer.knows_rpds and _may_span_rpds(query),
         CHART: can_split and query.subject not in TIME_BUCKETS and answer.total + (answer.value or 0) > 2,
         IS_NORMAL: is_tally and query.view is View.COUNT and _is_one_period(query) and not query.thresholds,
-        MORE: query.view in (View.LINES, View.RANK) and 0 < len(answer.rows) < min(answer.total, MOST_ROWS_SHOWN),
+        MORE: query.view in (View.LINES, View.RANK) and 0 < len(answer.rows) < min(answer.total, _MOST_ROWS_SHOWN),
         EXPORT: query.view in (View.LINES, *_TALLIES) and not has_csv and (len(answer.rows) > 1 or not query.subject),
     }
     return [offer for offer, is_wanted in wanted.items() if is_wanted]

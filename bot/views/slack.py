@@ -32,9 +32,8 @@ _FIRST_SENTENCE = re.compile(r"(?:[^`]|`[^`]*`)*?\.(?= [A-Z])")
 
 def as_slack_message(answer: Answer, extra_buttons: Sequence[Button] = ()) -> Json:
     shown = _as_shown(answer)
-    offers = _numbered(buttons.choices(answer) or buttons.suggestions(answer))
-    steps = _numbered(buttons.next_steps(answer, has_csv=_has_csv(shown)), len(offers))
-    blocks = [*_body(shown), *_offer_blocks(offers), *_button_row([*extra_buttons, *steps]), *_small_print(shown)]
+    offers = _numbered(buttons.offers(answer, has_csv=_has_csv(shown)))
+    blocks = [*_body(shown), *_offer_blocks(offers, extra_buttons), *_small_print(shown)]
     if _size(blocks) > _WHOLE_BUDGET or len(offers) > _MOST_BUTTONS or not unmarked(printable(answer.headline)).strip():
         return as_plain_slack_message(answer)
     return {"text": _cut(_escaped(printable(answer.headline))), "blocks": blocks}
@@ -84,7 +83,7 @@ def _body(shown: Answer) -> list[Json]:
     opening += _paragraph(f"{shown.truncation} {_file_note(shown)}".strip())
     sections = [_paragraph(section.title, bold=True) + bullets(section.lines) for section in shown.sections]
     remarks = [part for remark in (shown.insight, *shown.notes) for part in _paragraph(remark)]
-    if shown.examples and not shown.choices:
+    if shown.examples and not shown.choices and shown.status != "answered":
         remarks += _paragraph("You can ask, for example:")
     return [{"type": "rich_text", "elements": parts} for parts in (opening, *sections, remarks) if parts]
 
@@ -131,19 +130,19 @@ def _small_print(shown: Answer) -> list[Json]:
     return [{"type": "context", "elements": [_plain(text)]}] if text else []
 
 
-def _numbered(offers: Sequence[Offer], first: int = 0) -> list[Button]:
-    return [Button(*offer, f"ask:{number}") for number, offer in enumerate(offers, first)]
+def _numbered(offers: Sequence[Offer]) -> list[Button]:
+    return [Button(*offer, f"ask:{number}") for number, offer in enumerate(offers)]
 
 
-def _offer_blocks(offers: Sequence[Button]) -> list[Json]:
-    """A client shows only the start of a long label, so long offers stand beside their buttons."""
-    if all(len(offer.label) <= _LONGEST_LABEL_SEEN for offer in offers):
-        return _button_row(offers)
-    return [
+def _offer_blocks(offers: Sequence[Button], extra_buttons: Sequence[Button]) -> list[Json]:
+    """A client shows only the start of a long label, so offers up to the last long one stand beside their buttons."""
+    listed = max((n for n, offer in enumerate(offers, 1) if len(offer.label) > _LONGEST_LABEL_SEEN), default=0)
+    lines = [
         {"type": "section", "text": _plain(_label(offer, 300)), "accessory": _button(offer._replace(label="Ask"))}
-        for offer in offers
+        for offer in offers[:listed]
         if _can_be_sent(offer)
     ]
+    return [*lines, *_button_row([*extra_buttons, *offers[listed:]])]
 
 
 def _button_row(row: Sequence[Button]) -> list[Json]:

@@ -22,6 +22,12 @@ _EPISODES_SHOWN, _LARGEST_SHOWN = 6, 2
 _FEWEST_CHARTED = 8
 _MOST_CHOICES = 5
 _LARGEST_NODE = 1000  # modems
+_FINDINGS = {
+    "customer": "probably the customer's drop or home, as the rest of {place} did not share its trouble",
+    "plant": "probably the plant, as others on {burst_place} were in trouble at the same time",
+    "both": "probably both the plant ({burst_place}) and the customer's drop or home",
+    "small_group": "I can't tell customer from plant, as a few others on {place} share its trouble",
+}
 _NEXT_STEPS = {
     "customer": "check the drop, the splitters and the wiring in the home.",
     "plant": "look at the plant before sending anyone to this address.",
@@ -69,28 +75,23 @@ def _no_card(query: Query, modems: Sequence[str], words: Wording) -> Answer:
 
 
 def _headline(card: Card, words: Wording) -> str:
-    query, standing, total = card.query, card.standing, card.kinds.total()
-    modem, faults = f"Modem {code(card.modems[0])}", f"{total:,} {words.events(query.lines, total)}"
+    query, standing, total, zone = card.query, card.standing, card.kinds.total(), card.query.zone
+    modem, faults = f"Modem {code(card.modems[0])}", f"{total:,} {words.events(query.lines, total)}{_when(query)}"
     place = figures.name_of(card.place.entity_type, card.place.name, words) if card.place else ""
     burst_place = figures.name_of(card.place.entity_type, card.shared_in, words) if card.place else ""
     if card.silent_since_burst and standing.verdict in ("quiet", "ordinary"):
         return f"{modem}: I can't tell. It has been silent since trouble on {place}, and an offline modem logs nothing."
     if not total:
-        heard = f"It was last heard from {minute(card.last_seen, query.zone)}" if card.last_seen else ""
+        heard = f"It was last heard from {minute(card.last_seen, zone)}" if card.last_seen else ""
         return f"{modem} logged no {words.events(query.lines)}{_when(query)}. {heard or 'It has no line with a time'}."
+    if standing.verdict == "ordinary":
+        burst = f" It shared in trouble there around {minute(card.shared[-1].first, zone)}." if card.shared else ""
+        return f"{modem} is much like its neighbours on {place}: {faults}.{burst}"
     worst = max(card.episodes, key=lambda e: (not e.is_registration, e.kinds.total(), e.start), default=None)
-    if worst and total > 2:
-        faults += f"{_when(query)}, at worst around {minute(worst.start, query.zone)}"
-    findings = {
-        "ordinary": f"{modem} is much like its neighbours on {place}: {total:,} {words.events(query.lines, total)}"
-        f"{_when(query)}.",
-        "customer": f"{modem}: probably the customer's drop or home, as the rest of {place} did not share its trouble.",
-        "plant": f"{modem}: probably the plant, as others on {burst_place} were in trouble at the same time.",
-        "both": f"{modem}: probably both the plant ({burst_place}) and the customer's drop or home.",
-        "small_group": f"{modem}: I can't tell customer from plant, as a few others on {place} share its trouble.",
-    }
-    finding = findings.get(standing.verdict, f"{modem}: I can't tell customer from plant.")
-    return finding if standing.verdict == "ordinary" else f"{finding} It had {faults}."
+    if worst and worst.kinds.total() > 2:
+        faults += f", at worst around {minute(worst.start, zone)}"
+    finding = _FINDINGS.get(standing.verdict, "I can't tell customer from plant")
+    return f"{modem}: {finding.format(place=place, burst_place=burst_place)}. It had {faults}."
 
 
 def _when(query: Query) -> str:

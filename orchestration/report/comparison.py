@@ -103,10 +103,10 @@ def _notes(found: Comparison, current: Sample) -> Iterator[str]:
             yield f"Left out: {counted(found.skipped, 'earlier day')} on which the logs have a gap."
         return
     for other in found.earlier:
-        if found.is_same_hours:
-            yield f"I used the same hours on both sides, not the whole of {_spans(found.asked_against, query)}."
+        if length_of(found.wanted_against) - other.length > _NEGLIGIBLE:
+            yield f"The logs cover only part of {_spans(found.wanted_against, query)}."
         elif length_of(found.asked_against) - other.length > _NEGLIGIBLE:
-            yield f"The logs cover only part of {_spans(found.asked_against, query)}."
+            yield f"I used the same hours on both sides, not the whole of {_spans(found.asked_against, query)}."
         if abs(current.observed - other.observed) > _NEGLIGIBLE:
             yield f"The periods differ in length: {duration(current.observed)} against {duration(other.observed)}."
         if any(one.within(two).length for one in current.periods for two in other.periods):

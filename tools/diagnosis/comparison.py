@@ -56,10 +56,10 @@ class Comparison:
     query: Query  # as it ran
     asked: tuple[Period, ...]  # before it was cut to what the logs cover
     asked_against: tuple[Period, ...] = ()
+    wanted_against: tuple[Period, ...] = ()  # that, cut down to the same hours as the current period
     current: Sample | None = None
     earlier: list[Sample] = field(default_factory=list)  # oldest first; just one when the asker named it
     skipped: int = 0  # earlier days on which the logs have a gap
-    is_same_hours: bool = False  # the named period was cut down to the hours of the current one
     undated: int = 0
 
     @property
@@ -109,8 +109,8 @@ def compare(query: Query, data: Dataset, now: datetime) -> Comparison:
         return found
     if query.against:
         same_hours = _same_hours(asked, periods, found.asked_against, query.zone)
-        found.is_same_hours = same_hours not in ((), found.asked_against)
-        others = [named] if (named := _covered(same_hours or found.asked_against, logged)) else []
+        found.wanted_against = same_hours or found.asked_against
+        others = [named] if (named := _covered(found.wanted_against, logged)) else []
         found.query = query.but(against=tuple(period.window for period in named) or query.against)
     else:
         others = _earlier_days(periods, logged, query.zone)

@@ -25,6 +25,7 @@ _FEWEST_IN_A_BURST, _SHARE_IN_A_BURST, _SURELY_A_BURST = 3, 0.1, 0.4
 _SIGMAS = 4
 _FEWEST_TO_STAND_OUT, _FACTOR_TO_STAND_OUT = 6, 3
 _FACTOR_BEYOND_A_BURST = 10  # that many times what the others logged in a burst is not explained by it
+_BOTH_WITHIN = 4  # shared faults count beside its own unless they are this many times fewer
 _MOST_WINDOWS = 100
 
 
@@ -79,14 +80,14 @@ class Neighbourhood:
         usual_limit = max(_FACTOR_TO_STAND_OUT * typical, typical + _SIGMAS * math.sqrt(typical))
         stands_out = lone_events >= _FEWEST_TO_STAND_OUT and lone_events > usual_limit
         companions = self._companions(alone, usual_limit) if stands_out else ()
+        ends_together = bool(shared) and all(item.last <= shared[-1].last for item in alone)
         verdict: Verdict
         if companions:
             verdict = "small_group"
         elif stands_out:
-            verdict = "both" if 4 * shared_events >= lone_events else "customer"
+            verdict = "both" if ends_together or _BOTH_WITHIN * shared_events >= lone_events else "customer"
         elif shared_events:
-            is_latest = max(item.last for item in shared) >= max(item.last for item in (*shared, *alone))
-            verdict = "plant" if is_latest or shared_events >= lone_events else "ordinary"
+            verdict = "plant" if ends_together or shared_events >= lone_events else "ordinary"
         else:
             verdict = "ordinary" if lone_events else "quiet"
         return Standing(verdict, shared_events, lone_events, typical, companions)

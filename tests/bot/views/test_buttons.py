@@ -49,7 +49,6 @@ SPLITS = ["Show lines", "By RPD", "Chart"]
         ("how is 100.64.0.147 doing?", ["Show lines"]),
         ("T3s today versus yesterday", ["Show lines"]),
         ("have T3s recurred on NRTH03A01 since Monday 14:00?", ["Show lines"]),
-        ("what happened last night?", ["Show lines"]),
     ],
 )
 def test_each_next_step_is_understood_as_a_follow_up(simulated, question, labels):
@@ -62,6 +61,12 @@ def test_each_next_step_is_understood_as_a_follow_up(simulated, question, labels
         assert DOES_ITS_JOB[label](before, after), (label, after.headline)
         kept = {name for name in ("scopes", "lines", "thresholds") if getattr(before.interpretation, name)}
         assert after.interpretation.model_dump(include=kept) == before.interpretation.model_dump(include=kept)
+
+
+def test_an_incidents_suggestions_are_offered_once_each_and_understood(simulated):
+    words = [words for _, words in buttons(simulated.ask("what happened last night?"))]
+    assert words.count("show the lines") == 1
+    assert {simulated.in_new_thread().say("what happened last night?", said).status for said in words} == {"answered"}
 
 
 def test_logs_that_name_no_rpd_get_no_split_by_rpd(operator):

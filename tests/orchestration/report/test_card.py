@@ -40,6 +40,11 @@ def burst(time, numbers, each, node=1):
             "probably the customer's drop",
             id="another at another time",
         ),
+        pytest.param(
+            burst(NOW - DAY, range(12), 1) + burst(NOW - HOUR, [0], 2),
+            "It shared in trouble there around Tue Nov 3 13:00.",
+            id="a few, after a burst",
+        ),
         pytest.param(burst(NOW - DAY, [0], 2), "is much like its neighbours", id="a few"),
         pytest.param(burst(NOW - DAY, range(1, 12), 4), "I can't tell. It has been silent", id="silent in an outage"),
         pytest.param(

@@ -107,6 +107,13 @@ def test_logs_that_stop_early_cut_both_sides(operator):
     assert "The logs cover only part of Wed Nov 4 00:00 to 13:00, so I compared that part." in answer.notes
 
 
+def test_a_yesterday_that_the_logs_cover_in_part_is_not_called_the_same_hours(operator):
+    operator.ingest([*nodes(MIDNIGHT - DAY + 8 * HOUR, 3), *routine(NOW - HOUR / 60), *mornings(10, 26)])
+    answer = compared(operator, windows=TODAY, against=YESTERDAY)
+    assert answer.headline.startswith("Hour for hour, the same: 26 faults")
+    assert answer.notes[0] == "The logs cover only part of Tue Nov 3 00:00 to 13:00."
+
+
 def test_a_period_outside_the_logs_is_never_a_zero(two_days):
     monday = between(MIDNIGHT - 2 * DAY, MIDNIGHT - DAY)
     for periods in ({"windows": TODAY, "against": monday}, {"windows": monday}):
