@@ -19,7 +19,7 @@ from functools import partial
 from pathlib import Path
 
 _MODEMBOT = Path(sys.executable).with_name("modembot")
-_PATIENCE = 120
+_PATIENCE = 600
 _LONGEST_DELAY = 0.5  # seconds from the start of a batch to the kill
 _TEXT = "CABLEMODEM[DOCSIS]: <82000200> No Ranging Response received - T3 time-out"
 

@@ -68,7 +68,7 @@ def read_upload_talk(message: str) -> UploadTalk:
 
 def read_flags(message: str) -> tuple[dict[str, str], str]:
     """The `ingest` flags in the message that came with an upload, and the rest of its words."""
-    flags = {}
+    flags: dict[str, str] = {}
     for flag in _FLAG.finditer(message):
         flags |= {"modem": flag["modem"]} if flag["modem"] else {"date_order": f"{flag['order']}-first"}
     return flags, _FLAG.sub("", message).strip()

@@ -12,6 +12,7 @@ from tools.feeds.feed import Destination, Feed, new_source
 from tools.feeds.live_file import MARK_BYTES, LiveFile, UnreadableError, digest, printable
 from tools.feeds.lookout import Lookout
 from tools.feeds.reading import BATCH_BYTES, NEVER_AT_REST, FileReader
+from tools.store.rows import milliseconds
 
 _COPYING = timedelta(seconds=30)  # how long a file that may be a copy in the making is given to finish
 _CURSOR_OUTLIVES_FILE = timedelta(minutes=10)
@@ -115,20 +116,34 @@ class Follower:
         )
 
     def _begin(self, file: LiveFile, pairs: Pairs, now: datetime) -> Cursor | None:
-        origin = printable(file.path)
         opening = self._reader.opening(file, now)
         if not opening:
             return None
-        cursor = Cursor(origin=origin, source=new_source(origin), inode=file.inode)
-        head = file.read(0, MARK_BYTES)
-        cursor.head, cursor.head_size = digest(head), len(head)
-        cursor.document = None if opening.by_line else file.version
-        earlier = [other for other in self._cursors if other.origin == origin and not other.document]
-        if earlier and _carries_on(opening.time, earlier[-1], is_still_there=earlier[-1] in pairs.values()):
-            cursor.source = earlier[-1].source
+        origin, head = printable(file.path), file.read(0, MARK_BYTES)
+        cursor = Cursor(
+            origin=origin,
+            source=self._source_carried_on(file, opening.time, pairs) or new_source(origin),
+            inode=file.inode,
+            document=None if opening.by_line else file.version,
+            head_size=len(head),
+            head=digest(head),
+            last_time=opening.time,
+        )
         with self._to.folder.transaction(synced=False) as db:
             self._cursors.save(db, cursor)
         return cursor
+
+    def _source_carried_on(self, file: LiveFile, first_time: datetime | None, pairs: Pairs) -> str | None:
+        """That of the log which a new file is the next part of. A copy, or an export that overlaps it, is not."""
+        origin, is_rotated = printable(file.path), self._lookout.is_rotated_copy(file)
+        logs = [cursor for cursor in self._cursors if not cursor.document]
+        earlier = [cursor for cursor in logs if is_rotated or origin in (cursor.origin, self.feed.name)]
+        if not earlier or any(file.starts_like(cursor) for cursor in logs if cursor.origin != origin):
+            return None
+        latest = max(reversed(earlier), key=lambda cursor: milliseconds(cursor.last_time))
+        if first_time and latest.last_time and first_time != latest.last_time:
+            return latest.source if first_time > latest.last_time else None
+        return latest.source if not is_rotated and latest in pairs.values() else None
 
     def _read(self, pairs: Pairs, now: datetime) -> bool:
         def backlog(file: LiveFile) -> int:
@@ -163,10 +178,3 @@ class Follower:
             yield
         except UnreadableError as error:
             self._failures[file] = _Failure(file.version, now + _RETRY_AFTER, str(error))
-
-
-def _carries_on(first_time: datetime | None, earlier: Cursor, *, is_still_there: bool) -> bool:
-    """Whether a new file at an old one's path is the same log going on, rather than an export that overlaps it."""
-    if first_time and earlier.last_time and first_time != earlier.last_time:
-        return first_time > earlier.last_time
-    return is_still_there

@@ -62,10 +62,19 @@ def test_two_rotations_while_stopped_lose_nothing_and_older_copies_are_left_alon
     append(log, t3s(1))
     assert site.follow(log) == 1
     for name, minute in (("modems.log.2", 2), ("modems.log.1", 3)):
-        append(log, t3s(minute))
+        append(log, t3s(minute) + MARK)
         log.rename(log.with_name(name))
-    append(log, t3s(4))
-    assert site.follow(log) == 4
+    append(log, t3s(4) + MARK)
+    assert site.follow(log) == 7
+
+
+def test_a_copy_that_is_seen_before_the_truncation_adds_nothing(site, log):
+    append(log, t3s(1))
+    site.follow(log)
+    rename(log)
+    append(log, t3s(2, 2))
+    shutil.copy(log, f"{log}.2")
+    assert site.poll(after=60) == 3
 
 
 def test_a_file_that_is_moved_out_of_sight_is_read_to_its_end(site, log, tmp_path):
