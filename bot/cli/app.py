@@ -48,6 +48,7 @@ def modembot(
 
 
 def main() -> None:
+    os.umask(0o077)  # the logs identify subscribers, and the data folder may be one that others can enter
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     for stream in (sys.stdin, sys.stdout):
         if hasattr(stream, "reconfigure"):

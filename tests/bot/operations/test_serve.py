@@ -39,8 +39,9 @@ finally: print(sorted({"chdb", "clickhouse_connect", "pandas", "pyarrow"} & set(
     assert (json.loads(answer)["value"], loaded) == (6, "[]")
 
 
-def test_only_the_owner_can_reach_the_socket(serve):
-    assert socket_path(serve.data_dir).parent.stat().st_mode & 0o777 == 0o700
+def test_only_the_owner_can_reach_the_socket_and_the_stores(serve):
+    modes = {path.name: path.stat().st_mode & 0o077 for path in serve.data_dir.iterdir()}
+    assert [modes[name] for name in ("run", "logs", "state.db")] == [0, 0, 0]
 
 
 def test_a_second_serve_is_refused_and_leaves_the_first_alone(serve):
