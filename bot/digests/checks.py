@@ -88,19 +88,32 @@ class Checker:
 
     def _incidents(self, watch: Subscription, condition: Condition, mutes: list[Mute]) -> Check:
         assert condition.query
-        query = condition.query.but(windows=(Window(start=self._now - _INCIDENT_LOOKBACK, end=self._now),))
-        if query not in self._findings:
-            self._findings[query] = find_incidents(query, self._data, self._now)
-        found = self._findings[query]
+        query, recently = condition.query, Window(start=self._now - _INCIDENT_LOOKBACK, end=self._now)
+        search = Query(view=View.INCIDENTS, lines=query.lines, windows=(recently,), dataset=query.dataset)
+        if search not in self._findings:  # a search costs the same for a node as for the plant, so watches share one
+            self._findings[search] = find_incidents(search, self._data, self._now)
         troubles = [
             self._incident(incident, query.zone, mutes)
-            for incident in (*found.incidents, *found.nearby)  # a modem that is cut off logs nothing
+            for incident in self._findings[search].incidents
             if (incident.is_open or incident.end >= watch.since)
             and incident.modems_affected >= condition.at_least
             and incident.cause in (condition.causes or SIGNATURES)
             and (incident.entity_type != MODEM or covers_single_modems(query, self._data.knowledge))
+            and all(self._concerns(incident, scope) for scope in query.scopes)
         ]
         return Check(troubles, _THRESHOLD_CALM, "The logs no longer show such an incident." + self._blind_spot())
+
+    def _concerns(self, incident: Incident, scope: Scope) -> bool:
+        """It is within the scope, or the scope is within it: a modem that is cut off logs nothing."""
+        if scope.excluded:
+            return not _lies_in(incident, scope)
+        if _lies_in(incident, scope) or incident.entity_type == WHOLE_PLANT:
+            return True
+        types = self._data.knowledge.entities
+        is_above = (types[incident.entity_type].level or 0) > (types[scope.entity_type].level or 0)
+        return is_above and incident.entity in self._data.topology.related(
+            scope.entity_type, scope.values, incident.entity_type
+        )
 
     def _incident(self, incident: Incident, zone: str, mutes: list[Mute]) -> Trouble:
         section = incident_section(incident, zone, self._words)

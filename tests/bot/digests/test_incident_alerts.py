@@ -5,7 +5,7 @@ import pytest
 from benchmarks.accuracy.truth import simulation
 from bot.digests import checks
 from tests.bot.digests.site import Site
-from tests.support.small_plant import A
+from tests.support.small_plant import CPE_IP, A, B
 from tools.diagnosis.incident import Findings, Incident, Symptom
 
 
@@ -125,3 +125,21 @@ def test_changes_that_never_end_are_told_less_and_less_often(site, found):
     assert [reply[:8] for reply in site.replies(site.posts[0])] == [
         "Changed:"
     ] * 5  # after 15, 30, 60, 120, 240 minutes
+
+
+@pytest.mark.parametrize(
+    ("watched", "alerted"),
+    [
+        ("NORTH1", {"NORTH1", "0x00010000"}),
+        ("SOUTH1", set()),
+        (A, {A, "NORTH1", "0x00010000"}),
+        (CPE_IP, {A, "NORTH1", "0x00010000"}),
+    ],
+)
+def test_a_watch_on_a_place_or_a_modem_sees_what_is_in_it_or_above_it(site, found, watched, alerted):
+    site.say("delete watch 1")
+    site.say(f"alert me on incidents on {watched}")
+    found += [incident(site, "NORTH1"), incident(site, "0x00010000", "md_id", cause="provisioning")]
+    found += [incident(site, modem, "cm_mac", 1, cause="drop_or_home") for modem in (A, B)]
+    site.after(1)
+    assert {post.answer.headline.split("`")[1] for post in site.posts} == alerted

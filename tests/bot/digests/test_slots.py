@@ -41,6 +41,8 @@ def test_a_reply_to_a_digest_follows_up_on_its_window_and_its_place(site):
     site.at("2026-11-04T07:00")
     site.at("2026-11-04T20:00")
     assert [row["cm_mac"] for row in site.say("which of those had T4s?", under=site.posts[0]).rows] == [A]
+    assert site.say("how many T3s on NORTH1?", under=site.posts[0]).value == 4  # B's, at 08:00, came after it
+    assert site.say("how many T3s on NORTH1 of all time?", under=site.posts[0]).value == 5
     site.say("run digest 1")
     assert {row["cm_mac"] for row in site.say("show the lines", under=site.posts[1]).rows} == {A, B}
 
