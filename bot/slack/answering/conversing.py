@@ -2,6 +2,8 @@
 
 import re
 import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -11,7 +13,7 @@ from bot.digests.desk import Desk, Message
 from bot.requests import AskRequest, UploadRequest
 from bot.service import Service
 from bot.slack.access import Person
-from bot.slack.answering.downloads import Downloads, may_be_log
+from bot.slack.answering.downloads import Downloads, Json, may_be_log
 from bot.slack.failures import CallFailedError, calling_slack
 from bot.slack.markup import as_pasted, as_typed, words_of
 from bot.slack.receiving.inbox import Inbox
@@ -22,6 +24,7 @@ from orchestration.answer import Answer
 from orchestration.language.memory import Memory
 from orchestration.language.upload_talk import read_flags
 from orchestration.runs.threads import Threads
+from orchestration.runs.uploads import Uploads
 from tools.profile.pastes import looks_like_log
 
 _CODE_BLOCK = re.compile(r"```(.*?)```", re.DOTALL)
@@ -35,6 +38,7 @@ class Conversing:
         self._inbox = inbox
         self._outbox = outbox
         self._threads = Threads(service.folder)
+        self._uploads = Uploads(service.folder)
         self._downloads = Downloads(client, service.settings.upload_limit_mb)
         self._scratch = service.folder.path / "downloads"
         shutil.rmtree(self._scratch, ignore_errors=True)  # what a killed process left
@@ -53,22 +57,17 @@ class Conversing:
 
     def answers(self, request: Request, person: Person) -> list[Answer]:
         words, pasted = _words_and_paste(request)
-        files = self._downloads.describe(request.file_ids)
-        logs = list(filter(may_be_log, files))
-        asking = self._asking(request, words, person.timezone)
-        if not logs and not pasted:
-            if files and not words:
-                raise UserError("I can't read pictures or recordings. Give me the log as a file, or paste its text.")
-            answer = self._obey(request, words, person) or self._answer(request, asking)
-            answer.notes += ["I didn't look at the attachment: I can't read pictures or recordings."] if files else []
-            return [answer]
-        flags, asking.question = read_flags(words)
-        with TemporaryDirectory(dir=self._scratch) as folder:
-            paths = self._downloads.fetch(logs, Path(folder)) + _saved(pasted, Path(folder))
-            given = asking.model_dump(include={"thread", "asker", "message_id", "timezone"})
-            insight = self._service.upload(UploadRequest(paths=paths, **given | flags))
-        has_question = insight.status == "answered" and asking.question and self._service.is_question(asking)
-        return [insight, self._service.ask(asking)] if has_question else [insight]
+        with self._noting_unread_files(request):
+            files = self._downloads.describe(request.file_ids)
+            logs = list(filter(may_be_log, files))
+            if logs or pasted:
+                return self._take_in(logs, pasted, self._asking(request, words, person.timezone))
+        if files and not words:
+            raise UserError("I can't read pictures or recordings. Give me the log as a file, or paste its text.")
+        answer = self._obey(request, words, person) or self._answer(request, words, person)
+        if files:
+            answer.notes.append("I didn't look at the attachment: I can't read pictures or recordings.")
+        return [answer]
 
     def memory_of(self, request: Request) -> str | None:
         memory = self._threads.get(self.name_of(request)).memory
@@ -77,6 +76,26 @@ class Conversing:
     def _asking(self, request: Request, words: str, timezone: str | None = None) -> AskRequest:
         thread = self.name_of(request)
         return AskRequest(question=words, thread=thread, message_id=request.key, asker=request.user, timezone=timezone)
+
+    def _take_in(self, logs: list[Json], pasted: str, asking: AskRequest) -> list[Answer]:
+        """What is in the logs, and then the answer to a question that came with them."""
+        flags, asking.question = read_flags(asking.question)
+        given = asking.model_dump(include={"thread", "asker", "message_id", "timezone"}) | flags
+        with TemporaryDirectory(dir=self._scratch) as folder:
+            paths = self._downloads.fetch(logs, Path(folder)) + _saved(pasted, Path(folder))
+            insight = self._service.upload(UploadRequest(paths=paths, **given))
+        has_question = insight.status == "answered" and asking.question and self._service.is_question(asking)
+        return [insight, self._service.ask(asking)] if has_question else [insight]
+
+    @contextmanager
+    def _noting_unread_files(self, request: Request) -> Iterator[None]:
+        """A thread that has an upload on record, but no file, says with each answer that it covers the fleet."""
+        try:
+            yield
+        except (UserError, CallFailedError):
+            with self._uploads.editing(self.name_of(request)):
+                pass
+            raise
 
     def _obey(self, request: Request, words: str, person: Person) -> Answer | None:
         """None unless the words are a command about digests, watches or alerts."""
@@ -91,12 +110,16 @@ class Conversing:
         )
         return self._desk.handle(message)
 
-    def _answer(self, request: Request, asking: AskRequest) -> Answer:
+    def _answer(self, request: Request, words: str, person: Person) -> Answer:
+        asking = self._asking(request, words, person.timezone)
         if request.origin:
             self._return_to_clicked_answer(request)
-        if self._is_new_to_anothers_thread(request):
-            asking.background = self._first_message(request)
-        return self._service.ask(asking)
+        first = self._first_message(request) if self._is_new_to_anothers_thread(request) else {}
+        asking.background = words_of(first)
+        answer = self._service.ask(asking)
+        if any(map(may_be_log, first.get("files", []))):
+            answer.notes.append("I haven't read the file that this thread began with. Share it again with a mention.")
+        return answer
 
     def _return_to_clicked_answer(self, click: Request) -> None:
         """A button is about the answer that it stands under, whatever has been asked since."""
@@ -114,7 +137,7 @@ class Conversing:
             and not self._threads.get(self.name_of(request)).memory
         )
 
-    def _first_message(self, request: Request) -> str:
+    def _first_message(self, request: Request) -> Json:
         try:
             with calling_slack():
                 page = self._client.conversations_replies(channel=request.channel, ts=request.thread_ts or "", limit=1)
@@ -124,7 +147,7 @@ class Conversing:
                     f"Slack wouldn't show me what this thread is about ({failure}). Please ask in a new thread."
                 ) from None
             raise
-        return words_of(page["messages"][0])
+        return dict(page["messages"][0])
 
 
 def _words_and_paste(request: Request) -> tuple[str, str]:

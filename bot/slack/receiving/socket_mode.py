@@ -98,6 +98,7 @@ class SocketMode:
         except CallFailedError as failure:
             log.warning("Couldn't reconnect (%s).", failure)
         if is_connected := self._client.is_connected():
+            self._last_frame = time.monotonic()  # the new socket is not held to the old one's silence
             self._tally.add("reconnects")
         return is_connected
 

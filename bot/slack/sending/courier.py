@@ -49,9 +49,14 @@ class Courier:
             self._tally.add("sent")
 
     def _check_access(self, parcel: Parcel) -> None:
-        self._gate.admit_channel(parcel.channel)
-        if parcel.post.owner:
-            self._gate.admit_person(parcel.post.owner)
+        try:
+            self._gate.admit_channel(parcel.channel)
+            if parcel.post.owner:
+                self._gate.admit_person(parcel.post.owner)
+        except CallFailedError as failure:
+            if failure.is_lasting:
+                raise RefusedError(f"I couldn't check that I may post there ({failure}).") from None
+            raise
 
     def _send(self, parcel: Parcel) -> None:
         parent = self._outbox.delivery(parcel.post.parent)

@@ -123,7 +123,9 @@ def test_each_person_has_a_rate_limit_of_their_own(start_bot, slack):
     assert bot.ask(MENTION)[1]["text"].startswith("7 T3 timeouts")
 
 
-@pytest.mark.parametrize(("channel", "owner"), [(SHARED_CHANNEL, None), (PRIVATE_CHANNEL, None), (CHANNEL, GUEST)])
+@pytest.mark.parametrize(
+    ("channel", "owner"), [(SHARED_CHANNEL, None), (PRIVATE_CHANNEL, None), (CHANNEL, GUEST), (CHANNEL, "U0UNKNOWN")]
+)
 def test_a_digest_is_held_to_the_same_rules(start_bot, channel, owner):
     bot = start_bot(allowed_channels=[CHANNEL, SHARED_CHANNEL])
     poster = Poster(bot.service.folder)

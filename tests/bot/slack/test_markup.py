@@ -1,6 +1,8 @@
 """Slack's encoding is undone, and nothing else is."""
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bot.slack.markup import as_pasted, as_typed, words_of
 from tests.support.slack.markup import encoded
@@ -37,6 +39,12 @@ def test_a_channel_keeps_its_id():
 def test_a_pasted_log_keeps_what_looks_like_emphasis():
     line = "<130> 10.20.0.1 *Mar 4* _eth0_ & more"
     assert as_pasted(encoded(line, {})) == line
+
+
+@given(st.lists(st.sampled_from(["<", ">", "&", "&lt;", "|", "*", " ", "T3", "10.0.0.1", "a.net", "2436694044"])))
+def test_any_paste_comes_back_as_it_was(pieces):
+    pasted = "".join(pieces).strip()
+    assert as_pasted(encoded(pasted, {})) == pasted
 
 
 def test_a_mac_that_slack_cut_around_an_emoji_is_whole_again():

@@ -65,9 +65,16 @@ def test_a_log_that_one_person_shows_another_is_left_alone(bot, slack, log):
     assert (bot.posts_after(), slack.calls_of("download")) == ([reply], [])
 
 
+def test_a_mention_under_someone_elses_file_says_that_the_file_was_not_read(bot, slack, log):
+    _, reply = bot.ask(MENTION, under=slack.share("from the field", log))
+    assert "I haven't read the file" in shown(reply)
+
+
 def test_a_sign_in_page_is_not_taken_for_the_file(bot, slack, log):
     slack.fail("download", sign_in_page())
-    assert reply_to(bot, slack.share("@modembot", log)).startswith("Slack sent its sign-in page in place of modem.log.")
+    message = slack.share("@modembot", log)
+    assert reply_to(bot, message).startswith("Slack sent its sign-in page in place of modem.log.")
+    assert "This covers the fleet's logs" in shown(bot.ask(COUNT_T3S, under=message)[1])
 
 
 def test_a_missing_scope_is_named(bot, slack, log):
