@@ -50,7 +50,7 @@ class Desk:
         self._creator = Creator(service)
         service.folder.migrate(migrations)
 
-    def is_command(self, text: str, conversation: str | None = None) -> bool:
+    def is_command(self, text: str, conversation: str | None) -> bool:
         """For a message that doesn't address the bot. Outside an alert's thread, "on it" is said to someone else."""
         command = command_in(text, self._creator.timetables)
         if isinstance(command, commands.Hold):
