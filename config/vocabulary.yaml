@@ -179,6 +179,7 @@ vocabulary:
     diagnose.why:
       - why, how come, root cause, diagnose, diagnosis, troubleshoot, investigate, what caused, what is|was causing
       - what is|was the likely? cause|reason, likely cause, where is the fault|problem
+    diagnose.incident: ["service affecting|impacting event, lose a|any node|rpd, a|any node|rpd go|went down|offline|dark"]
     diagnose.cause: ["upstream|return path? noise, ingress, power outage|cut, fiber|fibre cut"]
     diagnose.health: ["health check?, status, check up on, check on, tell me about, how are things, is it back"]
     diagnose.card:
@@ -477,7 +478,7 @@ vocabulary:
     chatter.incident: ["incident, outage"]
     chatter.digest:
       - morning|daily|shift|ops|night? digest|handover|handoff|summary|briefing|recap|sitrep report?, shift? hand over|off
-      - morning|daily|shift|ops|night|status report, summarise, summarize, catch|fill me up|in on?, brief me on?, what did i miss
+      - morning|daily|shift|ops|night|status|incident|outage report, summarise, summarize, catch|fill me up|in on?, brief me on?, what did i miss
     courtesy:
       - please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
       - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can

@@ -53,6 +53,8 @@ _BEFORE_A_NAME = (
     "",
 )
 _LIVE_STATE = Pattern("(is|has) now event|is event (identifier|on|in|for)* now")
+# "and how did yesterday look?" asks the last question again, where "how is X doing?" is a new one.
+_SAME_AGAIN = Pattern("(?<= and) diagnose|diagnose (?= (is|has) time)")
 _NOTHING_ELSE = Pattern("noun (that|which|who)? (with|has) only event")
 _HELP = (
     "I answer questions about your modem logs: show, count, list, rank or break down. I also find incidents, check "
@@ -62,6 +64,8 @@ _OFF_TOPIC = "That isn't something I can answer from the logs."
 
 
 def accounted_for(text: str, question: Spans, tagged: Spans, *, in_thread: bool) -> Spans:
+    if in_thread and (found := _SAME_AGAIN.search(question)) and question[found[0]].words == "how":
+        question = [span.but(role="switch", value=None) if span.role == "diagnose" else span for span in question]
     if findings := Stretch(question).values("diagnose"):
         question = [span for span in question if not _is_part_of(findings, span)]
     question = [_settled(index, question, in_thread) for index in range(len(question))]
@@ -97,7 +101,7 @@ def _ask_about_vague_words(text: str, question: Spans, in_thread: bool) -> None:
 
 def _is_part_of(findings: set[str], span: Span) -> bool:
     """Words that only say again what is asked: "why is it *down*?", "*more* T3s than usual"."""
-    if "compare" in findings and (span.role in ("versus", "more") or (span.role, span.words) == ("rank", "more")):
+    if "compare" in findings and span.words == "more":
         return True
     if span.role == "unsupported":
         return bool(findings & {"future": {"trend", "prediction"}, "length": {"incident"}}.get(span.value, set()))
@@ -124,6 +128,8 @@ def _settled(index: int, question: Spans, in_thread: bool) -> Span:
             return span.but(role="switch")  # "how does that compare with NRTH02A01?"
         case "versus":
             is_between_names = len(having(question, "identifier")) > 1 or len(having(question, "event")) > 1
+            if not is_between_names and having(question, "diagnose"):
+                return span.but(role="courtesy")  # "compare T3s today vs yesterday"
             role = "unsupported" if not is_between_names or len(having(question, "time")) > 1 else "per"
             return span.but(role=role)
         case "later":

@@ -16,12 +16,10 @@ def glossary_answer(query: Query, entries: list[Entry], data: Dataset) -> Answer
     kinds = list(dict.fromkeys(entry.kind for entry in entries if entry.kind))
     sections = [_section(kind, knowledge) for kind in kinds]
     identities = [_identity(entry, knowledge) for entry in entries if entry.term.form != "kind"]
-    if not identities and len(kinds) == 1:
-        [section] = sections
-        identities, sections = (
-            [f"{section.title}. {section.lines[0]}"],
-            [Section(title="In the logs", lines=section.lines[1:])],
-        )
+    if not identities and len(sections) == 1:  # the explanation's first sentence is the answer
+        gist, _, rest = sections[0].lines[0].partition(". ")
+        identities = [f"{sections[0].title}. {gist.rstrip('.')}."]
+        sections = [Section(title="More about it", lines=[*filter(None, [rest]), *sections[0].lines[1:]])]
     return Answer(
         status="answered",
         headline=" ".join(identities) or sentence(listed(knowledge.kinds[kind].plural for kind in kinds)),

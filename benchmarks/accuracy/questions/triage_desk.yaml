@@ -41,6 +41,9 @@
 - {q: "why is the bill so high for 0e:71:f4:1b:07:7b", want: decline}
 - {q: "what happened on ZZYX99A01?", want: unknown}
 - {q: "why is the sky blue?", want: decline}
+- {q: "we got a lot of calls yesterday between 1am and 3am, what happened?", want: incidents, from: "2026-11-03 01:00", to: "2026-11-03 03:00"}
+- {q: "Were there any problems on Tuesday? What was the cause?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
+- {q: "did we lose a node yesterday?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
 # The modem card
 - {q: "0e:71:f4:1b:07:7b", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
 - {q: "10.8.2.61", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
@@ -155,7 +158,7 @@
   - {q: "Monday 2pm", want: recurrence, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02 14:00"}
 - - {q: "summary of the last 24 hours", want: digest, from: "2026-11-03 13:00"}
   - {q: "how many T3s?", want: count, kind: t3_timeout, from: "2026-11-03 13:00"}
-  - {q: "worst node", want: top, of: rpd, size: 1, kind: faults, from: "2026-11-03 13:00"}
+  - {q: "worst node", want: top, of: rpd, size: 1, kind: t3_timeout, from: "2026-11-03 13:00"}
 - - {q: "how many faults on LAKE02A01 on Saturday", want: count, kind: faults, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
   - {q: "anything wrong last night?", want: incidents, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
   - {q: "how is 0e:71:f4:1b:07:7b doing", want: card, cm_mac: "0e:71:f4:1b:07:7b"}

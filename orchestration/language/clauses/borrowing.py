@@ -63,7 +63,8 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
 
 def _is_needed(span: Span, question: Spans, findings: set[str]) -> bool:
     if span.role == "time":
-        return "compare" in findings or bool(_POINTS_AT_A_TIME.search(question))
+        asks_what_happened = findings & {"incidents", "why"} and not having(question, "identifier", "now")
+        return "compare" in findings or bool(asks_what_happened or _POINTS_AT_A_TIME.search(question))
     return not findings or "compare" in findings or ("recurrence" in findings and span.plural)
 
 

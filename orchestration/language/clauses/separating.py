@@ -43,15 +43,20 @@ def separate(text: str, spans: Spans) -> Separated:
 
 def _asking(clauses: list[Clause]) -> list[Clause]:
     asking = [clause for clause in clauses if clause.asks and not clause.only_mentions_a_finding]
-    if not any(clause.has(*ASKING, "event", "logs", "lines") for clause in asking):
-        # Beside a real question, "not sure why" and "outage on X" are talk.
-        asking = [clause for clause in clauses if clause in asking or (clause.could_ask and clause.has("diagnose"))]
+    is_real = any(clause.has(*ASKING, "event", "logs", "lines") for clause in asking)
+    asking = [clause for clause in clauses if clause in asking or _asks_for_a_finding(clause, beside_another=is_real)]
     if not any(clause.is_plain and clause.has(*ASKING) for clause in asking):
         return asking
     # Beside a clear question, "need it for the ticket" is no second request.
     return [
         clause for clause in asking if clause.is_plain or clause.has(*ASKING, *FILTERS) or clause.is_restricted_wish
     ]
+
+
+def _asks_for_a_finding(clause: Clause, *, beside_another: bool) -> bool:
+    """Beside another question, "why?" asks too, but "not sure why" and "outage on X" are talk."""
+    is_outright = clause.first("and") == "diagnose" and clause.is_plain and not clause.only_mentions_a_finding
+    return is_outright or (not beside_another and clause.could_ask and clause.has("diagnose"))
 
 
 def _talk_among(asking: list[Clause]) -> list[Clause]:

@@ -4,7 +4,7 @@ from config.knowledge import MODEM, Knowledge
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.shape import Clues, Shape
 from orchestration.language.problems import Choice, quote, unclear
-from orchestration.language.spans import having, without
+from orchestration.language.spans import having
 from tools.query import TIME_BUCKETS, LineFilter, Query, Scope, View
 from tools.store.dataset import Dataset
 
@@ -74,7 +74,7 @@ def _view(clues: Clues) -> View | None:
 def _is_bare_address(clues: Clues) -> bool:
     """After a question about one modem, another's address asks the same of it."""
     types = clues.knowledge.entities
-    if [span.role for span in without(clues.sentence.spans, "for", "comma")] != ["identifier"]:
+    if not clues.sentence.has("alone"):
         return False
     swaps = clues.base and any(not types[scope.entity_type].is_place for scope in clues.base.scopes)
     level = types[clues.scope_types[0]].level
@@ -126,7 +126,7 @@ def fitted(query: Query, sentence: Sentence, data: Dataset) -> Query:
     types = data.knowledge.entities
     is_of_a_device = any(not scope.excluded and not types[scope.entity_type].is_place for scope in query.scopes)
     if query.view is View.CARD or (query.view is View.DIGEST and is_of_a_device):
-        query = _of_one_modem(query.but(view=View.CARD), sentence, data)
+        query = _of_one_modem(query.but(view=View.CARD, subject=None), sentence, data)
     name = _NAMES[query.view]
     if query.thresholds:
         raise unclear(f"{name} can't take a condition on how often something happened. Can you ask without it?")

@@ -53,6 +53,8 @@ def read_windows(sentence: Sentence, earlier: tuple[Window, ...], now: datetime)
     if not items:
         return earlier
     if not wanted and any(item.stance == "drop" for item in items):
+        if not earlier:
+            raise unclear(f"Should I leave out {quote(sentence.text, items[0].span)}? If so, say “except”.")
         return ()
     unwanted = [item.span.value for item in items if not item.is_wanted]
     widen = sentence.has("add") and not sentence.items("event")

@@ -28,6 +28,7 @@ def _term(span: Span) -> Term | None:
     f"which compare? has (article|the)? {_TERMS} (correction|define) {_END}",
     f"(which is the?)? define (of|between|article|the)* {_TERMS} {_END}",
     f"which compare? is article? {_TERMS} compare? {_END}",
+    f"{_TERMS} (comma|stop|dash) which is the define {_END}",
     f"which article? {_TERMS} (is|correction) {_END}",
 )
 def _definition(match: Match, around: Surroundings) -> Spans | None:

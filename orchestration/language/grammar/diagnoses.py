@@ -25,7 +25,7 @@ def _one_of_the_incidents(match: Match, around: Surroundings) -> Spans | None:
 
 @rules.on(
     "(?<! chatter) chatter (?! chatter)",
-    "(any|article|which|rank|latest|last) (unknown|event|identifier)? chatter (?! chatter)",
+    "(any|article|everything|which|rank|latest|last) (unknown|event|identifier)? chatter (?! chatter)",
     "(?<! [^ stop comma]) chatter (?= on|in|at|time)",
     "(when|unsupported|show|which) (is|has)? the chatter (?! chatter)",
 )
@@ -99,6 +99,11 @@ def _against(match: Match, around: Surroundings) -> Spans | None:
     if (is_a_length and lead.role != "versus") or (lead.role == "on" and lead.value != "against"):
         return None
     return [_asking(lead, "compare"), period.but(role="against")]
+
+
+@rules.on("^ identifier stop? $")
+def _nothing_but_a_name(match: Match, around: Surroundings) -> Spans:
+    return [match[0], match[0].but(role="alone")]
 
 
 @rules.on("^ .* returned .* $")

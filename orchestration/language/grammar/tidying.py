@@ -77,7 +77,7 @@ def _city_time(match: Match, around: Surroundings) -> Spans | None:
 
 rules.delete("filler|courtesy", "closing [^ stop comma identifier]* (?= stop|comma|$)", "(?<= show) speaker? if")
 rules.delete("(?<= from|to|since|before|after|until|in) equals", "(?<= kind|faults) count (?= equals|compare)")
-rules.delete("(?<! [^ stop comma]) or_more")  # "+ date=..."
+rules.delete("(?<! [^ stop comma]) or_more (?! than)")  # "+ date=..."
 
 
 @rules.on("(?<= kind|faults) equals number")
