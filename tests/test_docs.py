@@ -32,7 +32,8 @@ def test_the_readmes_transcript_is_real(simulated):
 )
 def test_each_example_question_is_answered(simulated, question):
     answer = simulated.ask(question)
-    assert (answer.status, bool(answer.total)) == ("answered", True)
+    assert answer.status == "answered"
+    assert answer.total or answer.interpretation.view.is_finding
 
 
 def test_the_diagram_is_the_workflow():

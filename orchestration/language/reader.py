@@ -22,7 +22,7 @@ from orchestration.language.grammar.times import clocks, days, lengths, phrases
 from orchestration.language.lexicon import Lexicon
 from orchestration.language.memory import Memory
 from orchestration.language.problems import Choice, NotAQueryError, Problem, declined, quote, unclear
-from orchestration.language.spans import Span, Spans, having
+from orchestration.language.spans import Pattern, Span, Spans, having
 from orchestration.language.tagger import Tagger
 from orchestration.language.tokens import tidy
 from tools.query import ATTRIBUTES, Query, View
@@ -30,6 +30,7 @@ from tools.store.dataset import Dataset
 
 MAX_QUESTION_LENGTH = 4000
 _LONGEST_OUTLINE = 600  # Ollama silently cuts a prompt that outgrows its context
+_OF_A_PERSON = Pattern("(is|has) you (?! has|any)")  # "did you reboot it?"
 _PLACEHOLDERS = {
     **dict.fromkeys(("identifier", "row"), "<id>"),
     "time": "<time>",
@@ -111,7 +112,7 @@ class Reader:
         text, in_thread = reading.text, memory is not None
         tagged, spans, zone, corrections = self._parse(text, now, data)
         clauses = separate(text, spans)
-        reading.is_request = clauses.asks or not having(spans, *TALK, *STRANGE)
+        reading.is_request = (clauses.asks or not having(spans, *TALK, *STRANGE)) and not _OF_A_PERSON.search(spans)
         question, remarks = borrow_from_asides(text, clauses, in_thread=in_thread)
         if background and not in_thread and (question or not tagged):
             named = Tagger(self._lexicon, data, tidy(background[:MAX_QUESTION_LENGTH])).tag()

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from config.knowledge import MODEM, MODEM_IP
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.shape import INTENTS, Shape
 from orchestration.language.memory import Memory
 from orchestration.language.problems import unclear
 from orchestration.language.spans import Pattern, having
-from tools.query import Query, Scope
+from tools.query import ATTRIBUTES, Query, Scope
 
 _CONTINUING_OPENERS = ("and", "but", "only", "except", "not")
 _ALWAYS_EDITS = ("switch", "undo", "same", "shift", "then")
@@ -32,6 +33,8 @@ def is_follow_up(sentence: Sentence, named: Sequence[Scope], memory: Memory) -> 
         return True
     if not is_stated:
         return not (has_scope and ((has_events and has_time) or sentence.has("logs", "lines", "noun")))
+    if _outgrows_one_modem(sentence, memory.query):
+        return False
     if has_events:
         # After "how many T3s on X?", "which modems had the most T3s?" looks into the same T3s.
         looks_closer = [item.span.value for item in sentence.items("event")] == [memory.query.lines]
@@ -44,6 +47,12 @@ def is_follow_up(sentence: Sentence, named: Sequence[Scope], memory: Memory) -> 
             has_noun or sentence.has("logs", "lines", "where", "everything", "behind")
         )
     return not (has_noun and (sentence.items("event") or (has_time and "worst" in sentence.values("rank"))))
+
+
+def _outgrows_one_modem(sentence: Sentence, last: Query) -> bool:
+    """Within one modem there are no nodes or modems to rank."""
+    is_of_one = any(s.entity_type in (MODEM, MODEM_IP) and len(s.values) == 1 and not s.excluded for s in last.scopes)
+    return is_of_one and sentence.has("rank") and bool(sentence.values("noun") - set(ATTRIBUTES))
 
 
 def _finding_follows_up(sentence: Sentence, has_scope: bool) -> bool:

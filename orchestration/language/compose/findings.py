@@ -2,7 +2,7 @@
 
 from config.knowledge import MODEM, Knowledge
 from orchestration.language.compose.sentence import Sentence
-from orchestration.language.compose.shape import Clues, Shape
+from orchestration.language.compose.shape import INTENTS, Clues, Shape
 from orchestration.language.problems import Choice, quote, unclear
 from orchestration.language.spans import having
 from tools.query import TIME_BUCKETS, LineFilter, Query, Scope, View
@@ -65,10 +65,20 @@ def _comparison(clues: Clues) -> Shape:
 def _view(clues: Clues) -> View | None:
     sentence, asked = clues.sentence, clues.sentence.values("diagnose")
     if not asked:
-        return View.CARD if _is_bare_address(clues) else None
+        return _implied_view(clues)
     if sentence.has("repair") and asked == {"health"}:
         return View.RECURRENCE
     return next(view for name, view in _VIEWS.items() if name in asked)
+
+
+def _implied_view(clues: Clues) -> View | None:
+    sentence, nouns, base = clues.sentence, clues.nouns, clues.base
+    if sentence.has("repair") and not (nouns or sentence.has(*INTENTS, "logs", "lines")):
+        return View.RECURRENCE  # "any T3s since the repair?": a bare zero could be a modem that is off
+    only_splits = nouns.get(nouns.grouping() or -1) not in (None, *TIME_BUCKETS) and not sentence.has("count", "rank")
+    if base and base.view is View.COMPARE and only_splits:
+        return View.COMPARE
+    return View.CARD if _is_bare_address(clues) else None
 
 
 def _is_bare_address(clues: Clues) -> bool:

@@ -36,6 +36,7 @@ def edges(windows):
         ("which modems on NORTH1 are getting worse?", View.TREND, ["NORTH1"]),
         ("NORTH1 had a lot of T3s today. Is that normal?", View.COMPARE, ["NORTH1"]),
         ("outage on NORTH1. how many T3s there?", View.COUNT, ["NORTH1"]),
+        (f"has {A} had problems again since the repair on Monday at 18:00?", View.RECURRENCE, [A]),
         ("not sure why, but how many T3s?", View.COUNT, []),
         ("for the handover, T3s by node", View.BREAKDOWN, []),
     ],
@@ -89,6 +90,15 @@ def test_both_sides_of_a_comparison_cover_the_same_hours(simulated, question, pe
 
 def test_per_modem_is_a_rate_only_of_places(plant):
     assert [query_of(plant.ask(q)).per_modem for q in ("worst nodes per modem", "T3s per modem")] == [True, False]
+
+
+def test_a_comparison_can_be_split_and_keeps_its_other_period(simulated):
+    query = query_of(simulated.in_new_thread().say("T3s today vs Monday", "by RPD"))
+    assert (query.view, query.subject, edges(query.against)) == (View.COMPARE, "rpd", ["Mon 00:00", "Mon 13:00"])
+
+
+def test_ranking_nodes_after_a_question_about_one_modem_starts_afresh(plant):
+    assert names(plant.say(A, "worst nodes per modem")) == []
 
 
 def test_the_time_of_a_repair_is_asked_for_and_the_reply_completes_the_question(plant):
@@ -169,7 +179,10 @@ def test_an_alert_that_names_two_modems_is_asked_about(plant):
     ("message", "is_for_the_bot"),
     [
         *((message, True) for message in ("and yesterday?", "by RPD", "why?", "how many timeouts?", "T3s on NORTH9?")),
-        *((message, False) for message in ("thanks", "ok", "lunch?", "can you call the customer?")),
+        *(
+            (message, False)
+            for message in ("thanks", "ok", "lunch?", "did you reboot it?", "can you call the customer?")
+        ),
         *((message, False) for message in ("I will send a truck to NORTH1", "the tech fixed NORTH1 yesterday")),
     ],
 )
