@@ -121,6 +121,6 @@ def _message(alert: Alert) -> Answer:
     changes = {
         "headline": f"{alert.ending if alert.closed_at else 'Alert'}: {alert.answer.headline}",
         "notes": notes + alert.answer.notes,
-        "origin": f"{alert.watch.label}: {alert.watch.summary}.",
+        "origin": f"{alert.watch.label}: {alert.watch.summary}. Times are in {zone}.",
     }
     return alert.answer.model_copy(update=changes)
