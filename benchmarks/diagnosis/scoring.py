@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from bot.service import IngestRequest, Service
+from bot.requests import IngestRequest
+from bot.service import Service
 from tools.diagnosis.incident import Incident
 from tools.diagnosis.incidents import find_incidents
 from tools.query import Query, View, Window

@@ -75,7 +75,7 @@ class Baseline:
         rows = rows[(self.hits.minute[rows] // 60 >= first) & (self.hits.minute[rows] // 60 <= last)]
         left_out, active_left_out = self.hits.modem[rows], self.hits.modem[rows[self._opens_hour[rows]]]
 
-        plant_active = self._plant_active - _between(self._active_hours, first, last)
+        plant_active = self._plant_active - int(_between(self._active_hours, first, last))
         plant_share = max((plant_active + 1) / (len(self._group) * hours + 1 / _TYPICAL_SHARE), _LEAST_SHARE)
         groups = self._group[modems]
         group_active = self._group_active[groups] - _between(np.sort(self._group[active_left_out]), groups, groups)

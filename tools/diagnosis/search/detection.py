@@ -41,7 +41,8 @@ class Observations:
     def events(self, hits: Hits) -> Floats:
         """How many faults each modem had: these hits', and all before them."""
         size = len(self.plant.macs)
-        return np.bincount(hits.modem, hits.events, size) + np.bincount(self.history.modem, self.history.events, size)
+        earlier = np.bincount(self.history.modem, self.history.events, size)
+        return (earlier + np.bincount(hits.modem, hits.events, size)).astype(float)
 
 
 @dataclass(frozen=True)

@@ -40,7 +40,7 @@ def modem_bursts(hits: Hits, events: Floats, active: Ints, known_hours: float, l
             rate = max(other_events / max(other_hours, 1), _LEAST_RATE) / 60
             # The rate still holds the burst itself, which matters when there is little else.
             rate *= min(1, max(other_hours, 1) / 48)
-            start, end, _ = densest_stretch(minutes, hits.events[rows] * 1.0, rate, _LONGEST_LULL)
+            start, end, _ = densest_stretch(minutes, hits.events[rows].astype(float), rate, _LONGEST_LULL)
             end = min(end, start + longest)
             inside = (minutes >= start) & (minutes < end)
             seen, hours = int(hits.events[rows[inside]].sum()), (end - 1) // 60 - start // 60 + 1

@@ -46,7 +46,7 @@ class PlaceSearch:
         self._least_share = _LEAST_SHARE if baseline.known.total >= 24 else _LEAST_SHARE_ON_THE_FIRST_DAY
         self._first_row = np.append(0, np.cumsum(np.bincount(self._hits.modem, minlength=len(plant.macs))))
         self._weights, rates = baseline.rough()
-        self._rates = [np.bincount(level.place_of + 1, rates)[1:] for level in plant.levels]
+        self._rates = [np.bincount(level.place_of + 1, rates)[1:].astype(float) for level in plant.levels]
         self._suspects = suspects(plant, self._hits, self._weights, self._rates, self._bar - _LENIENCE)
         self.unexplained = np.ones(len(self._hits.modem), bool)
 

@@ -16,7 +16,7 @@ def densest_stretch(minutes: Ints, weights: Floats, rate: float, longest_lull: i
     For a given rise in the rate, a stretch's log likelihood ratio is a sum over its hits less a cost for its length,
     so the best one comes from a running minimum. Several rises are tried at once.
     """
-    by_minute = np.bincount(minutes - minutes.min(), weights)
+    by_minute = np.bincount(minutes - minutes.min(), weights).astype(float)
     minutes, weights = np.flatnonzero(by_minute) + minutes.min(), by_minute[by_minute > 0]
     gain, cost = np.log(_RISES), (_RISES - 1) * rate
     while True:
