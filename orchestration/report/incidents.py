@@ -96,7 +96,7 @@ def _nothing_found(asked: str, query: Query, findings: Findings, data: Dataset) 
         return "I can't tell: the logs don't cover that time."
     if faults := dict(findings.faults):
         logged = figures.by_kind(faults, Wording(data.knowledge))
-        return f"No incidents{asked}. There were faults ({logged}), but no burst of them beyond the usual."
+        return f"No incidents{asked}. There were faults ({logged}), but no burst large enough to stand out."
     return f"No incidents{asked}{'' if findings.faults_of_no_modem else ', and no faults'}."
 
 
