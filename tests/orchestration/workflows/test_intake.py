@@ -1,4 +1,5 @@
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 
@@ -10,6 +11,7 @@ from orchestration.language.upload_talk import Wish, read_flags, read_upload_tal
 from orchestration.runs.journal import RunJournal
 from orchestration.workflows.intake.desk import IntakeDesk
 from orchestration.workflows.intake.routing import Router
+from orchestration.workflows.intake.workflow import INTAKE
 from tests.support.feeds import Site
 from tests.support.small_plant import RENEW, SMALL_PLANT, T4, A, B, syslog, vcmts
 from tools.feeds.feed import Feed, forget_feeds_except
@@ -222,3 +224,7 @@ def test_a_reply_says_when_a_feeds_trouble_touches_its_window(simulated):
         assert "quiet" not in " ".join(simulated.ask("how many T3s?", now=site.now + timedelta(minutes=29)).notes)
     finally:
         forget_feeds_except(simulated.service.folder, [])
+
+
+def test_the_manuals_diagram_is_the_workflow():
+    assert INTAKE.as_mermaid() in (Path(__file__).parents[3] / "docs" / "intake.md").read_text(encoding="utf-8")

@@ -1,0 +1,1 @@
+"""How soon a live line can be asked about."""
