@@ -140,7 +140,7 @@ class Follower:
         earlier = [cursor for cursor in logs if is_rotated or origin in (cursor.origin, self.feed.name)]
         if not earlier or any(file.starts_like(cursor) for cursor in logs if cursor.origin != origin):
             return None
-        latest = max(reversed(earlier), key=lambda cursor: milliseconds(cursor.last_time))
+        latest = max(reversed(earlier), key=_reach)
         if first_time and latest.last_time and first_time != latest.last_time:
             return latest.source if first_time > latest.last_time else None
         return latest.source if not is_rotated and latest in pairs.values() else None
@@ -169,7 +169,10 @@ class Follower:
         self._missing_since = {cursor.id: self._missing_since.get(cursor.id, now) for cursor in missing}
         for cursor in missing:
             if now - self._missing_since[cursor.id] > _CURSOR_OUTLIVES_FILE:
-                self._cursors.forget(cursor)
+                others = [other for other in self._cursors if other.source == cursor.source and other is not cursor]
+                # A log's latest cursor stays, or its file could come back and be taken for the next part of the log.
+                if not others or _reach(cursor) <= max(map(_reach, others)):
+                    self._cursors.forget(cursor)
 
     @contextmanager
     def _trying(self, file: LiveFile, now: datetime) -> Iterator[None]:
@@ -178,3 +181,7 @@ class Follower:
             yield
         except UnreadableError as error:
             self._failures[file] = _Failure(file.version, now + _RETRY_AFTER, str(error))
+
+
+def _reach(cursor: Cursor) -> int:
+    return milliseconds(cursor.last_time)

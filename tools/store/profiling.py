@@ -1,14 +1,16 @@
 """Summaries of some batches of lines, each small however many lines there are."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from tools.store.dataset import Dataset
+from tools.store.log_store import INVENTORY
 from tools.store.rows import milliseconds
 
 SLOT_MINUTES = 5
+_BATCHES_SAMPLED = 20
 
 
 class Group(NamedTuple):
@@ -61,6 +63,11 @@ class Portion:
 
     def entity_counts(self) -> dict[str, int]:
         types = list(self.data.knowledge.entities)
+        if self._is_whole():  # then they have been gathered already
+            sql = """SELECT entity_type, uniqExact(name) FROM names
+                     WHERE dataset = {dataset:String} AND catalogue != {inventory:String} GROUP BY entity_type"""
+            found = {name: n for name, n in self.data.read(sql, {"dataset": self.data.name, "inventory": INVENTORY})}
+            return {name: found[name] for name in types if name in found}
         columns = ", ".join(f"uniqExactArray(entities[{{t{number}:String}}])" for number in range(len(types)))
         counts = self._select(columns, "", **{f"t{number}": name for number, name in enumerate(types)})[0]
         return {name: count for name, count in zip(types, counts, strict=True) if count}
@@ -85,9 +92,16 @@ class Portion:
         return [(message, lines) for message, lines in self._select("message, count()", rest, one_in=one_in)]
 
     def sample(self, one_in: int) -> list[SampledLine]:
+        """These are the costly columns, so a long run of batches is thinned out first."""
+        step = max(1, min(one_in, len(self.batches or ()) // _BATCHES_SAMPLED))
+        thinned = replace(self, batches=self.batches and self.batches[::step])
         rest = "AND cityHash64(fingerprint, occurrence) % {one_in:UInt64} = 0"
-        rows = self._select("leftUTF8(raw, 300), kind, fields, entities", rest, one_in=one_in)
+        rows = thinned._select("leftUTF8(raw, 300), kind, fields, entities", rest, one_in=one_in // step)
         return [SampledLine(*row) for row in rows]
+
+    def _is_whole(self) -> bool:
+        sql = "SELECT 1 FROM events WHERE dataset = {dataset:String} AND batch_id NOT IN {ids:Array(UInt64)} LIMIT 1"
+        return self.batches is None or not self.data.read(sql, {"dataset": self.data.name, "ids": list(self.batches)})
 
     def _select(self, columns: str, rest: str, **values: Any) -> Sequence[Sequence[Any]]:
         chosen = "true" if self.batches is None else "batch_id IN {batches:Array(UInt64)}"

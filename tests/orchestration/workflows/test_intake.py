@@ -49,7 +49,9 @@ def test_the_first_insight_says_what_is_there(operator):
 
 def test_it_describes_only_what_was_just_added(operator):
     operator.ingest(SMALL_PLANT, name="export.log")
-    assert insight(operator, SMALL_PLANT + ONE_MODEM, name="export.log").startswith("2 new lines of modem events, Wed")
+    text = insight(operator, SMALL_PLANT + ONE_MODEM, name="export.log")
+    assert text.startswith("2 new lines of modem events, Wed")
+    assert "Names 1 modem and 1 CMTS." in text
     assert operator.ingest(ONE_MODEM, wants_insight=True).insight is None
 
 

@@ -86,6 +86,19 @@ def test_a_file_that_is_moved_out_of_sight_is_read_to_its_end(site, log, tmp_pat
     assert "modems.log" in site.status().error
 
 
+def test_a_file_that_comes_back_after_long_is_not_counted_again(site, log, tmp_path):
+    append(log, t3s(1))
+    site.follow(log)
+    rename(log)
+    append(log, t3s(2))
+    assert site.poll() == 2
+    away = log.rename(tmp_path / "away")
+    site.poll(after=60)
+    site.poll(after=3600)
+    away.rename(log)
+    assert site.poll() == 2
+
+
 def test_a_truncated_file_is_read_from_its_start_even_if_it_has_outgrown_its_old_size(site, log):
     append(log, t3s(1, 2))
     site.follow(log)
