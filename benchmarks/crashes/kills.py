@@ -52,10 +52,10 @@ class Trial:
         log = self._logs / "modems.log"
         for turn in range(kills):
             text = self._lines(lines, undated=True)
-            cut = self._random.randrange(len(text))
+            cut = self._random.randrange(len(text) // 10, len(text))
             _append(log, text[:cut])
             with self._start("serve", "--no-slack") as process:
-                if self._random.random() < 0.5:
+                if not turn or self._random.random() < 0.5:  # what is rotated before a first start is not followed
                     _wait(partial(self._is_caught_up, but_for=text[cut:].count(b"\n")))
                 _append(log, text[cut:])
                 self._random.choice((_rename, _copy_and_truncate, _compress, _leave))(log, turn)

@@ -8,11 +8,12 @@ _CLOCK = re.compile(r"(?:(?<![\w:])|(?<=\dT))\d{1,2}:\d\d:\d\d(?!:\w)|Time Not E
 _TAG = re.compile(r"CM-MAC ?=|CABLEMODEM ?\[|CMTS ?\[|^<\d{1,3}>\S| std(?:out|err) [FP] ", re.I)
 _LEVEL = re.compile(r"\b(?:emergency|alert|critical|error|warning|notice|information|debug) ?\(\d\)", re.I)
 _OPENS_WITH_A_DATE = re.compile(
-    r"""[\W\d]{0,8}?(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|(?:[a-z]{3},? )?[a-z]{3} +\d{1,2}\b|\d\d:\d\d:\d\d|time not)""",
+    r"""[\W\d]{0,8}?(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|(?:[a-z]{3},? )?[a-z]{3} +\d{1,2}\b|\d\d:\d\d:\d\d(?!:\w)|time not)""",
     re.I,
 )
 _OPENS_A_DOCUMENT = re.compile(r"""<\?xml|<!doctype html|<html|<table|[\[{\s]{1,40}"\w""", re.I)
 _CHARACTERS_READ = 20_000
+_LONGEST_REMARK = 80
 
 
 def looks_like_log(text: str) -> bool:
@@ -24,6 +25,8 @@ def looks_like_log(text: str) -> bool:
     logged = [line for line in lines if _is_logged(line)]
     if len(logged) == len(lines) == 1:
         return bool(_TAG.search(text) or _LEVEL.search(text)) and not text.endswith("?")
+    if sum(len(line) > _LONGEST_REMARK and bool(_CLOCK.search(line)) for line in lines) >= max(3, len(lines) / 2):
+        return True  # an export, whose rows may open with anything
     # A modem's page may put each cell of its table on a line of its own.
     return len(logged) >= 2 and len(logged) >= len(lines) / 6
 

@@ -14,6 +14,7 @@ ROW = "11/04/2026 02:05\t82000200\t3\tNo Ranging Response received - T3 time-out
         f"```{LINE}\n{LINE}```",
         f"what do you make of these?\n{LINE}\n{LINE}",
         f"{ROW}\n{ROW}",
+        "pod,log\n" + f'vcmts-north-1,"{SMALL_PLANT[0]}"\n' * 3,
         "Time Not Established Critical (3) No Ranging Response received - T3 time-out",
         "02:05:00\nWed Nov 4 2026\nCritical (3)\nT3 time-out\n02:06:00\nWed Nov 4 2026\nNotice (6)\nHonoring MDD",
         '[{"time": "2026-11-04T02:05:00Z", "priority": "critical", "message": "T3 time-out"}]',
