@@ -17,7 +17,7 @@ _LEAST_RIGHT, _MOST_FALSE_A_DAY = 0.95, 0.1
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, default=1001, help="of the first week; each further week takes the next")
+    parser.add_argument("--seed", type=int, default=2001, help="of the first week; each further week takes the next")
     parser.add_argument("--weeks", type=int, default=9, help="how many busy weeks, and how many quiet ones")
     parser.add_argument("--modems", type=int, default=1500)
     parser.add_argument("-v", "--verbose", action="store_true", help="print each mistake")

@@ -96,6 +96,24 @@ def test_modems_of_unknown_place_are_no_second_incident(town):
     assert incident.unplaced == tuple(modem.mac for modem in strays)
 
 
+def test_modems_of_unknown_place_do_not_widen_the_blame(town):
+    small_plant, strays = on(0, 1, 2), on(1, each=4)
+    events = quiet(placed=[modem for modem in small_plant if modem not in strays])
+    town.logs([event for event in events if event.modem in small_plant], burst(on(1), NOISE, THEN))
+    assert town.blamed() == [("NODE1", "upstream_noise")]
+
+
+def test_a_symptom_that_two_incidents_share_is_not_a_third(town):
+    first, second = on(0), on(3)
+    town.logs(
+        quiet(),
+        burst(first, NOISE, THEN),
+        burst(second, NO_ADDRESS, THEN + 10 * MINUTE),
+        burst(first[:2] + second[:2] + first[2:4] + second[2:4], [says.REBOOT], THEN + 10 * MINUTE, 15 * MINUTE),
+    )
+    assert town.blamed() == [("NODE3", "provisioning"), ("NODE0", "upstream_noise")]
+
+
 def test_an_outage_is_open_until_most_modems_are_back_and_names_the_rest(town):
     back, gone = on(2)[:17], on(2)[17:]
     town.logs(quiet(), burst(on(2), OUTAGE, THEN, 4 * MINUTE), burst(back, [says.ONLINE], THEN + 2 * HOUR, MINUTE))

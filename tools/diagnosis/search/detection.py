@@ -13,7 +13,7 @@ from tools.diagnosis.search.plant import Element, Plant
 from tools.store.faults import Floats, History, Hits, Ints
 
 _SHORTEST_HISTORY = 6  # hours; with less, faults that never let up can't be called chronic
-_MOSTLY = 0.6
+_MOSTLY, _NEARLY_ALL = 0.6, 0.8
 _NO_COINCIDENCE = 12.0  # a log likelihood ratio
 
 
@@ -80,7 +80,14 @@ def _grouped(bursts: list[tuple[int, Burst]], plant: Plant) -> list[list[tuple[i
         for bridged in (group for group in same[1:] if group[0][1].element == same[0][0][1].element):
             same[0].extend(bridged)
             groups = [group for group in groups if group is not bridged]
-    return groups
+    leaders = [group[0][1] for group in groups]
+    return [group for group in groups if not _is_echo(group[0][1], leaders)]
+
+
+def _is_echo(burst: Burst, others: list[Burst]) -> bool:
+    """Separate incidents that share a symptom make it look like a third, in the place above them."""
+    below = [other.modems for other in others if other.element.level < burst.element.level and other.overlaps(burst)]
+    return len(below) > 1 and np.isin(burst.modems, np.concatenate(below)).mean() >= _NEARLY_ALL
 
 
 def _is_part_of(weaker: Burst, stronger: Burst, plant: Plant) -> bool:

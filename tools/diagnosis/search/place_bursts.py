@@ -9,7 +9,7 @@ import numpy as np
 
 from tools.diagnosis.incident import SETTLING_TIME
 from tools.diagnosis.search.baseline import Baseline
-from tools.diagnosis.search.plant import Element, Plant
+from tools.diagnosis.search.plant import UNKNOWN, Element, Plant
 from tools.diagnosis.search.screening import FEWEST_MODEMS, suspects
 from tools.diagnosis.search.stretches import densest_stretch
 from tools.store.faults import Floats, Ints
@@ -126,7 +126,8 @@ class PlaceSearch:
         if _began_together(parts, 2 if is_everywhere else _TOO_MANY_FOR_CHANCE):
             return True
         # Modems whose narrower place is unknown can't speak for either side, unless they are most of the burst.
-        placed = np.sort(np.concatenate([self._plant.members(child) for child in children]))
+        members = self._plant.members(burst.element)
+        placed = members[self._plant.levels[min(part.element.level for part in parts)].place_of[members] != UNKNOWN]
         if np.isin(burst.modems, placed).mean() < 0.5:
             return True
         whole = self._judge(burst.element, placed, burst.start, burst.end)
