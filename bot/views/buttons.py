@@ -2,10 +2,12 @@
 
 from typing import NamedTuple
 
+from bot.views.text import unmarked
 from config.knowledge import MODEM
 from orchestration.answer import Answer
 from orchestration.language.choosing import chosen
 from orchestration.language.problems import Choice
+from orchestration.report.figures import capitalised
 from tools.query import TIME_BUCKETS, Query, View
 
 _MOST_ROWS_SHOWN = 50
@@ -37,7 +39,7 @@ def offers(answer: Answer, *, has_csv: bool) -> list[Offer]:
     if answer.choices:
         return _choices(answer)
     steps = _next_steps(answer, has_csv=has_csv)
-    suggested = (Offer(question, question.replace("`", "")) for question in answer.examples)
+    suggested = (Offer(capitalised(question), unmarked(question)) for question in answer.examples)
     return [*(offer for offer in suggested if offer.words not in {step.words for step in steps}), *steps]
 
 

@@ -45,8 +45,8 @@ def draw(chart: Chart) -> Figure:
         figsize=(4.6, 2.9), dpi=200, layout=ConstrainedLayoutEngine(h_pad=0.08, w_pad=0.1), facecolor="white"
     )
     axes = figure.add_subplot()
-    title = textwrap.fill(_literal(chart.title), 42, max_lines=3, placeholder=" …")
-    axes.set_title(title, loc="left", fontsize=10.5, fontweight="bold", color=_INK)
+    title = textwrap.fill(_literal(chart.title), 47, max_lines=3, placeholder=" …")
+    figure.suptitle(title, x=0.025, ha="left", fontsize=10.5, fontweight="bold", color=_INK)
     _draw_values(axes, chart)
     _draw_marks(axes, chart)
     _style(axes, chart)

@@ -135,14 +135,15 @@ def _numbered(offers: Sequence[Offer]) -> list[Button]:
 
 
 def _offer_blocks(offers: Sequence[Button], extra_buttons: Sequence[Button]) -> list[Json]:
-    """A client shows only the start of a long label, so offers up to the last long one stand beside their buttons."""
-    listed = max((n for n, offer in enumerate(offers, 1) if len(offer.label) > _LONGEST_LABEL_SEEN), default=0)
+    """A client shows only the start of a long label, so when one is long, each offer stands beside its button."""
+    if all(len(offer.label) <= _LONGEST_LABEL_SEEN for offer in offers):
+        return _button_row([*extra_buttons, *offers])
     lines = [
         {"type": "section", "text": _plain(_label(offer, 300)), "accessory": _button(offer._replace(label="Ask"))}
-        for offer in offers[:listed]
+        for offer in offers
         if _can_be_sent(offer)
     ]
-    return [*lines, *_button_row([*extra_buttons, *offers[listed:]])]
+    return [*lines, *_button_row(extra_buttons)]
 
 
 def _button_row(row: Sequence[Button]) -> list[Json]:

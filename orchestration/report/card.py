@@ -23,10 +23,10 @@ _FEWEST_CHARTED = 8
 _MOST_CHOICES = 5
 _LARGEST_NODE = 1000  # modems
 _FINDINGS = {
-    "customer": "probably the customer's drop or home, as the rest of {place} did not share its trouble",
-    "plant": "probably the plant, as others on {burst_place} were in trouble at the same time",
+    "customer": "probably the customer's drop or home. The rest of {place} did not share its trouble",
+    "plant": "probably the plant. Others on {burst_place} were in trouble at the same time",
     "both": "probably both the plant ({burst_place}) and the customer's drop or home",
-    "small_group": "I can't tell customer from plant, as a few others on {place} share its trouble",
+    "small_group": "I can't tell customer from plant. A few others on {place} share its trouble",
 }
 _NEXT_STEPS = {
     "customer": "check the drop, the splitters and the wiring in the home.",

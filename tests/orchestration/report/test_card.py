@@ -34,7 +34,7 @@ def burst(time, numbers, each, node=1):
         pytest.param(
             burst(NOW - DAY, [0], 20) + burst(NOW - 5 * HOUR, range(12), 8), "probably both", id="alone, then together"
         ),
-        pytest.param(burst(NOW - DAY, [0, 1], 30), "I can't tell customer from plant, as a few", id="with one other"),
+        pytest.param(burst(NOW - DAY, [0, 1], 30), "I can't tell customer from plant. A few", id="with one other"),
         pytest.param(
             burst(NOW - DAY, [0], 30) + burst(NOW - 5 * HOUR, [1], 30),
             "probably the customer's drop",
@@ -60,7 +60,7 @@ def test_customer_or_plant(operator, lines, verdict):
 def test_a_moved_modem_is_judged_beside_the_neighbours_that_it_had_then(operator):
     operator.ingest([*PLANT, *burst(NOW - DAY, range(12), 8), registered(NOW - 3 * HOUR, IT, "NODE2")])
     answer = card(operator, scopes=on("cm_mac", IT))
-    assert "probably the plant, as others on RPD `NODE1`" in answer.headline
+    assert "probably the plant. Others on RPD `NODE1`" in answer.headline
     assert section(answer, "Where it is") == ["RPD `NODE2`", "It was on `NODE1` before, last seen there Mon Nov 2 13:00"]
 
 
