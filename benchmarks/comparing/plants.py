@@ -10,7 +10,8 @@ from operator import attrgetter
 from pathlib import Path
 from random import Random
 
-from bot.service import IngestRequest, Service
+from bot.requests import IngestRequest
+from bot.service import Service
 from config.settings import Settings
 from tools.simulator.happenings import LOCK_LOSS, T3, T4, Event, moment
 from tools.simulator.plant import Modem

@@ -13,7 +13,8 @@ from PIL import Image, ImageOps
 
 from benchmarks.accuracy.truth import NOW, ZONE, simulation
 from benchmarks.rendering.page import PHONE_PIXELS, Thread, page
-from bot.service import AskRequest, IngestRequest, Service
+from bot.requests import AskRequest, IngestRequest
+from bot.service import Service
 from config.settings import Settings
 
 _TALLEST, _MARGIN = 2600, 16

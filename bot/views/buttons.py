@@ -8,6 +8,7 @@ from orchestration.answer import Answer
 from orchestration.language.choosing import chosen
 from orchestration.language.problems import Choice
 from orchestration.report.figures import capitalised
+from tools.diagnosis.card import REGISTRATION
 from tools.query import TIME_BUCKETS, Query, View
 
 _MOST_ROWS_SHOWN = 50
@@ -59,6 +60,8 @@ def _next_steps(answer: Answer, *, has_csv: bool) -> list[Offer]:
     is_about_lines = query.view in (View.LINES, *_TALLIES, *_FINDINGS) and not query.is_topology
     # Modems that were chosen for what they did not log have no lines to show.
     has_lines = is_about_lines and (not query.thresholds or any(t.at_least for t in query.thresholds))
+    if query.view in (View.CARD, View.RECURRENCE):
+        has_lines = any(row.get("count") and row.get("kind") != REGISTRATION for row in answer.rows)
     is_tally = has_lines and query.view in _TALLIES
     can_split = is_tally or (has_lines and query.view is View.LINES and answer.total > len(answer.rows))
     wanted = {

@@ -89,6 +89,8 @@ def _notes(trend: Trend, words: Wording) -> Iterator[str]:
         f"{minute(trend.recent.start, query.zone)}, and before is the {duration(trend.earlier_time)} up to then. "
         "One short burst is not a trend."
     )
+    if trend.total > _ROWS_SHOWN:
+        yield "The end of a long list can be chance, so work from the top."
     if missing := trend.earlier.length + trend.recent.length - trend.earlier_time - trend.recent_time:
         yield f"Left out: {duration(missing)} in which no lines at all were stored."
 

@@ -2,9 +2,11 @@
 
 import pytest
 
+from benchmarks.accuracy.truth import NOW
 from bot.views.attachments import attachments
 from bot.views.slack import as_slack_message
 from orchestration.answer import Answer
+from tests.support.findings import DAY, modem, nodes
 from tests.support.small_plant import A
 from tools.query import View
 
@@ -47,6 +49,7 @@ SPLITS = ["Show lines", "By RPD", "Chart"]
         ("which node is 100.64.0.147 on?", []),
         ("how many firmware failures?", []),
         ("how is 100.64.0.147 doing?", ["Show lines"]),
+        ("have firmware failures recurred on NRTH03A01 since Monday 14:00?", []),
         ("T3s today versus yesterday", ["Show lines"]),
         ("have T3s recurred on NRTH03A01 since Monday 14:00?", ["Show lines"]),
     ],
@@ -67,6 +70,11 @@ def test_an_incidents_suggestions_are_offered_once_each_and_understood(simulated
     words = [words for _, words in buttons(simulated.ask("what happened last night?"))]
     assert words.count("show the lines") == 1
     assert {simulated.in_new_thread().say("what happened last night?", said).status for said in words} == {"answered"}
+
+
+def test_a_card_with_no_faults_has_no_lines_to_show(operator):
+    operator.ingest(nodes(NOW - DAY, 1))
+    assert buttons(operator.ask(modem(1, 0))) == []
 
 
 def test_logs_that_name_no_rpd_get_no_split_by_rpd(operator):
