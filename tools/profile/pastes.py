@@ -8,7 +8,8 @@ _CLOCK = re.compile(r"(?:(?<![\w:])|(?<=\dT))\d{1,2}:\d\d:\d\d(?!:\w)|Time Not E
 _TAG = re.compile(r"CM-MAC ?=|CABLEMODEM ?\[|CMTS ?\[|^<\d{1,3}>\S| std(?:out|err) [FP] ", re.I)
 _LEVEL = re.compile(r"\b(?:emergency|alert|critical|error|warning|notice|information|debug) ?\(\d\)", re.I)
 _OPENS_WITH_A_DATE = re.compile(
-    r"""[\W\d]{0,8}?(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|(?:[a-z]{3},? )?[a-z]{3} +\d{1,2}\b|\d\d:\d\d:\d\d(?!:\w)|time not)""",
+    r"[\W\d]{0,8}?(?:\d{1,4}[-/.]\d{1,2}[-/.]\d{2,4}|(?:[a-z]{3},? )?[a-z]{3} +\d{1,2}\b"
+    r"|\d\d:\d\d:\d\d(?!:\w)|time not)",
     re.I,
 )
 _OPENS_A_DOCUMENT = re.compile(r"""<\?xml|<!doctype html|<html|<table|[\[{\s]{1,40}"\w""", re.I)
