@@ -94,6 +94,9 @@ class Topology:
         latest_first = sorted(stays, key=_recency, reverse=True)
         return [(stay.place, EPOCH + timedelta(milliseconds=stay.last)) for stay in latest_first]
 
+    def places_modems_in(self, place_type: str) -> bool:
+        return (MODEM, place_type) in self._linked_types
+
     def modems_ever_in(self, place_type: str, places: Collection[str]) -> list[str]:
         sql = f"SELECT DISTINCT child FROM {_LINKS} AND parent IN {{parents:Array(String)}}"
         return sorted(modem for (modem,) in self._look_up(sql, self._values(MODEM, place_type), parents=places))

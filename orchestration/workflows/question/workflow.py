@@ -89,7 +89,7 @@ class Report(QuestionState):
             answer.notes += context.reading.remarks
             answer.insight = answer.insight or context.insight
             answer.examples += context.next_questions
-            answer.export, answer.knows_rpds = context.reading.exports, bool(deps.data.names("rpd", 1))
+            answer.export, answer.knows_rpds = context.reading.exports, deps.data.topology.places_modems_in("rpd")
         zone = context.query.zone if context.query else context.zone
         if not context.reading.asks_for_a_meaning:
             answer.freshness = freshness(deps.data.coverage, context.now, zone)
