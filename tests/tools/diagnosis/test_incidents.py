@@ -97,7 +97,7 @@ def test_modems_of_unknown_place_are_no_second_incident(town):
 
 
 def test_modems_of_unknown_place_do_not_widen_the_blame(town):
-    small_plant, strays = on(0, 1, 2), on(1, each=4)
+    small_plant, strays = on(0, 1), on(1, each=8)
     events = quiet(placed=[modem for modem in small_plant if modem not in strays])
     town.logs([event for event in events if event.modem in small_plant], burst(on(1), NOISE, THEN))
     assert town.blamed() == [("NODE1", "upstream_noise")]
