@@ -169,7 +169,7 @@ vocabulary:
     # Diagnosis
     diagnose.incidents:
       - what happened|broke, what is|was|has happening|happened|wrong|up|broken, what is|was|has been? going on|wrong, what went on|wrong
-      - what is|was the matter|deal|story|situation, what is|was the problem|issue|trouble with?
+      - what is|was the matter|deal|story|situation
       - anything|something is|was? wrong|broken|broke|break|down|odd|weird|strange|amiss|bad|major|serious|notable|interesting|happen|happened|happening
       - anything|something going|go|went|gone on|wrong|down, anything blow|blew|blown up, anything on fire, any fires
       - anything i|we should|need to? know|worry about?, anything to worry about, anything of note|concern, all quiet|clear
@@ -181,15 +181,17 @@ vocabulary:
       - what is|was the likely? cause|reason, likely cause, where is the fault|problem
     diagnose.incident: ["service affecting|impacting event, lose a|any node|rpd, a|any node|rpd go|went down|offline|dark"]
     diagnose.cause: ["upstream|return path? noise, ingress, power outage|cut, fiber|fibre cut"]
-    diagnose.health: ["health check?, status, check up on, check on, tell me about, how are things, is it back"]
+    diagnose.health: ["how are things, is it back"]
+    # A diagnosis, unless it is of events or of a kind of thing: "tell me about the T3s" only shows them.
+    look: ["health check?, status, check up? on, tell me about, last seen|heard from?, last check|checked in"]
     diagnose.card:
-      - trace, modem? card, last seen|heard from?, last check|checked in
+      - trace, modem? card
       - customer|home|house|premise|drop|modem|cpe side|issue|problem? or the|a? plant|network|node side|issue|problem?
       - plant|network side|issue|problem? or the|a? customer|home|house|premise|drop|modem side|issue|problem?, in home or plant
       - them or us, us or them, or the whole|entire node|rpd|street, or is it the whole|entire? node|plant
       - do|should i|we need? to? roll|send a truck|tech, need|needs a truck roll?
     diagnose.recurrence:
-      - recur, recurred, recurring, recurrence, reoccur, reoccurred, reoccurrence, relapse, relapsed
+      - recur, recurred, is it|that still? recurring, recurrence, reoccur, reoccurred, reoccurrence, relapse, relapsed
       - happen|happened|happening|occur|occurred|start|started again, stay|stayed fixed
       - the|our|that fix|repair hold|held|holding|work|worked|stick|stuck|help|helped
     diagnose.trend:
@@ -480,7 +482,7 @@ vocabulary:
       - morning|daily|shift|ops|night? digest|handover|handoff|summary|briefing|recap|sitrep report?, shift? hand over|off
       - morning|daily|shift|ops|night|status|incident|outage report, summarise, summarize, catch|fill me up|in on?, brief me on?, what did i miss
     courtesy:
-      - please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
+      - why do not you, please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
       - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can
       - when you get|have a chance|moment|minute|sec|second, if you do not mind, would you mind, by any chance, bot, modembot
       - anyway, ugh, hmm, oh, ah, um, uh, so, alright, not again, fyi, lol, mate, man, dude

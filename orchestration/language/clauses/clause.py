@@ -14,7 +14,6 @@ STRANGE = ("unknown", "unavailable", "unsupported", "action", "down", "chatter")
 
 _LEAD_IN = ("and", "but", "also", "you", "speaker", "the", "article", "only", "to", "is", "switch", "help")
 _WISHES = ("want", "need", "care", "interested", "would like", "like", "looking", "require")
-_NOUNS = {"incident", "cause", "digest"}
 _YES_OR_NO = Pattern("^ (and|but|also|you|not)* (is|has|any)")
 _STATEMENT = Pattern(
     "^ (and|but|also)? (the|article|it|that)? (noun|it|that|identifier|those|unknown|time)+ (is|has|possessive)"
@@ -63,9 +62,8 @@ class Clause(Stretch):
         return not self.has("show") or not (self.is_plain or self.is_wish)
 
     @property
-    def only_mentions_a_finding(self) -> bool:
-        """ "outage on X" may be a request or a heading, where "what happened on X" can only be a request."""
-        return self.has("diagnose") and self.values("diagnose") <= _NOUNS and not self.has(*set(ASKING) - {"diagnose"})
+    def is_only_a_diagnosis(self) -> bool:
+        return self.has("diagnose") and not self.has("count", "rank", "split", "periodic", "logs", "lines")
 
     @property
     def could_ask(self) -> bool:
@@ -75,7 +73,7 @@ class Clause(Stretch):
     def asks(self) -> bool:
         if not self.could_ask:
             return False
-        if self.has("definition") or "compare" in self.values("diagnose"):
+        if self.has("definition"):
             return True
         if self.opening in (*ASKING, "show"):
             is_apposition = [span.role for span in self] == ["which", "is", "identifier"]

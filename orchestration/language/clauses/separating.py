@@ -8,6 +8,7 @@ from orchestration.language.clauses.declining import decline_command, decline_to
 from orchestration.language.clauses.splitting import split
 from orchestration.language.spans import Pattern, Span, Spans, having, without
 
+_ASKS = {"why", "incidents", "compare"}  # the diagnoses whose words make a question by themselves
 _RANKED_NOUN = Pattern("rank number? noun|(per|by) noun")
 
 
@@ -42,9 +43,9 @@ def separate(text: str, spans: Spans) -> Separated:
 
 
 def _asking(clauses: list[Clause]) -> list[Clause]:
-    asking = [clause for clause in clauses if clause.asks and not clause.only_mentions_a_finding]
-    is_real = any(clause.has(*ASKING, "event", "logs", "lines") for clause in asking)
-    asking = [clause for clause in clauses if clause in asking or _asks_for_a_finding(clause, beside_another=is_real)]
+    ordinary = [clause for clause in clauses if clause.asks and not clause.is_only_a_diagnosis]
+    outright = next(filter(_has_a_topic, ordinary), None)
+    asking = [clause for clause in clauses if clause in ordinary or _asks_for_a_diagnosis(clause, outright)]
     if not any(clause.is_plain and clause.has(*ASKING) for clause in asking):
         return asking
     # Beside a clear question, "need it for the ticket" is no second request.
@@ -53,10 +54,21 @@ def _asking(clauses: list[Clause]) -> list[Clause]:
     ]
 
 
-def _asks_for_a_finding(clause: Clause, *, beside_another: bool) -> bool:
-    """Beside another question, "why?" asks too, but "not sure why" and "outage on X" are talk."""
-    is_outright = clause.first("and") == "diagnose" and clause.is_plain and not clause.only_mentions_a_finding
-    return is_outright or (not beside_another and clause.could_ask and clause.has("diagnose"))
+def _has_a_topic(clause: Clause) -> bool:
+    """ "Which nodes?" and "show the top 5" only go on from the clause before."""
+    is_specific = clause.has("noun") and clause.has("identifier", "it", "count", "rank", "split")
+    return is_specific or clause.has("event", "logs", "lines", "definition")
+
+
+def _asks_for_a_diagnosis(clause: Clause, outright: Clause | None) -> bool:
+    """Beside an outright question, "it's getting worse" and "what happened?" only lead up to it. "Why?" adds to it."""
+    if not (clause.has("diagnose") and clause.could_ask):
+        return False
+    if not outright:
+        return True
+    is_a_question = clause.is_yes_or_no or (clause.first("and") == "diagnose" and clause.values("diagnose") <= _ASKS)
+    compares = "compare" in clause.values("diagnose")
+    return is_a_question and (compares or (clause.is_plain and clause[0].start > outright[0].start))
 
 
 def _talk_among(asking: list[Clause]) -> list[Clause]:

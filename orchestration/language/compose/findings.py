@@ -102,8 +102,8 @@ def _check_is_one_request(view: View, clues: Clues) -> None:
         others += ["rank"]
     if view in _OF_ALL_FAULTS and asked != {"incident"}:
         others += ["count", "lines"] + ["logs"] * sentence.has("show")
-    if view in _OF_ALL_FAULTS and (sentence.first("show") or 0) > (sentence.first("diagnose") or 0):
-        others += ["show"] * bool(sentence.items("event"))  # "what happened? show me the T3s"
+    if (sentence.first("show") or 0) > (sentence.first("diagnose") or 0) and sentence.has("event", "logs", "lines"):
+        others += ["show"]  # "is that normal? show me the lines"
     is_of_entities = nouns.led_by("which") is not None or sentence.has("who")
     if is_of_entities and (
         view in (View.COMPARE, View.RECURRENCE) or (view in _OF_ALL_FAULTS and sentence.items("event"))

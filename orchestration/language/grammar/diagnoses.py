@@ -38,19 +38,36 @@ def _incidents(match: Match, around: Surroundings) -> Spans | None:
 @rules.on("^ .* chatter .* $")
 def _digest(match: Match, around: Surroundings) -> Spans | None:
     """ "A summary of T3s by node" is a breakdown, and "for the handover" a purpose."""
-    index = next(
-        (i for i, span in enumerate(match) if (span.role, span.value, span.plural) == ("chatter", "digest", False)),
-        None,
-    )
-    if index is None or match.has("count", "rank", "split", "periodic", "per", "by", "noun", "lines", "diagnose"):
+    word = next((span for span in having(match, "chatter") if span.value == "digest" and not span.plural), None)
+    if not word or match.has("count", "rank", "split", "periodic", "lines", "diagnose"):
         return None
-    lead = without(match[:index], "the", "article", "speaker", "time", "unknown")
-    is_its_object = having(without(match[index + 1 :], "of", "the", "all", "time")[:1], "logs", "event")
+    before, after = match[: match.index(word)], match[match.index(word) + 1 :]
+    if having(without(before, "the", "article", "speaker", "time", "unknown")[-1:], "for", "in", "at", "before"):
+        return None
+    has_object = having(without(after, "of", "the", "all", "time")[:1], "logs", "event")
+    if match.has("per", "by", "noun"):
+        return [*before, word.but(role="split"), *after] if has_object and match.has("per", "by") else None
     topics = having(match, "logs", "event")
-    is_general = all(s.role == "logs" or s.value.kinds == around.knowledge.fault_kinds for s in topics)
-    if having(lead[-1:], "for", "in", "at", "before") or (topics and not (is_its_object and is_general)):
-        return None
-    return [*match[:index], _asking(match[index], "digest"), *without(match[index + 1 :], "logs")]
+    is_general = all(span.role == "logs" or span.value.kinds == around.knowledge.fault_kinds for span in topics)
+    is_digest = not topics or (has_object and is_general)
+    return [*before, _asking(word, "digest"), *without(after, "logs")] if is_digest else None
+
+
+@rules.on(f"{_IN_CLAUSE}* look {_IN_CLAUSE}*")
+def _look_at(match: Match, around: Surroundings) -> Spans:
+    only_shows = match.has("event", "logs", "lines", "noun", "count", "rank")
+    return [(s.but(role="show") if only_shows else _asking(s, "health")) if s.role == "look" else s for s in match]
+
+
+@rules.on("which is the event (?= on|with|in|at|time|stop|$)")
+def _what_is_the_problem(match: Match, around: Surroundings) -> Spans | None:
+    is_general = match[-1].value.kinds == around.knowledge.fault_kinds and not match[-1].plural
+    return match.become("diagnose", "incidents") if is_general else None
+
+
+@rules.on("how has time versus")
+def _how_does_it_compare(match: Match, around: Surroundings) -> Spans:
+    return [match[-1], match[-2]]
 
 
 @rules.on(
