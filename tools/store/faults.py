@@ -19,7 +19,7 @@ Floats = NDArray[np.float64]
 
 HISTORY_HOURS = 64  # one bit each in a UInt64
 _MODEM = "MACStringToNum(line.modem)"
-_MINUTE = "intDiv(toInt64(line.ts), 60)"
+_MINUTE = "toUInt32(intDiv(toInt64(line.ts), 60))"  # narrow keys group faster
 _HOUR = "intDiv(toInt64(line.ts), 3600)"
 
 
@@ -52,7 +52,7 @@ class Links(NamedTuple):
 def hits(data: Dataset, selection: Selection) -> Hits:
     """A kind is an index into the selection's kinds."""
     statement = data.statement(selection)
-    kind = f"indexOf({statement.bind(selection.lines.kinds)}, line.kind) - 1"
+    kind = f"toUInt16(indexOf({statement.bind(selection.lines.kinds)}, line.kind) - 1)"
     sql = f"SELECT {_MODEM}, {kind}, {_MINUTE}, sum(line.repeats) {statement.source()} GROUP BY 1, 2, 3"
     return Hits(*_columns(data.read_arrow(sql, statement.values), 4))
 
