@@ -8,6 +8,7 @@ from bot.operations.command_server import CommandServer
 from bot.operations.health import Health, disk_trouble
 from bot.operations.health_server import HealthServer
 from bot.operations.local_socket import claimed
+from bot.operations.memory import MemoryTrimmer
 from bot.operations.metrics import Metrics
 from bot.operations.retention import Retention
 from bot.operations.supervisor import Part, Supervisor
@@ -42,7 +43,7 @@ def serve_until_stopped(settings: Settings, supervisor: Supervisor, *, with_slac
 def _parts(service: Service, health: Health, metrics: Metrics, *, with_slack: bool) -> dict[str, Part]:
     """Each takes its ports and reads its files as it is made, so that a fault shows before anything has started."""
     settings, feeds = service.settings, service.feeds()
-    parts: dict[str, Part] = {"feeds": feeds}
+    parts: dict[str, Part] = {"feeds": feeds, "memory": MemoryTrimmer()}
     health.checks = {"stores": service.check_stores, "disk": lambda: disk_trouble(service.folder.path)}
     if settings.health_address:
         parts["health"] = HealthServer(settings.health_address, health, metrics)
