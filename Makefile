@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALLED := .venv/installed
 
-.PHONY: install demo test lint format accuracy
+.PHONY: install demo test lint format accuracy bench
 
 install: $(INSTALLED)
 
@@ -16,7 +16,7 @@ demo: install
 	@$(BIN)/modembot demo
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: install
 	$(BIN)/ruff check .
@@ -30,3 +30,6 @@ format: install
 
 accuracy: install
 	$(BIN)/python -m benchmarks.accuracy.run $(ARGS)
+
+bench: install
+	$(BIN)/python -m benchmarks.speed.run $(ARGS)

@@ -1,0 +1,206 @@
+"""Measures modembot and its peers in one run, checks that their answers agree, and prints the ratios."""
+
+import argparse
+import multiprocessing
+import shutil
+import sys
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from statistics import median
+from typing import Any, NamedTuple, TypeVar
+
+from benchmarks.speed import peers, product
+from benchmarks.speed.plant import NOW, Plant
+from orchestration.answer import Answer
+
+T = TypeVar("T")
+Call = Callable[..., Any]  # runs a function of `product` in its process
+
+_ROUNDS, _SLOW_ROUNDS = 21, 5
+_LOAD_SECONDS = 15
+_MODEM, _RPD = "show the logs for {}", "how many faults on {} in the last 24 hours?"
+_CPE, _HAPPENED = "which RPD is {} on?", "what happened in the last 24 hours?"
+_TOP, _TOP_OF_DAY = "top 10 modems by T3s", "top 10 modems by faults in the last 24 hours"
+
+
+class Figure(NamedTuple):
+    work: str
+    ours: str
+    peer: str
+    ratio: float
+    target: float
+    at_most: bool = False
+
+    def __str__(self) -> str:
+        is_met = self.ratio <= self.target if self.at_most else self.ratio >= self.target
+        target = f"{'at most' if self.at_most else 'at least'} {self.target:g}"
+        cells = (self.work, self.ours, self.peer, f"{self.ratio:.3g}", target, "met" if is_met else "**missed**")
+        return f"| {' | '.join(cells)} |"
+
+
+def _timed(work: Callable[..., T], *arguments: object) -> tuple[T, float]:
+    started = time.perf_counter()
+    return work(*arguments), time.perf_counter() - started
+
+
+def _agree(work: str, ours: object, theirs: object) -> None:
+    if ours != theirs:
+        sys.exit(f"{work}: modembot says {ours}, and its peer {theirs}.")
+
+
+def _ms(seconds: float) -> str:
+    return f"{seconds * 1000:,.0f} ms"
+
+
+def _ranking(answer: Answer) -> peers.Ranking:
+    return [(str(row["cm_mac"]), int(row["count"] or 0)) for row in answer.rows]
+
+
+@contextmanager
+def _started(plant: Plant, *, afresh: bool) -> Iterator[Call]:
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+
+        def call(function: Callable[..., T], *arguments: object, **options: object) -> T:
+            return process.submit(function, *arguments, **options).result()
+
+        call(product.start, plant.data_dir, afresh=afresh)
+        yield call
+        call(product.close)
+
+
+class Bench:
+    """One plant's measurements. `seconds` keeps them for the comparison of a small plant with a large one."""
+
+    def __init__(self, plant: Plant, call: Call) -> None:
+        self.seconds: dict[str, float] = {}
+        self._plant, self._call = plant, call
+        modems = plant.some_modems(400)
+        self._macs, self._rpds = [m.mac for m in modems], [m.first_place.rpd for m in modems]
+        self._addresses = [modem.cpes[0].ip for modem in reversed(modems)]
+
+    def ingest(self) -> Iterator[Figure]:
+        for work, path, name, peer, target in (
+            ("Ingest of syslog", self._plant.syslog, "lnav", peers.lines_in_lnav, 0.7),
+            ("Ingest of the Kibana CSV", self._plant.export, "pandas", peers.rows_in_pandas, 0.5),
+        ):
+            their_rows, theirs = _timed(peer, self._plant)
+            rows, ours = self._call(product.ingest, path)
+            self._call(product.wait_for_merges)
+            _agree(work, rows, their_rows)
+            self.seconds[work] = ours / rows
+            yield Figure(work, f"{rows / ours:,.0f} lines/s", f"{name} {rows / theirs:,.0f}", theirs / ours, target)
+
+    def questions(self) -> Iterator[Figure]:
+        plant, slow = self._plant, [""] * _SLOW_ROUNDS
+        by_rg = partial(peers.lines_of_modem, plant)
+        yield self._race("One modem's lines", _MODEM, self._macs[:_ROUNDS], lambda a: a.total, "rg", by_rg, 5)
+        by_pandas = partial(peers.lines_in_frame, peers.frame_of(plant))
+        yield self._race(
+            "The same", _MODEM, self._macs[-_SLOW_ROUNDS * 2 :], lambda a: a.total, "pandas", by_pandas, 100
+        )
+        del by_pandas
+        yield self._race(
+            "Top 10 modems by T3", _TOP, slow, _ranking, "rg, awk, sort", lambda _: peers.top_by_t3(plant), 10
+        )
+        faults, rpd = partial(peers.faults_on_rpd_in_a_day, plant), partial(peers.rpd_of_cpe, plant)
+        yield self._race(
+            "Faults on one RPD in 24 h", _RPD, self._rpds[:_ROUNDS], lambda a: a.value, "rg twice", faults, 10
+        )
+        addresses = self._addresses[:_ROUNDS]
+        yield self._race("CPE IP to RPD", _CPE, addresses, lambda a: a.rows[0]["rpd"], "rg twice", rpd, 10)
+        yield self._what_happened()
+
+    def many_askers(self) -> Figure:
+        kinds = ((_MODEM, self._macs), (_RPD, self._rpds), (_CPE, self._addresses))
+        questions = [question.format(names[n]) for n in range(len(self._macs)) for question, names in kinds]
+        one, many = (self._call(product.under_load, questions, self._macs, n, _LOAD_SECONDS) for n in (1, 20))
+        _agree("Errors under load", one.errors + many.errors, 0)
+        rates = [load.answers_a_second for load in (many, one)]
+        work = "20 askers during live ingest"
+        return Figure(work, f"{rates[0]:.0f} answers/s", f"one asker {rates[1]:.0f}", rates[0] / rates[1], 1)
+
+    def _what_happened(self) -> Figure:
+        """The peer can only rank, so its ranking is checked against ours, and our incidents against the truth."""
+        rankings = [_timed(peers.top_by_faults_in_a_day, self._plant) for _ in range(_SLOW_ROUNDS)]
+        ranked = [self._call(product.ask, _TOP_OF_DAY) for _ in range(_ROUNDS)]
+        _agree(_TOP_OF_DAY, _ranking(ranked[0][0]), rankings[0][0])
+        self.seconds[_TOP_OF_DAY] = median(seconds for _, seconds in ranked)
+        answers = [self._call(product.ask, _HAPPENED) for _ in range(_SLOW_ROUNDS)]
+        recent = {one.entity for one in self._plant.simulation.incidents if (NOW - one.end).days < 1}
+        _agree(_HAPPENED, {incident["entity"] for incident in answers[0][0].incidents}, recent)
+        ours, theirs = (median(seconds for _, seconds in timed) for timed in (answers, rankings))
+        self.seconds[_HAPPENED] = ours
+        return Figure("What happened in 24 h, whole fleet", _ms(ours), f"rg, awk, sort {_ms(theirs)}", theirs / ours, 1)
+
+    def _race(
+        self,
+        work: str,
+        question: str,
+        names: Sequence[str],
+        read: Callable[[Answer], object],
+        peer_name: str,
+        peer: Callable[[str], object],
+        target: float,
+    ) -> Figure:
+        """The two take turns, so that both meet the same machine."""
+        timings = []
+        for name in names:
+            expected, theirs = _timed(peer, name)
+            answer, ours = self._call(product.ask, question.format(name))
+            _agree(question.format(name), read(answer), expected)
+            timings.append((ours, theirs))
+        ours, theirs = map(median, zip(*timings, strict=True))
+        self.seconds.setdefault(question, ours)
+        return Figure(work, _ms(ours), f"{peer_name} {_ms(theirs)}", theirs / ours, target)
+
+
+def _growth(small: dict[str, float], large: dict[str, float]) -> Iterator[Figure]:
+    for work, key, target in (
+        ("one modem's lines", _MODEM, 2),
+        ("faults on one RPD in 24 h", _RPD, 2),
+        ("top 10 modems in 24 h", _TOP_OF_DAY, 2),
+        ("what happened in 24 h", _HAPPENED, 2),
+        ("ingest of 100,000 lines", "Ingest of syslog", 1.25),
+    ):
+        before, after = (seconds[key] * (100_000 if key.startswith("Ingest") else 1) for seconds in (small, large))
+        yield Figure(f"Growth: {work}", _ms(after), f"the small plant {_ms(before)}", after / before, target, True)
+
+
+def _measure(plant: Plant, *, reuse: bool) -> dict[str, float]:
+    plant.write()
+    with _started(plant, afresh=not reuse) as call:
+        bench = Bench(plant, call)
+        print(f"\n{plant.modems:,} modems, {plant.days} days\n\n| Work | modembot | Peer | Ratio | Target | |")
+        print("|---" * 6 + "|")
+        for figures in ([] if reuse else bench.ingest(), bench.questions()):
+            for figure in figures:
+                print(figure, flush=True)
+        print(bench.many_askers())
+        gigabytes = call(product.peak_bytes) / 1e9
+        print(Figure("Peak memory, in GB", f"{gigabytes:.2f}", "", gigabytes, 1.5, at_most=True))
+        print(f"\n{call(product.stored_bytes) / 1e6:,.0f} MB on disk", flush=True)
+    return bench.seconds
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folder", type=Path, default=Path(".bench"), help="for the logs and stores: about 5 GB")
+    parser.add_argument("--modems", type=int, default=200_000)
+    parser.add_argument(
+        "--days", type=int, nargs="+", default=[1, 23], help="a plant for each; growth is first to last"
+    )
+    parser.add_argument("--reuse", action="store_true", help="ask the stores of the last run, and ingest nothing")
+    options = parser.parse_args()
+    if missing := [tool for tool in ("rg", "lnav") if not shutil.which(tool)]:
+        sys.exit(f"Install {' and '.join(missing)} first. On Debian: apt install ripgrep lnav")
+    measured = [_measure(Plant(options.folder, options.modems, days), reuse=options.reuse) for days in options.days]
+    if len(measured) > 1 and not options.reuse:
+        print("", *_growth(measured[0], measured[-1]), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
