@@ -65,7 +65,7 @@ entities:
       - '/CM/\{?([0-9a-fA-F:.-]{12,17})'
       - 'cmMac: ([0-9a-fA-F:.-]{12,17})'
       - '[Cc]able [Mm]odem (?:= ?)?<?([0-9a-fA-F][0-9a-fA-F:.-]{10,15}[0-9a-fA-F])\b'
-      - '\b(?:CM|[Mm]odem)(?: M(?:AC|ac))?(?: [Aa]ddr(?:ess)?)?[ :=<]+([0-9a-fA-F][0-9a-fA-F:.-]{10,15}[0-9a-fA-F])\b'
+      - '\b(?:CM|cm|[Mm]odem)(?:[-_ ]?(?i:mac))?(?:[-_ ]?(?i:addr(?:ess)?))?[ :=<(\[]+([0-9a-fA-F][0-9a-fA-F:.-]{10,15}[0-9a-fA-F])\b'
   rpd:
     label: RPD
     plural: RPDs

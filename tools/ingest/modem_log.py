@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import chain, pairwise
+from itertools import chain, groupby, pairwise
 
 from config.errors import UserError
 from config.knowledge import MODEM
@@ -74,15 +74,26 @@ def _as_one_log(rows: list[Record], finder: EntityFinder, reading: Reading, stat
     for row, modem in zip(rows, modems, strict=True):
         if owner and not modem and (row.parsed or stated_modem):
             _give(row, owner)
-            if not (is_table or stated_modem):
+            if not is_table and row.parsed and named == [owner]:
                 row.context = ""  # a syslog line is the same line in a feed, where nothing is known of its file
         logs[modem or owner].append(row)
     if not is_table:
         return rows
+    if any(map(_goes_over_old_ground, logs.values())):
+        reading.notes.append(
+            "Some of its rows come again further down, and each counts. If it joins several polls, ingest them apart."
+        )
     unplaced = {id(row) for log in logs.values() for row in _anchor_undated(log)}
     if reading.is_cut_off and _is_oldest_first(rows) and any(row.time for row in rows):
         return [row for row in rows if id(row) not in unplaced]  # the whole file will place them
     return rows
+
+
+def _goes_over_old_ground(log: list[Record]) -> bool:
+    """Whether it goes from one moment's rows to another's twice, as two polls in one file do."""
+    moments = [tuple(row.raw for row in rows) for _, rows in groupby((r for r in log if r.time), lambda r: r.time)]
+    steps = list(pairwise(moments))
+    return len(set(steps)) < len(steps)
 
 
 def _anchor_undated(log: list[Record]) -> list[Record]:

@@ -21,6 +21,7 @@ class Record:
     fields: dict[str, str] = field(default_factory=dict)
     position: int = 0
     context: str = ""  # whatever tells this event from others with the same raw text, such as a table's time cell
+    is_time_adjusted: bool = False  # by a second cell, so the text of the time alone does not give it
     is_table_row: bool = False  # of an event table such as a modem's own, and not a line that a collector kept
 
 

@@ -54,11 +54,11 @@ _WORDED_DATE = (
     rf"|{_DAY}\.?[ /-]{_MONTH}(?:,?[ /-]{_YEAR}|[ /-]\d\d(?![:\d]))?"
 )
 _ZONE = (
-    r"(?: ?(?:UTC|GMT)?[+-]\d\d:?\d\d|[+-]\d\d|,[+-]\d\d?:\d\d?| (?:UTC|GMT)[+-]\d\d?)(?![\w.-])"
+    r"(?: ?(?:UTC|GMT)?[+-]\d\d:?\d\d(?: UTC)?|[+-]\d\d|,[+-]\d\d?:\d\d?| (?:UTC|GMT)[+-]\d\d?)(?![\w.-])"
     rf"| ?(?:{'|'.join(_ZONE_HOURS)})(?![\w.-])"
 )
 _SECONDS = r"(?::\d\d?(?:\.\d{1,9}|,\d{3}(?!\d))?)?"
-_HALF_DAY = r"(?: ?(?i:[ap]m\b|[ap]\.m\.))?"
+_HALF_DAY = r"(?:[ \xa0\u202f]?(?i:[ap]m\b|[ap]\.[ \xa0]?m\.))?"  # browsers put a narrow space before it
 DATE = rf"(?:{_WEEKDAY})?(?:{_NUMERIC_DATE}|{_WORDED_DATE})"
 CLOCK = rf"\d\d?:\d\d?{_SECONDS}(?!\d){_HALF_DAY}(?:{_ZONE})?"
 _JOIN = r"(?:[T_:-]|,? (?:@|at|-) |[,\s]{1,4})"
@@ -73,6 +73,8 @@ _LAYOUTS = [
     re.compile(rf"{_DATE_PART}{_JOIN}{_CLOCK_PARTS}(?P<year> {_YEAR})?(?P<last_zone>{_ZONE})?"),
     re.compile(rf"{_CLOCK_PARTS}[, ]{{1,8}}{_DATE_PART}"),
 ]
+_ZONED = re.compile(rf"\d:\d\d{_SECONDS}{_HALF_DAY}(?: {_YEAR})?(?:{_ZONE})|^1\d{{9}}(?:\d{{3}})*(?:\.\d+)?$")
+_ZONE_REMARK = re.compile(r"(?<=[\dZ])(?: \([\w ]{1,40} Time\)|\[[\w/+-]{1,40}\])$")
 _OFFSET = re.compile(r"([+-])(\d\d?):?(\d\d?)?")
 _NUMBER = re.compile(r"\d{5,19}(?:[.,]\d{1,12})?")
 _COMPACT = re.compile(r"(20\d{6})[T_ -]?(\d{6}(?:\.\d{1,9})?Z?)")
@@ -92,6 +94,11 @@ def is_timestamp(text: str) -> bool:
     return bool(_TIMESTAMP.fullmatch(text))
 
 
+def names_its_zone(text: str) -> bool:
+    """Whether it is the same moment wherever it is read."""
+    return bool(_ZONED.search(text))
+
+
 @dataclass(frozen=True)
 class TimeReader:
     zone: ZoneInfo  # for times that name none
@@ -102,7 +109,7 @@ class TimeReader:
     def read(self, text: str, time_format: str | None = None) -> datetime | None:
         """None when it is not a usable time."""
         try:
-            time = self._as_formatted(text, time_format) if time_format else self._parse(text.strip())
+            time = self._as_formatted(text, time_format) if time_format else self._parse(_without_remark(text))
         except (ValueError, OverflowError):
             return None
         if not time or time.year not in PLAUSIBLE_YEARS:
@@ -170,6 +177,12 @@ class TimeReader:
             if local.tzname() == name:
                 return timezone(local.utcoffset() or timedelta())
         return timezone(timedelta(hours=_ZONE_HOURS[name]))
+
+
+def _without_remark(text: str) -> str:
+    """JavaScript and Java spell out the zone after its offset."""
+    text = text.strip()
+    return _ZONE_REMARK.sub("", text) if text.endswith((")", "]")) else text
 
 
 def _full_year(year: int) -> int:

@@ -11,20 +11,24 @@ from config.knowledge import MODEM, Knowledge
 # For each role, the names that it goes by, the most telling first, in lower case and without punctuation.
 _TEXT = """log raw docsdevevtext message msg fullmessage shortmessage logmessage eventmessage eventtext evtext text
     eventdescription description desc descr logline line rawmessage textpayload original body event details detail
-    content entry logentry beschreibung meldung ereignis descripcion descripción descrição mensaje omschrijving"""
-_TIME = """docsdevevfirsttime docsdevevtime firsttime logtimestamp eventtime timereported datetime dateandtime timedate
-    date timestamp time ts logtime eventdate devicereportedtime timegenerated receivedat received realtimetimestamp
-    isodate createdat when datum zeit uhrzeit datumuhrzeit zeitstempel fecha hora heure tijd epoch t
-    timeutc timestamputc datetimeutc docsdevevlasttime lasttime"""
+    content entry logentry eventname beschreibung meldung ereignis descripcion descripción descrição mensaje
+    omschrijving"""
+_TIME = """docsdevevfirsttime docsdevevtime firsttime firstseen firstoccurrence logtimestamp eventtime timereported
+    datetime dateandtime timedate date timestamp time ts logtime eventdate devicereportedtime timegenerated receivedat
+    received realtimetimestamp isodate createdat when datum zeit uhrzeit datumuhrzeit zeitstempel fecha hora heure tijd
+    epoch t timeutc timestamputc datetimeutc docsdevevlasttime lasttime lastseen lastoccurrence"""
 _PRIORITY = """docsdevevlevel eventlevel evlevel severity priority level prior prio pri loglevel levelname severitytext
     syslogseverity syslogseveritytext severitylabel eventpriority priorität prioridad priorité prioriteit type"""
 _EVENT_ID = "docsdevevid eventid evid eventnumber eventcode errorcode code id type"
-_COUNT = "docsdevevcounts counts count eventcount evcounts repeats repeatcount occurrences"
+_COUNT = """docsdevevcounts counts count eventcount eventcounts evcounts evcount repeats repeat repeated repeatcount
+    occurrences occurences occurrencecount numberofoccurrences numberofevents cnt anzahl aantal cantidad"""
+_AFTER_THE_CLOCK = "ampm timezone tz utcoffset"
 _SENDER = "fromhostip sourceip hostname host fromhost source sender"
 _PROGRAM = "programname program syslogtag appname applicationname ident syslogidentifier tag"
 # Only something that collects other machines' logs has these.
 _COLLECTOR = f"log raw facility syslogfacility sourcetype stream podname shortmessage cursor {_SENDER}"
 _WRAPPERS = re.compile(r"^(?:_?source[._ ]+(?!ip$)|(?:result|fields|message)\.)+")
+_IN_UTC = re.compile(r"(?:utc|gmt)[)\]]?$")
 _UNIT = re.compile(r"\([^()]*\)$")
 
 
@@ -50,6 +54,7 @@ class Columns:
     names: tuple[str, ...]
     text: tuple[int, ...]
     time: tuple[int, ...]
+    after_the_clock: tuple[int, ...]  # AM or PM, and the zone
     priority: tuple[int, ...]
     event_id: tuple[int, ...]
     count: tuple[int, ...]
@@ -77,6 +82,7 @@ class Columns:
             names=names,
             text=find(_TEXT),
             time=find(_TIME),
+            after_the_clock=() if is_export else find(_AFTER_THE_CLOCK),  # an export's zone is not its viewer's
             priority=find(_PRIORITY),
             event_id=find(_EVENT_ID),
             count=find(_COUNT),
@@ -88,7 +94,7 @@ class Columns:
                 for position, name in enumerate(names)
             ),
             is_export=is_export and not find("docsdevevtext"),
-            in_utc=frozenset(n for n, name in enumerate(names) if _plain(name).endswith("utc") or "(utc)" in name),
+            in_utc=frozenset(n for n, name in enumerate(names) if _IN_UTC.search(name)),
         )
 
     @property

@@ -13,6 +13,7 @@ from tools.ingest.formats.lines import read_any_line, read_lines
 from tools.ingest.formats.markup import is_a_sign_in_page, read_markup
 from tools.ingest.formats.paste import is_a_paste, read_paste
 from tools.ingest.formats.reading import Reading
+from tools.ingest.formats.repeats import is_a_repeat
 from tools.ingest.formats.script import read_script
 from tools.ingest.formats.snmp import WALKED_CELL, read_walk
 from tools.ingest.formats.table import ALIGNED, Table
@@ -105,9 +106,9 @@ def _as_table(table: Table, file: LogFile) -> Format:
 
 def _by_line(name: str, file: LogFile, reading: Reading) -> Format:
     def read_alone(line: str) -> Record | None:
-        return read_any_line(line.strip(), reading) if line.strip() else None
+        return read_any_line(line.strip(), reading) if line.strip() and not is_a_repeat(line) else None
 
-    return Format(name, read_lines(file.lines(), reading), read_alone=read_alone)
+    return Format(name, read_lines(file.lines(), reading), read_alone=None if is_a_repeat(file.head) else read_alone)
 
 
 def _as_json_lines(file: LogFile, reading: Reading) -> Format:

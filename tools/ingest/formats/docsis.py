@@ -5,7 +5,7 @@ import re
 from tools.ingest.record import Record
 
 _EVENT_ID = re.compile(r"\s*<(\d{8,10})>\s*")
-_TAG = re.compile(r"\b([A-Z][A-Z-]{1,30}+) ?= ?([^;\s]*)")
+_TAG = re.compile(r"\b([A-Z][A-Z-]{1,30}+) ?= ?([^;,\s]*)")
 _FIRST_TAG = re.compile(r"CM(?:TS)?-(?:MAC|QOS|VER) ?=")
 _ANY_CASE_TAG = re.compile(r"(?i)\bCM(?:TS)?-(?:MAC|QOS|VER)(?= ?=)")
 _REPEATS = re.compile(r"\(event count (\d{1,9})")
@@ -20,7 +20,7 @@ def read_event(line: str, start: int = 0) -> Record:
     if not (tags := _FIRST_TAG.search(line, start)) and "=" in line:
         line = _ANY_CASE_TAG.sub(lambda tag: tag[0].upper(), line)
         tags = _FIRST_TAG.search(line, start)
-    record.message = line[start : tags.start() if tags else None].strip("; \t")
+    record.message = line[start : tags.start() if tags else None].strip(";, \t")
     if tags:
         record.fields = dict(_TAG.findall(line, tags.start()))
     if repeats := _REPEATS.search(line, start):

@@ -39,8 +39,9 @@ def events_in(value: Any, reading: Reading, depth: int = 0) -> Iterator[Record]:
         if not _holds_a_table(value, depth) and (record := object_row(value, reading)):
             yield record
             return
-        modem = _modem_named_in(value, reading)
-        for item in _with_named_rows(value).values():
+        named = _modem_named_in(value, reading)
+        for key, item in _with_named_rows(value).items():
+            modem = (not key.isdigit() and canonical("mac", key)) or named
             for record in events_in(item, reading, depth + 1):
                 if modem and record.is_table_row and not _names_a_modem(record):
                     record.fields[MODEM] = record.context = modem

@@ -10,6 +10,7 @@ from tools.ingest.formats.json_values import object_row
 from tools.ingest.formats.layout import read_by_layout
 from tools.ingest.formats.paste import read_pasted_line
 from tools.ingest.formats.reading import Reading
+from tools.ingest.formats.repeats import Repeats
 from tools.ingest.formats.rows import named_row
 from tools.ingest.formats.text import read_line
 from tools.ingest.record import Record
@@ -31,10 +32,11 @@ def read_any_line(line: str, reading: Reading) -> Record:
 
 
 def read_lines(lines: Iterable[str], reading: Reading) -> Iterator[Record]:
+    repeats = Repeats(reading)
     for number, line in finished_lines(lines, reading):
         record = read_any_line(line, reading)
         record.position = number
-        yield record
+        yield repeats.resolved(record)
 
 
 def finished_lines(lines: Iterable[str], reading: Reading) -> Iterator[tuple[int, str]]:

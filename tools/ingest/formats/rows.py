@@ -3,7 +3,10 @@
 import html
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import datetime
+from functools import cache
+from zoneinfo import ZoneInfo, available_timezones
 
 from config.knowledge import PriorityScale, Severity
 from tools.identifiers import as_mac, canonical
@@ -12,18 +15,21 @@ from tools.ingest.formats.docsis import event_id_in, read_event
 from tools.ingest.formats.reading import Reading
 from tools.ingest.formats.syslog import name_the_sender
 from tools.ingest.formats.text import read_line
+from tools.ingest.formats.two_times import has_a_local_time, read_collected
 from tools.ingest.record import LONGEST_FIELD, MAX_REPEATS, Record
-from tools.ingest.timestamps import CLOCK, DATE, NO_TIME, is_timestamp
+from tools.ingest.timestamps import CLOCK, DATE, NO_TIME, is_timestamp, names_its_zone
 from tools.severity import severity_of
 
 _DATE, _CLOCK = re.compile(DATE), re.compile(CLOCK)
 _NO_TIME = re.compile(rf"{NO_TIME}|{DATE},? ?\*\*\*.{{0,20}}")
 _EPOCH = re.compile(r"1\d{9}(?:\d{3}){0,3}(?:\.\d+)?")
+_COUNT = re.compile(r"[0-9]{1,7}")
 _WORDS = re.compile(r"[^\W\d]{2}")
 _HAS_HEADER = re.compile(r"<\d{1,3}>|.{0,60}\b(?:CABLEMODEM|CMTS) ?\[|\S+ std(?:out|err) [FP] ")
 _THOUSANDS = re.compile(r"(?<=\d)[,.'\s](?=\d{3}(?![\dEe]))")
 _NO_COUNT = "Some of its repeat counts are not numbers, and those rows count once."
-_LONGEST_TIME = 60
+_LONGEST_TIME = 72
+_zone_names = cache(available_timezones)
 
 
 def named_row(columns: Columns, cells: Sequence[str], reading: Reading) -> Record | None:
@@ -53,6 +59,7 @@ def named_row(columns: Columns, cells: Sequence[str], reading: Reading) -> Recor
         record.message = f"{record.message}: {status}"
     if count := next((cells[n] for n in columns.count if cells[n]), None):
         record.repeats = _repeats(count[:30], reading)
+    record.is_time_adjusted |= bool(columns.after_the_clock or columns.in_utc)
     record.fields = record.fields | {name: cell for name, cell in fields.items() if name not in record.fields}
     return record
 
@@ -87,9 +94,18 @@ def unnamed_row(cells: Iterable[str], reading: Reading) -> Record | None:
         return record
     event_id = next((cell for cell in rest if event_id_in(cell) and not _EPOCH.fullmatch(cell)), "")
     record = table_row(written, reading.times.read(written), event_id, _likeliest_priority(priorities, cells), text)
+    record.repeats = _count_after_two_times(cells, priorities) or record.repeats
     if modem := next((mac for cell in rest if not cell.isdigit() and (mac := canonical("mac", cell))), None):
         record.fields["cm_mac"] = record.context = modem
     return record
+
+
+def _count_after_two_times(cells: list[str], priorities: list[str]) -> int:
+    """docsDevEventTable's order: first time, last time, count, priority."""
+    for first, last, count, priority in zip(cells, cells[1:], cells[2:], cells[3:], strict=False):
+        if _COUNT.fullmatch(count) and priority in priorities and _written_time([first]) and _written_time([last]):
+            return int(count)
+    return 0
 
 
 def _likeliest_priority(priorities: list[str], cells: list[str]) -> str:
@@ -102,13 +118,17 @@ def _likeliest_priority(priorities: list[str], cells: list[str]) -> str:
 def _collected_line(columns: Columns, cells: list[str], text: str, whose: str, reading: Reading) -> Record:
     senders = [cells[position] for position in columns.sender if cells[position]]
     sender = next((sender for sender in senders if canonical("ip", sender)), senders[0] if senders else "")
-    record = read_line(text, reading.times, sender)
+    written, collected = _time(columns, cells, reading) if has_a_local_time(text) else ("", None)
+    if collected:
+        record = read_collected(text, sender, reading.times, collected, is_zoned=names_its_zone(written))
+    else:
+        record = read_line(text, reading.times, sender)
     for position in columns.program:
         name_the_sender(record, cells[position], sender)
     if record.severity == "unknown":
         record.severity = _severity(columns, cells, "syslog" if columns.is_export else "docsis")
     record.event_id = record.event_id or next(filter(None, (event_id_in(cells[n]) for n in columns.event_id[:1])), 0)
-    if record.time:  # the line's own time is better: it has a zone, and the export's is the viewer's
+    if record.time:  # the line's own time is better: the export's may be the viewer's, or that of a late import
         record.context = whose
     else:
         written, record.time = _time(columns, cells, reading)
@@ -131,8 +151,15 @@ def _time(columns: Columns, cells: list[str], reading: Reading) -> tuple[str, da
     candidates = [cells[position] for position in columns.time if 0 < len(cells[position]) <= _LONGEST_TIME]
     others = (cell for cell in cells if len(cell) <= _LONGEST_TIME)
     written = _written_time(candidates) or next(iter(candidates), "") or _written_time(list(others))
-    in_utc = any(cells[position] and cells[position] in written for position in columns.in_utc)
-    return written, (reading.times.read(f"{written} UTC") if in_utc else None) or reading.times.read(written)
+    endings = [cells[position] for position in columns.after_the_clock]
+    endings += ["UTC" for position in columns.in_utc if cells[position] and cells[position] in written]
+    times = reading.times
+    for ending in endings:
+        if is_timestamp(f"{written} {ending}"):
+            written = f"{written} {ending}"
+        elif "/" in ending and ending in _zone_names():
+            times = replace(times, zone=ZoneInfo(ending))
+    return written, times.read(written)
 
 
 def _written_time(cells: list[str]) -> str:
