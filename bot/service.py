@@ -26,7 +26,7 @@ from orchestration.answer import Answer
 from orchestration.language.reader import Reader
 from orchestration.planners import prompts
 from orchestration.planners.model import Model, OllamaModel
-from orchestration.report.digest import feeds_section
+from orchestration.report.diagnosis.digest import feeds_section
 from orchestration.runs.expiry import forget_idle_uploads
 from orchestration.workflows.intake.context import IntakeContext
 from orchestration.workflows.intake.desk import IntakeDesk

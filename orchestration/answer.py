@@ -8,6 +8,8 @@ from tools.query import Query, ResultRow
 
 AnswerStatus = Literal["answered", "clarify", "declined", "not_found", "failed"]
 
+MOST_ROWS_SHOWN = 50
+
 
 class Section(BaseModel):
     """One part of a longer reply, such as an incident or a digest's list of worst nodes."""

@@ -8,9 +8,10 @@ from sqlite_utils import Database
 
 from bot.digests.subscriptions import Subscription
 from bot.digests.tables import seconds
-from bot.digests.words.times import in_words, minute
+from bot.digests.words.times import in_words
 from bot.slack.poster import Button, Poster
 from orchestration.answer import Answer
+from orchestration.report.wording import minute
 from tools.diagnosis.incident import Sighting
 
 _BUTTONS = (

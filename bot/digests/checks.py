@@ -12,10 +12,10 @@ from bot.digests.words.times import in_words
 from bot.service import Service
 from config.knowledge import MODEM, Knowledge
 from orchestration.answer import Answer, Section
+from orchestration.report.diagnosis.incidents import incident_section
 from orchestration.report.feeds import feed_health
-from orchestration.report.incidents import incident_section
 from orchestration.report.small_print import reading
-from orchestration.report.wording import Wording, code, listed, some_names
+from orchestration.report.wording import Wording, code, first_few, listed, some_names
 from tools.analysis.needs import needs_of, run_tools
 from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import WHOLE_PLANT, Findings, Incident, Sighting
@@ -194,8 +194,7 @@ def _breach_answer(query: Query, breach: dict[str, int], words: Wording) -> Answ
     else:
         one = f"{words.noun(query.subject, 1)} {code(names[0])}"
         what = f"{one if len(names) == 1 else words.number_of(len(names), query.subject)}{where} had {had}"
-        lines = [f"{code(name)}: {breach[name]:,}" for name in names[:_MOST_LISTED]]
-        lines += [f"and {len(names) - _MOST_LISTED:,} more"] * (len(names) > _MOST_LISTED)
+        lines = first_few([f"{code(name)}: {tally:,}" for name, tally in breach.items()], _MOST_LISTED)
     span = in_words(period.end - period.start)
     span = span.removeprefix("1 ") if span in ("1 minute", "1 hour") else span
     return Answer(

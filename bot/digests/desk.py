@@ -21,12 +21,11 @@ from bot.digests.trial import scopes_named
 from bot.digests.words.conditions import Condition, condition_of
 from bot.digests.words.phrases import QUOTED
 from bot.digests.words.reader import command_in
-from bot.digests.words.times import minute
 from bot.service import Service
 from bot.slack.poster import Poster
 from config.errors import UserError
 from orchestration.answer import Answer, Section
-from orchestration.report.wording import listed
+from orchestration.report.wording import listed, minute
 from tools.query import Window
 
 __all__ = ["Desk", "Message"]

@@ -9,11 +9,10 @@ from bot.digests.alerts import AlertThreads
 from bot.digests.mutes import Mute, mutes
 from bot.digests.subscriptions import Subscription, subscriptions
 from bot.digests.tables import migrations
-from bot.digests.words.times import minute
 from bot.slack.poster import Poster
 from config.data_folder import DataFolder
 from orchestration.answer import Section
-from orchestration.report.wording import some_names
+from orchestration.report.wording import minute, some_names
 
 
 def listing(

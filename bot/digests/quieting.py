@@ -11,10 +11,10 @@ from bot.digests.listing import muted
 from bot.digests.message import Message
 from bot.digests.mutes import Mute, end_of, mutes, save_mute, span_of
 from bot.digests.subscriptions import subscriptions
-from bot.digests.words.times import minute
 from bot.slack.poster import Poster
 from config.errors import UserError
 from orchestration.answer import Answer
+from orchestration.report.wording import minute
 from tools.query import Scope
 
 _DEFAULT_SPANS = {"acknowledged": "for 4 hours", "snoozed": "for 1 hour", "muted": "for 1 hour"}

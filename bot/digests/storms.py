@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from bot.digests.alerts import Alert
 from bot.digests.checks import Trouble
 from orchestration.answer import Answer, Section
-from orchestration.report.wording import counted
+from orchestration.report.wording import counted, first_few
 
 STORM = "storm"
 
@@ -61,11 +61,10 @@ def with_room(troubles: list[Trouble], alerts: list[Alert], now: datetime) -> tu
 
 def storm_trouble(folded: list[Trouble]) -> Trouble:
     titles = [trouble.answer.headline for trouble in sorted(folded, key=lambda t: (-t.size, t.answer.headline))]
-    lines = titles[:_MOST_LISTED] + [f"and {len(titles) - _MOST_LISTED:,} more"] * (len(titles) > _MOST_LISTED)
     answer = Answer(
         status="answered",
         headline=f"{counted(len(folded), 'more alert')}, gathered here to spare the channel.",
-        sections=[Section(title="", lines=lines)],
+        sections=[Section(title="", lines=first_few(titles, _MOST_LISTED))],
     )
     names = frozenset(name for trouble in folded for name in trouble.names or [trouble.topic])
     return Trouble(STORM, answer, len(folded), names, is_muted=all(trouble.is_muted for trouble in folded))

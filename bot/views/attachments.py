@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 from bot.views.slack import needs_csv
 from bot.views.spreadsheet import as_csv
-from bot.views.table import cut, printable
+from bot.views.table import printable
 from bot.views.text import unmarked
 from orchestration.answer import Answer
-from orchestration.report.wording import counted
+from orchestration.report.wording import counted, cut
 
 
 class Attachment(NamedTuple):

@@ -4,14 +4,13 @@ from typing import NamedTuple
 
 from bot.views.text import unmarked
 from config.knowledge import MODEM
-from orchestration.answer import Answer
+from orchestration.answer import MOST_ROWS_SHOWN, Answer
 from orchestration.language.choosing import chosen
 from orchestration.language.problems import Choice
-from orchestration.report.figures import capitalised
+from orchestration.report.wording import capitalised
 from tools.diagnosis.card import REGISTRATION
 from tools.query import TIME_BUCKETS, Query, View
 
-_MOST_ROWS_SHOWN = 50
 _RPD = "rpd"
 _TALLIES = (View.COUNT, View.LIST, View.RANK, View.BREAKDOWN)
 _FINDINGS = (View.INCIDENTS, View.CARD, View.COMPARE, View.RECURRENCE, View.TREND)
@@ -69,7 +68,7 @@ def _next_steps(answer: Answer, *, has_csv: bool) -> list[Offer]:
         BY_RPD: can_split and answer.knows_rpds and _may_span_rpds(query),
         CHART: can_split and query.subject not in TIME_BUCKETS and answer.total + (answer.value or 0) > 2,
         IS_NORMAL: is_tally and query.view is View.COUNT and _is_one_period(query) and not query.thresholds,
-        MORE: query.view in (View.LINES, View.RANK) and 0 < len(answer.rows) < min(answer.total, _MOST_ROWS_SHOWN),
+        MORE: query.view in (View.LINES, View.RANK) and 0 < len(answer.rows) < min(answer.total, MOST_ROWS_SHOWN),
         EXPORT: query.view in (View.LINES, *_TALLIES) and not has_csv and (len(answer.rows) > 1 or not query.subject),
     }
     return [offer for offer, is_wanted in wanted.items() if is_wanted]

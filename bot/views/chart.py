@@ -19,9 +19,10 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 
-from bot.views.table import cut, printable
+from bot.views.table import printable
 from bot.views.text import unmarked
 from orchestration.answer import Chart
+from orchestration.report.wording import cut
 
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#999999")  # distinct to the colour-blind too
 _INK, _GREY, _GRID, _MARK = "#1d1c1d", "#616061", "#e4e4e4", "#d55e00"

@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Callable
 
-from bot.views.table import cut
 from orchestration.answer import Answer, Section
+from orchestration.report.wording import cut
 from tools.query import TIME_BUCKETS, View
 
 _ROWS_AT_A_GLANCE = 15

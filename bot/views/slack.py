@@ -12,9 +12,10 @@ from typing import Any
 from bot.views import buttons
 from bot.views.buttons import Button, Offer
 from bot.views.fitting import fitted, summarised
-from bot.views.table import cut, narrow_table_lines, printable
+from bot.views.table import narrow_table_lines, printable
 from bot.views.text import as_text, small_print_of, unmarked
 from orchestration.answer import Answer
+from orchestration.report.wording import cut
 from tools.query import View
 
 Json = dict[str, Any]

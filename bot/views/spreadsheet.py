@@ -4,8 +4,9 @@ import csv
 import io
 import re
 
-from bot.views.table import cut, printable, time_in
+from bot.views.table import printable, time_in
 from orchestration.answer import Answer
+from orchestration.report.wording import cut
 
 _LONGEST_CELL = 32_000  # Excel holds 32,767 characters in one
 # Where the decimal mark is a comma, a spreadsheet splits lines at semicolons, so a cell can start after one too.

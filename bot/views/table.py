@@ -4,6 +4,7 @@ import unicodedata
 from datetime import datetime
 
 from orchestration.answer import Answer
+from orchestration.report.wording import cut
 from tools.query import ResultRow
 
 _LONGEST_CELL = 110
@@ -17,10 +18,6 @@ def printable(text: str) -> str:
         return text
     odd = (char for char in set(text) if char.isspace() or unicodedata.category(char)[0] == "C")
     return text.translate({ord(char): " " if char.isspace() else "\ufffd" for char in odd})
-
-
-def cut(text: str, longest: int) -> str:
-    return text if len(text) <= longest else text[: longest - 1] + "…"
 
 
 def table_lines(answer: Answer) -> list[str]:

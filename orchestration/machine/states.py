@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Generic, TypeVar
+from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from pydantic import BaseModel
 
@@ -20,6 +20,9 @@ class Context(BaseModel):
 
     errors: list[StateFailure] = []
     reply: str | None = None  # what a person said to a waiting run
+
+    def but(self, **changes: Any) -> Self:
+        return self.model_copy(update=changes)
 
 
 C = TypeVar("C", bound=Context)

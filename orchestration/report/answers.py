@@ -1,7 +1,7 @@
 """Builds the Answer for a result, or for a question that has none."""
 
 from config.knowledge import MODEM
-from orchestration.answer import Answer
+from orchestration.answer import MOST_ROWS_SHOWN, Answer
 from orchestration.language.problems import Problem
 from orchestration.report import small_print
 from orchestration.report.charts import time_chart
@@ -11,14 +11,14 @@ from tools.analysis.result import Result
 from tools.query import TIME_BUCKETS, Query, View
 from tools.store.dataset import Dataset
 
-_ROWS_SHOWN, _MOST_ROWS_SHOWN = 25, 50
+_ROWS_SHOWN = 25
 
 
 def answer_for(query: Query, result: Result, data: Dataset) -> Answer:
     words = Wording(data.knowledge)
     columns = _columns(query, result, words)
     is_sized = query.limit or query.subject in TIME_BUCKETS
-    shown = min(len(result.rows), _MOST_ROWS_SHOWN if is_sized else _ROWS_SHOWN) if columns else 0
+    shown = min(len(result.rows), MOST_ROWS_SHOWN if is_sized else _ROWS_SHOWN) if columns else 0
     return Answer(
         status="answered",
         headline=str(Headline(query, result, data.knowledge)),

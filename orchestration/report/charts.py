@@ -5,10 +5,10 @@ from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from orchestration.answer import Chart
-from orchestration.report.figures import capitalised, tallied
-from orchestration.report.wording import Wording
+from orchestration.report.figures import tallied
+from orchestration.report.wording import Wording, capitalised
 from tools.analysis.result import Result
-from tools.diagnosis.observation import DAY, Period
+from tools.diagnosis.periods import DAY, Period
 from tools.query import MAX_ROWS, TIME_BUCKETS, Query, View, Window
 from tools.store.dataset import Dataset
 
@@ -60,11 +60,11 @@ def _bucket_starts(windows: Sequence[Window], unit: str, zone: ZoneInfo, data: D
         for _ in range(MAX_ROWS):
             if end <= start:
                 break
-            end = _floor(end - _INSTANT, unit, zone)
+            end = bucket_start(end - _INSTANT, unit, zone)
             yield int(end.timestamp())
 
 
-def _floor(moment: datetime, unit: str, zone: ZoneInfo) -> datetime:
+def bucket_start(moment: datetime, unit: str, zone: ZoneInfo) -> datetime:
     local = moment.astimezone(zone)
     if unit == "day":
         return datetime.combine(local.date(), time(), zone).astimezone(UTC)

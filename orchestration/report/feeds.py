@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from orchestration.report.wording import code, counted, moment
+from orchestration.report.wording import code, counted, minute
 from tools.feeds.status import FeedStatus
 from tools.query import Window
 
@@ -51,7 +51,7 @@ def _warnings(status: FeedStatus, windows: Sequence[Window], now: datetime, zone
 
 
 def _when(time: datetime, now: datetime, zone: str) -> str:
-    return moment(time.replace(second=0), zone, year=now - time > timedelta(days=300))
+    return minute(time, zone, year=now - time > timedelta(days=300))
 
 
 def _megabytes(size: int) -> str:

@@ -1,4 +1,4 @@
-"""The wording that the card, comparisons, rates, recurrence and trends share."""
+"""The words for amounts, changes and periods, which findings and charts share."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping
@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from orchestration.report import small_print
-from orchestration.report.wording import Wording, code, counted, day, listed, moment
+from orchestration.report.wording import Wording, code, counted, day, listed, minute
 from tools.analysis.result import Result
-from tools.diagnosis.observation import DAY, HOUR, Period
+from tools.diagnosis.periods import DAY, HOUR, Period
 from tools.query import EVENTS, LINES, Query, View
 from tools.store.dataset import Dataset
 
@@ -75,10 +75,6 @@ def duration(length: timedelta) -> str:
     return counted(round(length / timedelta(minutes=1)), "minute")
 
 
-def minute(when: datetime, zone: str) -> str:
-    return moment(when.replace(second=0, microsecond=0), zone)
-
-
 def span(period: Period, zone: str) -> str:
     """As short as it can be: "Tue Nov 3", "Tue Nov 3 09:00 to 13:00" or "Mon Nov 2 18:00 to Tue Nov 3 06:00"."""
     start, end = (edge.astimezone(ZoneInfo(zone)) for edge in period)
@@ -91,7 +87,3 @@ def span(period: Period, zone: str) -> str:
 
 def local_time(when: datetime, zone: str) -> str:
     return when.astimezone(ZoneInfo(zone)).isoformat(timespec="seconds")
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]

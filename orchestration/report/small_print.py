@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from datetime import datetime, timedelta
 
 from config.knowledge import MODEM
-from orchestration.report.wording import Wording, code, counted, listed, moment, some_names, window
+from orchestration.report.wording import Wording, code, counted, listed, minute, moment, some_names, window
 from tools.analysis.needs import Need
 from tools.analysis.outputs import DEFAULT_ROWS
 from tools.analysis.result import Result
@@ -53,8 +53,8 @@ def _periods(windows: tuple[Window, ...], zone: str) -> str:
 def freshness(coverage: Coverage, now: datetime, zone: str) -> str:
     if not coverage.first or not coverage.last:
         return "No logs are stored." if coverage.is_empty else "None of the stored lines has a time."
-    first, last = (time.replace(second=0) for time in (coverage.first, coverage.last))
-    span = f"{moment(first, zone, year=first.year != now.year)} to {moment(last, zone, year=last.year != now.year)}"
+    first, last = coverage.first, coverage.last
+    span = f"{minute(first, zone, year=first.year != now.year)} to {minute(last, zone, year=last.year != now.year)}"
     return f"Logs cover {span}; the newest line is {_age(now - coverage.last)}."
 
 

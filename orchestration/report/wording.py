@@ -33,14 +33,32 @@ def counted(number: int, singular: str, plural: str | None = None) -> str:
     return f"{number:,} {singular if number == 1 else plural or singular + 's'}"
 
 
+def first_few(lines: Sequence[str], most: int) -> list[str]:
+    """One more is shown rather than counted, as that takes no more room."""
+    rest = len(lines) - most
+    return list(lines) if rest <= 1 else [*lines[:most], f"and {rest:,} more"]
+
+
+def cut(text: str, longest: int) -> str:
+    return text if len(text) <= longest else text[: longest - 1] + "…"
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def sentence(text: str) -> str:
-    return text[:1].upper() + text[1:] + "."
+    return f"{capitalised(text)}."
 
 
 def moment(when: datetime, zone: str, *, year: bool = False) -> str:
     local = when.astimezone(ZoneInfo(zone))
     seconds = f":{local:%S}" if local.second else ""
     return f"{local:%a %b} {local.day}{f', {local.year}' if year else ''} {local:%H:%M}{seconds}"
+
+
+def minute(when: datetime, zone: str, *, year: bool = False) -> str:
+    return moment(when.replace(second=0), zone, year=year)
 
 
 def day(when: datetime) -> str:

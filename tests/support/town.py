@@ -4,7 +4,7 @@ from datetime import timedelta
 from itertools import cycle
 
 from benchmarks.accuracy.truth import NOW, ZONE
-from orchestration.report.incidents import incidents_answer
+from orchestration.report.diagnosis.incidents import incidents_answer
 from tools.diagnosis.incidents import find_incidents
 from tools.query import Query, Scope, View, Window
 from tools.simulator import happenings

@@ -9,18 +9,10 @@ from typing import NamedTuple
 from config.knowledge import MODEM
 from tools.analysis.relationships import members
 from tools.analysis.result import Move
+from tools.diagnosis.causes import RECOVERY_KINDS
 from tools.diagnosis.neighbours import FEWEST_NEIGHBOURS, Neighbourhood, Standing
-from tools.diagnosis.observation import (
-    DAY,
-    Period,
-    about_faults,
-    any_line,
-    covered_part,
-    last_line_time,
-    latest,
-    logged_period,
-    undated_lines,
-)
+from tools.diagnosis.periods import DAY, Period, covered_part, latest, logged_period
+from tools.diagnosis.selections import about_faults, any_line, undated_lines
 from tools.query import EVENTS, LineFilter, Query, Scope, Window
 from tools.store import history
 from tools.store.dataset import Dataset, Line
@@ -29,7 +21,6 @@ from tools.store.statement import Selection
 
 REGISTRATION = "online"
 
-_SIGNS_OF_RECOVERY = (REGISTRATION, "recovery")
 _DEFAULT_SPAN = 7 * DAY
 _LULL = timedelta(minutes=30)  # a longer one ends an episode
 
@@ -148,7 +139,7 @@ def _burst_since(last_line: Line | None, home: Neighbourhood) -> Period | None:
     for burst in home.burst_periods()[-1:]:
         if not last_line or not last_line.time:
             return burst
-        if last_line.time < (burst.start if last_line.kind in _SIGNS_OF_RECOVERY else burst.end):
+        if last_line.time < (burst.start if last_line.kind in RECOVERY_KINDS else burst.end):
             return burst
     return None
 

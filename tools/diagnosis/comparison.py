@@ -9,20 +9,8 @@ from typing import Literal
 from zoneinfo import ZoneInfo
 
 from tools.analysis.outputs import count_entities
-from tools.diagnosis.observation import (
-    DAY,
-    HOUR,
-    NODE,
-    Period,
-    about_faults,
-    covered_part,
-    latest,
-    logged_period,
-    selection_of,
-    silences,
-    silent_time,
-    undated_lines,
-)
+from tools.diagnosis.periods import DAY, HOUR, Period, covered_part, latest, logged_period, silences, silent_time
+from tools.diagnosis.selections import NODE, about_faults, selection_of, undated_lines
 from tools.query import EVENTS, LINES, TIME_BUCKETS, Query, View, Window
 from tools.store.dataset import Dataset
 

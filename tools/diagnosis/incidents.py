@@ -8,7 +8,7 @@ import numpy as np
 from config.knowledge import MODEM
 from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import Findings, Incident, LastSeen
-from tools.diagnosis.observation import DAY, HOUR, Period
+from tools.diagnosis.periods import DAY, HOUR, Period
 from tools.diagnosis.search.baseline import taken
 from tools.diagnosis.search.describing import Describer
 from tools.diagnosis.search.detection import Episode, Observations, episodes

@@ -10,7 +10,7 @@ from statistics import median
 from typing import Literal
 
 from config.knowledge import MODEM
-from tools.diagnosis.observation import DAY, Period, logged_period
+from tools.diagnosis.periods import DAY, Period, logged_period
 from tools.query import EVENTS, LineFilter, Scope
 from tools.store import history
 from tools.store.dataset import Dataset

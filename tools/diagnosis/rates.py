@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from config.knowledge import MODEM
 from tools.analysis.relationships import tally_members
-from tools.diagnosis.observation import selection_of, undated_lines
+from tools.diagnosis.selections import selection_of, undated_lines
 from tools.query import Query
 from tools.store.dataset import Dataset
 

@@ -3,18 +3,8 @@
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
-from tools.diagnosis.observation import (
-    DAY,
-    Period,
-    about_faults,
-    any_line,
-    last_line_time,
-    logged_period,
-    selection_of,
-    silences,
-    silent_time,
-    undated_lines,
-)
+from tools.diagnosis.periods import DAY, Period, logged_period, silences, silent_time
+from tools.diagnosis.selections import about_faults, any_line, last_line_time, selection_of, undated_lines
 from tools.query import EVENTS, Query, Window
 from tools.store.dataset import Dataset
 

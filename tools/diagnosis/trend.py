@@ -5,20 +5,8 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 from config.knowledge import MODEM
-from tools.diagnosis.observation import (
-    DAY,
-    HOUR,
-    NODE,
-    Period,
-    about_faults,
-    covered_part,
-    latest,
-    logged_period,
-    selection_of,
-    silences,
-    silent_time,
-    undated_lines,
-)
+from tools.diagnosis.periods import DAY, HOUR, Period, covered_part, latest, logged_period, silences, silent_time
+from tools.diagnosis.selections import NODE, about_faults, selection_of, undated_lines
 from tools.query import EVENTS, MAX_ROWS, TIME_BUCKETS, Query
 from tools.store import history
 from tools.store.dataset import Dataset

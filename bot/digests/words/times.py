@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from config.errors import UserError
 from orchestration.language.problems import quoted
-from orchestration.report.wording import counted, moment
+from orchestration.report.wording import counted
 
 _NUMBERS = {
     **dict.fromkeys(("a", "an", "any", "one"), 1),
@@ -47,10 +47,6 @@ def in_words(span: timedelta) -> str:
     hours, minutes = divmod(minutes, 60)
     parts = [counted(hours, "hour")] * bool(hours) + [counted(minutes, "minute")] * bool(minutes or not hours)
     return " ".join(parts)
-
-
-def minute(when: datetime, zone: str) -> str:
-    return moment(when.replace(second=0), zone)
 
 
 def clock(words: str, *, afternoon: bool = False) -> time:

@@ -13,9 +13,10 @@ from bot.slack.access import Person
 from bot.slack.failures import CallFailedError, calling_slack
 from bot.slack.sending.messages import plain_text
 from bot.views.slack import bullets
-from bot.views.table import cut, printable
+from bot.views.table import printable
 from orchestration.answer import Section
 from orchestration.report.feeds import feed_health
+from orchestration.report.wording import cut
 from tools.feeds.status import feed_statuses
 
 Json = dict[str, Any]

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Self
 
 from pydantic import AwareDatetime, Field
 
@@ -38,9 +37,6 @@ class IntakeContext(Context):
     @property
     def files_read(self) -> list[FileReport]:
         return [file for file in self.files if file.rows + file.duplicates + file.placed]
-
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
 
 
 @dataclass(frozen=True)

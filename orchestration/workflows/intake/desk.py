@@ -11,7 +11,7 @@ from orchestration.answer import Answer
 from orchestration.language.memory import Memory
 from orchestration.language.reader import Reader
 from orchestration.machine.runner import Limits, Runner
-from orchestration.report import uploads as replies
+from orchestration.report.intake import uploads as replies
 from orchestration.runs.journal import RunJournal
 from orchestration.runs.threads import Thread, Threads
 from orchestration.runs.uploads import Upload, Uploads

@@ -12,8 +12,8 @@ from orchestration.language.reader import MAX_QUESTION_LENGTH
 from orchestration.language.upload_talk import UploadTalk, Wish, read_upload_talk
 from orchestration.machine.journal import Checkpoint
 from orchestration.machine.states import END
-from orchestration.report import uploads as replies
 from orchestration.report.feeds import feed_warnings
+from orchestration.report.intake import uploads as replies
 from orchestration.runs.journal import RunJournal
 from orchestration.runs.threads import Threads
 from orchestration.runs.uploads import Upload, Uploads

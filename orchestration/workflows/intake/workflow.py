@@ -5,8 +5,8 @@ from zoneinfo import ZoneInfo
 
 from orchestration.machine.states import END, State, Transition
 from orchestration.machine.workflow import Workflow
-from orchestration.report.first_insight import FirstInsight
-from orchestration.report.first_questions import first_questions
+from orchestration.report.intake.first_insight import FirstInsight
+from orchestration.report.intake.first_questions import first_questions
 from orchestration.workflows.intake.context import IntakeContext, IntakeDeps
 from tools.ingest.report import FileReport
 from tools.profile.domain import domain_of

@@ -1,7 +1,7 @@
 """The optional states that add to an answer: what stands out in it, and what to ask next."""
 
 from orchestration.machine.states import Transition
-from orchestration.report.insight import insight_line
+from orchestration.report.diagnosis.insight import insight_line
 from orchestration.report.wording import Wording
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps
 from orchestration.workflows.question.findings import FINDERS

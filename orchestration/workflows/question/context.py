@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any, Self
+from typing import Any
 from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, BaseModel, Field
@@ -64,9 +64,6 @@ class QuestionContext(Context):
     @property
     def query(self) -> Query | None:
         return self.reading.query if self.reading else None
-
-    def but(self, **changes: Any) -> Self:
-        return self.model_copy(update=changes)
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from datetime import datetime
 from typing import Any, Generic, TypeVar
 
 from orchestration.answer import Answer
-from orchestration.report.card import card_answer
-from orchestration.report.comparison import comparison_answer
-from orchestration.report.digest import digest_answer
+from orchestration.report.diagnosis.card import card_answer
+from orchestration.report.diagnosis.comparison import comparison_answer
+from orchestration.report.diagnosis.digest import digest_answer
+from orchestration.report.diagnosis.incidents import incidents_answer
+from orchestration.report.diagnosis.rates import rates_answer
+from orchestration.report.diagnosis.recurrence import recurrence_answer
+from orchestration.report.diagnosis.trend import trend_answer
 from orchestration.report.glossary import glossary_answer
-from orchestration.report.incidents import incidents_answer
 from orchestration.report.next_questions import after_comparison, after_incidents, after_trend
-from orchestration.report.rates import rates_answer
-from orchestration.report.recurrence import recurrence_answer
-from orchestration.report.trend import trend_answer
 from tools.analysis.glossary import look_up
 from tools.analysis.needs import Need
 from tools.diagnosis.card import modem_card

@@ -9,9 +9,9 @@ from config.knowledge import MODEM
 from orchestration.answer import Answer, Section
 from orchestration.report import figures
 from orchestration.report.charts import chart_of
-from orchestration.report.figures import amount, by_kind, change, duration, minute
-from orchestration.report.wording import Wording
-from tools.diagnosis.observation import DAY, HOUR, Period
+from orchestration.report.figures import amount, by_kind, change, duration
+from orchestration.report.wording import Wording, minute
+from tools.diagnosis.periods import DAY, HOUR, Period
 from tools.diagnosis.recurrence import Recurrence, Side
 from tools.query import Query, ResultRow
 from tools.store.dataset import Dataset

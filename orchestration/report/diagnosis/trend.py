@@ -2,18 +2,18 @@
 
 from collections.abc import Iterator
 
-from orchestration.answer import Answer
+from orchestration.answer import MOST_ROWS_SHOWN, Answer
 from orchestration.report import figures
 from orchestration.report.charts import chart_of
-from orchestration.report.figures import amount, capitalised, duration, minute
-from orchestration.report.wording import Wording
-from tools.diagnosis.observation import DAY
+from orchestration.report.figures import amount, duration
+from orchestration.report.wording import Wording, capitalised, minute
+from tools.diagnosis.periods import DAY
 from tools.diagnosis.trend import Trend, is_about_one
 from tools.query import EVENTS, Query, ResultRow
 from tools.store.dataset import Dataset
 from tools.store.history import Shift
 
-_ROWS_SHOWN, _MOST_ROWS_SHOWN = 10, 50
+_ROWS_SHOWN = 10
 
 
 def trend_answer(query: Query, trend: Trend, data: Dataset) -> Answer:
@@ -37,7 +37,7 @@ def trend_answer(query: Query, trend: Trend, data: Dataset) -> Answer:
         return answer
     answer.headline = _about_many(trend, direction, words)
     answer.columns = {subject: words.noun(subject, 1), "daily_before": "before", "daily_lately": "lately"}
-    answer.rows_shown = min(len(answer.rows), ran.limit or _ROWS_SHOWN, _MOST_ROWS_SHOWN)
+    answer.rows_shown = min(len(answer.rows), ran.limit or _ROWS_SHOWN, MOST_ROWS_SHOWN)
     if answer.rows_shown < trend.total:
         answer.truncation = f"Showing the first {answer.rows_shown} of {words.number_of(trend.total, subject)}."
     answer.insight = _common_place(trend, words)

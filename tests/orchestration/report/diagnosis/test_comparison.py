@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.accuracy.truth import NOW
-from orchestration.report.comparison import comparison_answer
+from orchestration.report.diagnosis.comparison import comparison_answer
 from tests.support.findings import (
     DAY,
     HOUR,

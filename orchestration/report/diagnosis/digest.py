@@ -6,9 +6,9 @@ from datetime import datetime, timedelta
 from config.knowledge import MODEM
 from orchestration.answer import Answer, Chart, Section
 from orchestration.report.charts import chart_of
+from orchestration.report.diagnosis.incidents import incident_json, incident_title
 from orchestration.report.feeds import feed_health
-from orchestration.report.incidents import incident_json, incident_title
-from orchestration.report.wording import Wording, code, counted, moment, window
+from orchestration.report.wording import Wording, code, counted, cut, first_few, minute, window
 from tools.diagnosis.handover import Handover, NewPattern, Standing
 from tools.diagnosis.incident import Incident
 from tools.feeds.status import FeedStatus
@@ -24,6 +24,7 @@ _STALE = timedelta(hours=1)
 def digest_answer(query: Query, handover: Handover, data: Dataset) -> Answer:
     words, zone, period = Wording(data.knowledge), query.zone, Window(start=handover.start, end=handover.end)
     query, incidents = query.but(windows=(period,)), handover.findings.incidents
+    patterns = [_pattern(pattern, zone) for pattern in handover.new_patterns or ()]
     sections = [
         _incidents("Still open", [incident for incident in incidents if incident.is_open], handover, zone, words),
         _incidents("Cleared", [incident for incident in incidents if not incident.is_open], handover, zone, words),
@@ -31,7 +32,7 @@ def digest_answer(query: Query, handover: Handover, data: Dataset) -> Answer:
             Section(title=f"Worst {words.noun(subject)}", lines=[_standing(s, handover, words) for s in standings])
             for subject, standings in handover.worst.items()
         ),
-        Section(title="Never seen before", lines=_some([_pattern(p, zone) for p in handover.new_patterns or ()])),
+        Section(title="Never seen before", lines=first_few(patterns, _MOST_LISTED)),
     ]
     rows: list[ResultRow] = [
         {MODEM: s.name, "count": s.events, "before": s.before} for s in handover.worst.get(MODEM, ())
@@ -54,7 +55,7 @@ def digest_answer(query: Query, handover: Handover, data: Dataset) -> Answer:
 def feeds_section(statuses: Sequence[FeedStatus], now: datetime, zone: str) -> Section:
     """Those in trouble come first."""
     ordered = sorted(statuses, key=lambda status: not (status.quiet or status.error or status.dropped))
-    lines = _some([feed_health(status, now, zone) for status in ordered])
+    lines = first_few([feed_health(status, now, zone) for status in ordered], _MOST_LISTED)
     return Section(title="Feeds", lines=lines or ["None is set up, so the logs are only as fresh as the last ingest."])
 
 
@@ -92,7 +93,7 @@ def _incidents(title: str, incidents: list[Incident], handover: Handover, zone: 
         remarks = ["carried over"] * (incident.start < handover.start) + [f"{missing:,} not recovered"] * bool(missing)
         return "; ".join([incident_title(incident, zone, words), *remarks])
 
-    return Section(title=title, lines=_some([line(incident) for incident in incidents]))
+    return Section(title=title, lines=first_few([line(incident) for incident in incidents], _MOST_LISTED))
 
 
 def _standing(standing: Standing, handover: Handover, words: Wording) -> str:
@@ -101,13 +102,8 @@ def _standing(standing: Standing, handover: Handover, words: Wording) -> str:
 
 
 def _pattern(pattern: NewPattern, zone: str) -> str:
-    text = pattern.template[:_LONGEST_PATTERN] + "…" * (len(pattern.template) > _LONGEST_PATTERN)
-    return f"{code(text)}: {counted(pattern.lines, 'line')} from {moment(pattern.first.replace(second=0), zone)}"
-
-
-def _some(lines: list[str]) -> list[str]:
-    rest = len(lines) - _MOST_LISTED
-    return lines if rest <= 1 else [*lines[:_MOST_LISTED], f"and {rest:,} more"]
+    text = cut(pattern.template, _LONGEST_PATTERN)
+    return f"{code(text)}: {counted(pattern.lines, 'line')} from {minute(pattern.first, zone)}"
 
 
 def _chart(query: Query, handover: Handover, data: Dataset) -> Chart | None:
@@ -127,7 +123,7 @@ def _notes(handover: Handover, data: Dataset, zone: str) -> Iterator[str]:
     if not last or last < handover.start:
         return
     if handover.end - last > _STALE:
-        yield f"The logs end {moment(last.replace(second=0), zone)}, so this says nothing about the time since."
+        yield f"The logs end {minute(last, zone)}, so this says nothing about the time since."
     if handover.total.before is None:
         yield "The logs don't cover the period before, so there is nothing to compare with."
     if handover.new_patterns is None:

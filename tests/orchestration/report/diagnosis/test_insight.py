@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.accuracy.truth import NOW
-from orchestration.report.insight import insight_line
+from orchestration.report.diagnosis.insight import insight_line
 from orchestration.report.wording import Wording
 from tests.support.operator import Operator
 from tests.support.town import HOUR, MODEMS, Town, burst, on, quiet

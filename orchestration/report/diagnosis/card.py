@@ -2,18 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from datetime import datetime
 from zoneinfo import ZoneInfo
 
 from config.knowledge import MODEM
 from orchestration.answer import Answer, Chart, Section
 from orchestration.report import figures
-from orchestration.report.charts import chart_of
-from orchestration.report.figures import amount, by_kind, capitalised, minute, span
-from orchestration.report.wording import Wording, code, counted, listed, some_names
+from orchestration.report.charts import bucket_start, chart_of
+from orchestration.report.figures import amount, by_kind, span
+from orchestration.report.wording import Wording, capitalised, code, counted, listed, minute, some_names
 from tools.diagnosis.card import Card, Episode
 from tools.diagnosis.neighbours import FEWEST_NEIGHBOURS
-from tools.diagnosis.observation import Period
+from tools.diagnosis.periods import Period
 from tools.query import MAX_ROWS, Query, ResultRow
 from tools.store.dataset import Dataset
 from tools.store.history import Activity
@@ -120,7 +119,8 @@ def _evidence(card: Card, words: Wording) -> Iterator[str]:
     if standing.companions:
         yield f"In trouble at the same times: {some_names(standing.companions)}."
     if burst := card.silent_since_burst:
-        yield f"Nothing has come from it since its neighbours' trouble around {minute(burst.start + burst.length / 2, zone)}."
+        midway = minute(burst.start + burst.length / 2, zone)
+        yield f"Nothing has come from it since its neighbours' trouble around {midway}."
     if step := _NEXT_STEPS.get(standing.verdict):
         yield f"Next: {step}"
 
@@ -171,7 +171,7 @@ def _chart(card: Card, data: Dataset) -> Chart | None:
     def hourly(items: Sequence[Activity]) -> Counter[int]:
         tallies: Counter[int] = Counter()
         for item in items:
-            tallies[_hour_of(item.first, card.query.zone)] += item.events
+            tallies[int(bucket_start(item.first, "hour", ZoneInfo(card.query.zone)).timestamp())] += item.events
         return tallies
 
     every, shared = hourly([*card.alone, *card.shared]), hourly(card.shared)
@@ -181,7 +181,3 @@ def _chart(card: Card, data: Dataset) -> Chart | None:
         alone = every - shared
         chart.series = {"alone": [alone[s] for s in starts], "with its neighbours": [shared[s] for s in starts]}
     return chart
-
-
-def _hour_of(time: datetime, zone: str) -> int:
-    return int(time.astimezone(ZoneInfo(zone)).replace(minute=0, second=0, microsecond=0).timestamp())

@@ -3,7 +3,7 @@ from datetime import UTC
 import pytest
 
 from benchmarks.accuracy.truth import NOW
-from orchestration.report.trend import trend_answer
+from orchestration.report.diagnosis.trend import trend_answer
 from tests.support.findings import DAY, HOUR, finder, logged, modem, nodes, on, routine, steady_feed
 from tests.support.operator import Operator
 from tools.diagnosis.trend import getting_worse

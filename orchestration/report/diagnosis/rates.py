@@ -1,15 +1,15 @@
 """Places ranked by their tally for each modem."""
 
-from orchestration.answer import Answer
+from orchestration.answer import MOST_ROWS_SHOWN, Answer
 from orchestration.report import figures
-from orchestration.report.figures import amount, capitalised
-from orchestration.report.wording import Wording, counted, some_names
+from orchestration.report.figures import amount
+from orchestration.report.wording import Wording, capitalised, counted, some_names
 from tools.analysis.outputs import DEFAULT_ROWS
 from tools.diagnosis.rates import Rates
 from tools.query import MAX_ROWS, Query, ResultRow, View
 from tools.store.dataset import Dataset
 
-_ROWS_SHOWN, _MOST_ROWS_SHOWN = 25, 50
+_ROWS_SHOWN = 25
 _FEW_MODEMS = 5
 
 
@@ -20,7 +20,7 @@ def rates_answer(query: Query, found: Rates, data: Dataset) -> Answer:
         {subject: rate.place, "count": rate.tally, "modems": rate.modems, "per_modem": round(rate.per_modem, 4)}
         for rate in kept
     ]
-    shown = min(len(rows), _MOST_ROWS_SHOWN if query.limit else _ROWS_SHOWN)
+    shown = min(len(rows), MOST_ROWS_SHOWN if query.limit else _ROWS_SHOWN)
     notes = [f"Each {words.noun(subject, 1)} counts the modems that the logs place on it now."] * bool(rows)
     if small := [rate.place for rate in kept[:shown] if rate.modems < _FEW_MODEMS]:
         notes.append(f"With under {_FEW_MODEMS} modems, one modem can sway the rate of {some_names(small)}.")

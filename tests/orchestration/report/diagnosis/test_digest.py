@@ -25,7 +25,7 @@ def test_its_figures_are_those_of_the_simulation(simulated):
     assert sections(answer)["Worst RPDs"] == [f"`{rpd}`: {today[rpd]} faults, was {before[rpd]}" for rpd in worst]
     chart = answer.chart
     assert (sum(chart.series["faults"]), sum(chart.references["the period before"])) == (today.total(), before.total())
-    manual = (Path(__file__).parents[3] / "docs" / "digests.md").read_text(encoding="utf-8")
+    manual = (Path(__file__).parents[4] / "docs" / "digests.md").read_text(encoding="utf-8")
     assert re.search(r"```text\n(.*?)\n```", manual, re.DOTALL)[1] == as_text(answer)
 
 

@@ -6,16 +6,17 @@ from datetime import timedelta
 from statistics import median
 from zoneinfo import ZoneInfo
 
-from orchestration.answer import Answer, Chart
+from orchestration.answer import MOST_ROWS_SHOWN, Answer, Chart
 from orchestration.report import figures
-from orchestration.report.figures import amount, capitalised, change, duration, span
-from orchestration.report.wording import Wording, counted, listed
+from orchestration.report.figures import amount, change, duration, span
+from orchestration.report.wording import Wording, capitalised, counted, listed
 from tools.diagnosis.comparison import FEWEST_DAYS, Comparison, Sample, length_of
-from tools.diagnosis.observation import DAY, HOUR, NODE, Period
+from tools.diagnosis.periods import DAY, HOUR, Period
+from tools.diagnosis.selections import NODE
 from tools.query import EVENTS, LINES, MAX_ROWS, Query, ResultRow
 from tools.store.dataset import Dataset
 
-_ROWS_SHOWN, _MOST_ROWS_SHOWN = 10, 50
+_ROWS_SHOWN = 10
 _NEGLIGIBLE = timedelta(minutes=10)
 _NEARLY_AS_LONG = 0.05
 _VERDICTS = {
@@ -43,7 +44,9 @@ def comparison_answer(query: Query, found: Comparison, data: Dataset) -> Answer:
     answer.headline = (_versus if ran.against else _normality)(what, found, current)
     if spot := found.hot_spot:
         node, count, usual = spot
-        answer.insight = f"{capitalised(figures.name_of(NODE, node, words))} stands out: {count:,}, where {amount(usual)} is usual."
+        answer.insight = (
+            f"{capitalised(figures.name_of(NODE, node, words))} stands out: {count:,}, where {amount(usual)} is usual."
+        )
     seen = current.count + sum(sample.count for sample in found.earlier)
     answer.notes = [*_notes(found, current), *figures.caveats(ran, data, found=seen, undated=found.undated)]
     if ran.subject and found.earlier and (not ran.against or _is_like_for_like(current, found.earlier[0])):
@@ -151,7 +154,7 @@ def _add_subject_rows(answer: Answer, found: Comparison, current: Sample, words:
     rows: list[ResultRow] = [{subject: n, "count": pairs[n][0], baseline: pairs[n][1]} for n in ranked[:MAX_ROWS]]
     answer.rows, answer.total = rows, len(ranked)
     answer.columns = {subject: words.noun(subject, 1), "count": "count", baseline: baseline}
-    answer.rows_shown = min(len(rows), query.limit or _ROWS_SHOWN, _MOST_ROWS_SHOWN)
+    answer.rows_shown = min(len(rows), query.limit or _ROWS_SHOWN, MOST_ROWS_SHOWN)
     move = "fall" if query.order == "ascending" else "rise"
     if answer.rows_shown < answer.total:
         answer.truncation = (

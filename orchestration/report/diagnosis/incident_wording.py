@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from config.knowledge import MODEM
 from orchestration.report import figures
-from orchestration.report.wording import Wording, code, counted, listed, sentence, some_names
+from orchestration.report.wording import Wording, code, counted, listed, minute, sentence, some_names
 from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import UNNAMED, WHOLE_PLANT, Incident
-from tools.diagnosis.observation import Period
+from tools.diagnosis.periods import Period
 
 _MOST_SYMPTOMS = 3
 
@@ -31,7 +31,7 @@ class IncidentWording:
         incident = self._incident
         when = figures.span(Period(incident.start, incident.end), self._zone)
         if incident.is_open:
-            when = f"open since {figures.minute(incident.start, self._zone)}"
+            when = f"open since {minute(incident.start, self._zone)}"
         size = f"{incident.modems_affected:,} of {self._words.number_of(incident.modems_total, MODEM)}, "
         return size * self._is_shared + when
 

@@ -9,11 +9,11 @@ from config.knowledge import MODEM
 from orchestration.answer import Answer, Chart, Section
 from orchestration.report import figures
 from orchestration.report.charts import chart_of
-from orchestration.report.incident_wording import IncidentWording
-from orchestration.report.wording import Wording, code, counted, sentence, some_names
+from orchestration.report.diagnosis.incident_wording import IncidentWording
+from orchestration.report.wording import Wording, capitalised, code, counted, minute, sentence, some_names
 from tools.analysis.result import ResultRow
 from tools.diagnosis.incident import Findings, Incident
-from tools.diagnosis.observation import DAY
+from tools.diagnosis.periods import DAY
 from tools.query import MAX_ROWS, Query
 from tools.store.dataset import Dataset
 
@@ -42,7 +42,7 @@ def incidents_answer(query: Query, findings: Findings, data: Dataset) -> Answer:
 def incident_title(incident: Incident, zone: str, words: Wording) -> str:
     """Such as "Outage on RPD `NRTH03A01`, 31 of 40 modems, Mon Mar 9 09:14 to 09:40"."""
     told = IncidentWording(incident, zone, words)
-    return f"{figures.capitalised(told.what())}, {told.size_and_time()}"
+    return f"{capitalised(told.what())}, {told.size_and_time()}"
 
 
 def incident_section(incident: Incident, zone: str, words: Wording) -> Section:
@@ -104,7 +104,7 @@ def _sections(findings: Findings, zone: str, words: Wording) -> Iterator[Section
     numbered = list(enumerate(findings.incidents[:_MOST_LISTED], 1))
     for number, incident in numbered[:_MOST_DETAILED]:
         told = IncidentWording(incident, zone, words)
-        title = f"{number}. " * (len(numbered) > 1) + figures.capitalised(told.what())
+        title = f"{number}. " * (len(numbered) > 1) + capitalised(told.what())
         yield Section(title=title, lines=[sentence(told.size_and_time()), *told.details()])
     if rest := numbered[_MOST_DETAILED:]:
         yield Section(title="Also", lines=[f"{n}. {incident_title(incident, zone, words)}" for n, incident in rest])
@@ -126,7 +126,7 @@ def _notes(query: Query, findings: Findings, data: Dataset) -> Iterator[str]:
     words, last = Wording(data.knowledge), data.coverage.last
     for seen in findings.last_seen:
         if seen.time:
-            when = figures.minute(seen.time, query.zone)
+            when = minute(seen.time, query.zone)
             yield f"{code(seen.modem)} was last seen {when} ({words.kind(seen.kind, 1)})."
     if findings.chronic:
         yield f"Noisy in most hours, so not a new incident: {some_names(findings.chronic)}."

@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.accuracy.truth import NOW
-from orchestration.report.card import card_answer
+from orchestration.report.diagnosis.card import card_answer
 from tests.support.findings import DAY, HOUR, between, finder, logged, modem, nodes, on, registered, routine, section
 from tests.support.small_plant import CMTS, CPE, CPE_IP, A, B, C
 from tools.diagnosis.card import modem_card
@@ -61,7 +61,10 @@ def test_a_moved_modem_is_judged_beside_the_neighbours_that_it_had_then(operator
     operator.ingest([*PLANT, *burst(NOW - DAY, range(12), 8), registered(NOW - 3 * HOUR, IT, "NODE2")])
     answer = card(operator, scopes=on("cm_mac", IT))
     assert "probably the plant. Others on RPD `NODE1`" in answer.headline
-    assert section(answer, "Where it is") == ["RPD `NODE2`", "It was on `NODE1` before, last seen there Mon Nov 2 13:00"]
+    assert section(answer, "Where it is") == [
+        "RPD `NODE2`",
+        "It was on `NODE1` before, last seen there Mon Nov 2 13:00",
+    ]
 
 
 def test_the_timeline_has_faults_registrations_and_the_last_line(operator):

@@ -1,5 +1,5 @@
 from benchmarks.accuracy.truth import NOW
-from orchestration.report.rates import rates_answer
+from orchestration.report.diagnosis.rates import rates_answer
 from tests.support.findings import DAY, HOUR, T3S, finder, logged, modem, nodes
 from tools.diagnosis.rates import rates_per_modem
 from tools.query import View

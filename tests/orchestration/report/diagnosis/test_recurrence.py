@@ -1,7 +1,7 @@
 import pytest
 
 from benchmarks.accuracy.truth import NOW
-from orchestration.report.recurrence import recurrence_answer
+from orchestration.report.diagnosis.recurrence import recurrence_answer
 from tests.support.findings import DAY, HOUR, MIDNIGHT, between, finder, logged, modem, nodes, on, routine, section
 from tools.diagnosis.recurrence import recurrence
 from tools.query import View

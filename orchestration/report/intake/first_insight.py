@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 
 from config.knowledge import MODEM, OTHER_KIND, Knowledge
 from orchestration.answer import Answer, Section
-from orchestration.report.wording import Wording, code, counted, listed, moment, some_names
+from orchestration.report.wording import Wording, code, counted, cut, listed, moment, some_names
 from tools.ingest.report import FileReport
 from tools.profile.domain import Domain, Origin
 from tools.profile.patterns import Patterns
@@ -114,8 +114,7 @@ class FirstInsight:
 
     def _templates(self) -> Iterator[str]:
         for template, share in self.patterns.templates if self.patterns else ():
-            text = template if len(template) <= _LONGEST_TEMPLATE else template[: _LONGEST_TEMPLATE - 1] + "…"
-            yield f"{_percent(share)} {code(text)}"
+            yield f"{_percent(share)} {code(cut(template, _LONGEST_TEMPLATE))}"
 
     def _blind_spots(self, profile: Profile) -> Iterator[str]:
         if profile.undated:

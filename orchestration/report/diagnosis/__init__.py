@@ -1,0 +1,1 @@
+"""The words for what each tool in tools/diagnosis finds."""

@@ -1,0 +1,1 @@
+"""What is said of logs that have just been ingested or uploaded."""
