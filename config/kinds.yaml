@@ -11,7 +11,11 @@ kinds:
       The modem restarted. It may have been told to (by its user, the operator or a firmware upgrade), or have given
       up after T4s or lost sync. The line usually names the reason. Many at once on one node point to power or the
       plant.
-    patterns: ['cable modem reboot', 'resetting the cable modem', '^(?:system failure )?reboot\b']
+    patterns:
+      - 'cable modem reboot'
+      - 'resetting the cable modem'
+      - '^(?:system failure )?reboot\b'
+      - '\b(?:CM|modem) (?:rebooted|restarted|reboot (?:due to|because|from))\b'
     aliases:
       - reboot|rebooted|rebooting|reset|resetting|restart|restarted|restarting|bounce|bounced|bouncing
       - power cycle|cycled|cycling
@@ -22,7 +26,13 @@ kinds:
       The modem reports that an earlier trouble has ended: a channel locks again, ranging succeeds, or mains power is
       back. It marks the end of a fault.
     cm_status: [4, 5, 8, 10, 22, 23, 24]
-    patterns: ['Not(?:Up|Down)streamPartialService']
+    patterns:
+      - 'Not(?:Up|Down)streamPartialService'
+      - '\bpartial[-_ ]?(?:service|mode)[_ ]?(?:is |was |has )?(?:cleared|ended|recovered|resolved|restored)\b'
+      - '\b(?:T[34] time[- ]?out|(?:MDD|sync|lock)(?: loss| time[- ]?out)?) (?:cleared|recovered|regained|restored)\b'
+      - '(?<!not )\b(?:recovered from|exit(?:ed|ing)|left|leaving|no longer in) (?:[DU]S |\w+stream )?partial\b'
+      - '(?<!not )\brecovered from (?:T[34]|MDD|sync|lock)\b'
+      - '\b(?:MDD|lock|sync) recovery\b(?! fail)'
     aliases:
       - recovery|recovered|recover|recovering
   t3_timeout:
@@ -34,7 +44,8 @@ kinds:
       an upstream problem: noise, or a modem at the limit of its transmit power. A few are normal. Many on one modem
       point to its drop or home wiring, and many across a node to ingress.
     cm_status: [7]
-    patterns: ['\bT3 time[- ]?out']
+    patterns:
+      - '(?<!^no )(?:\b|_|kCmEv)T3[-_ ]?(?:time[-_ ]?out|(?:timer )?expired)(?!s?(?: count)? ?[:=] ?0(?![\w:.]))'
     aliases:
       - t3 ranging?
       - t three
@@ -47,7 +58,8 @@ kinds:
       channel left it restarts and the customer is offline. It often follows a run of T3s, a downstream loss or a CMTS
       restart.
     cm_status: [6]
-    patterns: ['\bT4 time[- ]?out']
+    patterns:
+      - '(?<!^no )(?:\b|_|kCmEv)T4[-_ ]?(?:time[-_ ]?out|(?:timer )?expired)(?!s?(?: count)? ?[:=] ?0(?![\w:.]))'
     aliases:
       - t4 ranging?
       - t four
@@ -67,7 +79,10 @@ kinds:
     explanation: >-
       The modem lost, or could not acquire, the timing of its primary downstream, and has no service until it does. On
       one modem, suspect the drop or a disconnected cable. On many at once, suspect a cut, an amplifier or the node.
-    patterns: ['SYNC Timing Synchroni[sz]ation failure', '\bloss of sync\b']
+    patterns:
+      - 'SYNC Timing Synchroni[sz]ation failure'
+      - '\bloss of sync\b'
+      - '(?:^|\b(?:CM|modem|DS|downstream) )(?:lost sync|sync los[st])\b'
     aliases:
       - downstream|ds? sync timing? loss|lost|drop|dropout?
       - lost|lose|losing|dropped|drop|dropping their|its? downstream|ds? sync
@@ -83,7 +98,9 @@ kinds:
       The MAC Domain Descriptor, which the CMTS repeats on each downstream channel, stopped arriving on one. That
       channel is impaired or off, and the modem may carry on with the others.
     cm_status: [1]
-    patterns: ['\bMDD (?:message )?time[- ]?out']
+    patterns:
+      - '\bMDD (?:message )?time[- ]?out'
+      - '\b(?:lost MDD|MDD los[st])\b'
     aliases:
       - lost|lose|losing|missed|missing? mdd message? loss|lost?
       - loss of mdd
@@ -94,7 +111,10 @@ kinds:
     explanation: >-
       The modem is online but can't use some of its bonded channels, so the customer has less capacity. If the same
       channel fails for many modems, look for interference or roll-off at that frequency.
-    patterns: ['partial ?service', 'CM reported partial']
+    patterns:
+      - 'partial[-_ ]?service'
+      - '\bpartial mode\b'
+      - 'CM reported partial'
     aliases:
       - dropped|drop|dropping|fell|fall|falling|slipped? into|to|in? partial service|mode|bonding? mode|drop?
   lock_loss:
@@ -105,7 +125,10 @@ kinds:
       The modem can no longer demodulate a downstream channel, or correct its errors. The signal is too weak or too
       noisy there: look for a bad connector, water, or ingress such as LTE.
     cm_status: [2]
-    patterns: ['DsPhyLockFail', '\b(?:QAM|FEC) lock fail']
+    patterns:
+      - 'DsPhyLockFail'
+      - '\b(?:QAM|FEC) lock (?:fail|los[st])'
+      - '\b(?:lost|loss of) (?:QAM|FEC)\S{0,4} lock'
     aliases:
       - downstream|ds? qam|fec|phy? fec? lock loss|lost|drop|fail|failure|failed|error|fault|problem|issue
       - downstream|ds? qam|fec|phy fec? lock
@@ -145,7 +168,9 @@ kinds:
     explanation: >-
       The modem has an address but could not download a valid configuration file, so it can't register. Check that the
       file named by DHCP exists, and that its server can be reached.
-    patterns: ['\bTFTP failed', '\bTFTP file complete ?- but']
+    patterns:
+      - '\bTFTP (?:config(?:uration)? )?(?:file )?(?:download )?fail(?:ed|ure)'
+      - '\bTFTP file complete ?- but'
     aliases:
       - failed|fail|failing? tftp config? file? download?
       - failed|fail|failing? their|the|a? config|configuration|bootfile file? download

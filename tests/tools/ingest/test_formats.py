@@ -157,3 +157,32 @@ def test_a_syslog_line_gives_back_what_was_put_in(time, priority, octets, spell)
 def test_broken_json_gives_the_same_fields_as_valid_json(fields):
     line = f"2026-01-05T08:00:00Z stdout F {json.dumps(fields, ensure_ascii=False)}"
     assert read_line(line, TIMES).fields == read_line(line[:-1] + ", and loose words", TIMES).fields == fields
+
+
+WORDINGS = {
+    "recovery": [
+        "CM exited partial service",
+        "Partial service cleared",
+        "DS partial service restored to full",
+        "Recovered from T4 timeout",
+        "MDD Recovery following MDD Loss",
+    ],
+    "partial_service": [
+        "partial-service mode entered",
+        "CM is in partial mode",
+        "CM has not recovered from partial service",
+    ],
+    "t3_timeout": ["T3-timeout", "16 consecutive T3 timeouts while trying to range"],
+    "t4_timeout": ["Reinit MAC: T4_EXPIRED", "kCmEvT4Timeout", "T4 timer expired"],
+    "sync_loss": ["Sync lost", "Modem lost sync"],
+    "mdd_timeout": ["Lost MDD"],
+    "lock_loss": ["FEC lock lost", "Loss of QAM/FEC lock"],
+    "tftp_failure": ["TFTP download failed"],
+    "reboot": ["Modem rebooted", "CM reboot due to T4 timeout"],
+    "other": ["T3 timeouts: 0", "No T3 timeouts seen", "NTP peer lost sync", "Login failed, reboot required"],
+}
+
+
+@pytest.mark.parametrize("kind", WORDINGS)
+def test_a_vendors_own_wording_and_the_end_of_a_fault(kind):
+    assert {text: CLASSIFIER.classify(text, 0)[0] for text in WORDINGS[kind]} == dict.fromkeys(WORDINGS[kind], kind)
