@@ -28,6 +28,7 @@ def create_inbox_and_outbox(db: Database) -> None:
         ts TEXT, files_sent INTEGER NOT NULL DEFAULT 0, file_id TEXT,
         may_have_arrived INTEGER NOT NULL DEFAULT 0, is_plain INTEGER NOT NULL DEFAULT 0
     )""")
+    db.execute("CREATE INDEX outbox_by_lane ON outbox (lane)")
     db.execute("CREATE INDEX outbox_by_message ON outbox (channel, ts)")
     db.execute("CREATE INDEX outbox_pending ON outbox (lane, id) WHERE state = 'pending'")
 

@@ -110,15 +110,15 @@ class Calls:
         if not parcel.may_have_arrived:
             return None
         try:
-            return next((message["ts"] for message in self._since_queued(parcel, thread_ts) if is_it(message)), None)
+            return next((message["ts"] for message in self._recent_messages(parcel, thread_ts) if is_it(message)), None)
         except CallFailedError as failure:
             if failure.is_lasting:
                 return None
             raise
 
-    def _since_queued(self, parcel: Parcel, thread_ts: str | None) -> Iterator[Json]:
-        """The SDK's own paging is not used: it mishandles an error page."""
-        oldest = f"{parcel.queued_at - _CLOCK_SKEW:.6f}"
+    def _recent_messages(self, parcel: Parcel, thread_ts: str | None) -> Iterator[Json]:
+        """As few pages as will do, since each can fail. The SDK's own paging mishandles an error page."""
+        oldest = self._outbox.latest_ts(parcel.lane) or f"{parcel.queued_at - _CLOCK_SKEW:.6f}"
         asked: Json = {"channel": parcel.channel, "oldest": oldest, "include_all_metadata": True}
         while asked.get("cursor") != "":
             with calling_slack():

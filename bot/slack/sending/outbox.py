@@ -117,6 +117,11 @@ class Outbox:
         row = self._folder.db.execute(sql, [key]).fetchone()
         return Delivery(*row) if row else None
 
+    def latest_ts(self, lane: str) -> str | None:
+        """Whatever the lane sends next comes after this message."""
+        (ts,) = self._folder.db.execute("SELECT max(ts) FROM outbox WHERE lane = ?", [lane]).fetchone()
+        return str(ts) if ts else None
+
     def is_withdrawn(self, parcel: Parcel) -> bool:
         sql = """SELECT 1 FROM outbox WHERE state = 'pending' AND lane = ?
                  AND json_extract(post, '$.action') = 'delete' AND json_extract(post, '$.parent') = ?"""

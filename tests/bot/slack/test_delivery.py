@@ -77,6 +77,16 @@ def test_a_lost_reply_is_found_on_a_later_page_even_if_looking_fails_at_first(bo
     assert (len(slack.posts_tried(question)), "Traceback" in caplog.text) == (3, False)
 
 
+def test_looking_for_a_lost_reply_does_not_read_a_long_thread_from_its_start(bot, slack):
+    question, _ = bot.ask(MENTION)
+    for _ in range(10):
+        slack.say("@colleague any news?", under=question)
+    bot.ask(FOR_NOISY, under=question)
+    slack.fail(POST, lost_reply())
+    bot.ask(FOR_QUIET, under=question)
+    assert len(slack.calls_of("conversations.replies")) == 2
+
+
 def test_a_later_reply_does_not_overtake_one_that_is_being_retried(bot, slack):
     question, _ = bot.ask(MENTION)
     slack.fail(POST, error_page(502))
