@@ -20,7 +20,6 @@ from pathlib import Path
 
 _MODEMBOT = Path(sys.executable).with_name("modembot")
 _PATIENCE = 600
-_LONGEST_DELAY = 0.5  # seconds from the start of a batch to the kill
 _TEXT = "CABLEMODEM[DOCSIS]: <82000200> No Ranging Response received - T3 time-out"
 
 
@@ -28,6 +27,7 @@ _TEXT = "CABLEMODEM[DOCSIS]: <82000200> No Ranging Response received - T3 time-o
 class Trial:
     folder: Path
     seed: int
+    longest_delay: float = 0.5  # seconds from the start of a batch to the kill
     kills: int = 0
     written: Counter[str] = field(default_factory=Counter)
 
@@ -90,7 +90,7 @@ class Trial:
         before = self._batches_in_flight()
         try:
             _wait(lambda: process.poll() is not None or self._batches_in_flight() - before or self._is_caught_up())
-            time.sleep(self._random.uniform(0, _LONGEST_DELAY))
+            time.sleep(self._random.uniform(0, self.longest_delay))
         finally:
             process.kill()
         self.kills += process.wait() == -signal.SIGKILL

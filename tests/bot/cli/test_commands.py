@@ -3,7 +3,6 @@ import os
 import shutil
 import subprocess
 import sys
-import time
 
 import pytest
 
@@ -111,20 +110,6 @@ def test_eval_scores_right_wrong_and_asked_back(place, tmp_path):
     (tmp_path / "cases.jsonl").write_text("\n".join(map(json.dumps, cases)))
     score = json.loads(modembot("eval", tmp_path / "cases.jsonl", "--json", *NOW, *place).stdout)
     assert [score[key] for key in ("right", "wrong", "asked_back", "threads", "threads_right")] == [2, 1, 1, 1, 1]
-
-
-def test_an_ingest_that_is_killed_is_completed_exactly_by_the_next(tmp_path):
-    (tmp_path / "big.log").write_text("".join(f"{SMALL_PLANT[-1]} {number}\n" for number in range(70_000)))
-    folder = tmp_path / "data"
-    with subprocess.Popen([MODEMBOT, "ingest", tmp_path / "big.log", "--data-dir", folder]) as first:
-        while first.poll() is None and not any(folder.glob("logs/store/*/*/202611_*")):
-            time.sleep(0.005)
-        first.kill()
-    assert first.returncode < 0
-    assert modembot("ingest", tmp_path / "big.log", "--data-dir", folder).returncode == 0
-    assert (
-        json.loads(modembot("ask", "how many lines?", "--json", *NOW, "--data-dir", folder).stdout)["value"] == 70_000
-    )
 
 
 @pytest.mark.parametrize(

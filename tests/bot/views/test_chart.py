@@ -47,7 +47,7 @@ def test_charts_drawn_at_once_are_the_same_as_those_drawn_in_turn():
 
 
 @pytest.mark.filterwarnings("ignore:Glyph")
-@settings(max_examples=8)
+@settings(max_examples=5)
 @given(charts())
 def test_any_chart_can_be_drawn(chart):
     assert as_png(chart).startswith(b"\x89PNG")

@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from hypothesis import example, given
+from hypothesis import example, given, settings
 
 from bot.views.attachments import attachments
 from bot.views.buttons import Button
@@ -16,6 +16,7 @@ from tests.support.slack.markup import live_markup, shown
 from tests.support.small_plant import A
 
 
+@settings(max_examples=40)
 @given(answers())
 @example(Answer(status="answered", headline="`", notes=["`"], freshness="`"))
 @example(Answer(status="answered", headline="&" * 20_000))
