@@ -39,6 +39,7 @@ class Answer(BaseModel):
     rows: list[ResultRow] = []
     total: int = 0
     columns: dict[str, str] = {}  # the keys of `rows` that a person is shown, with their titles
+    kind_labels: dict[str, str] = {}  # what a table shows in place of the keys in the column "kind"
     rows_shown: int = 0
     truncation: str = ""
     export: bool = False  # the rows were asked for as a file

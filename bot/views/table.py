@@ -72,6 +72,8 @@ def _record(answer: Answer, row: ResultRow) -> list[str]:
 
 
 def _cells(answer: Answer, row: ResultRow) -> dict[str, str]:
+    if label := answer.kind_labels.get(str(row.get("kind"))):
+        row = {**row, "kind": label}
     return {key: _cell(key, row.get(key), title) for key, title in answer.columns.items()}
 
 

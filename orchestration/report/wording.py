@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from config.knowledge import Knowledge
 from orchestration.language.problems import quoted
-from tools.query import EVENTS, LINES, LineFilter, Scope, Threshold, Window
+from tools.query import EVENTS, LINES, LineFilter, ResultRow, Scope, Threshold, Window
 from tools.severity import LEVELS, or_worse
 
 _MOST_NAMED = 4
@@ -95,6 +95,9 @@ class Wording:
     def kind(self, name: str, number: int = 2) -> str:
         kind = self._knowledge.kinds.get(name)
         return name if not kind else kind.label if number == 1 else kind.plural
+
+    def kind_labels(self, rows: Sequence[ResultRow]) -> dict[str, str]:
+        return {kind: self.kind(kind, 1) for row in rows if isinstance(kind := row.get("kind"), str)}
 
     def events(self, lines: LineFilter, number: int = 2, unit: str = EVENTS) -> str:
         """Such as "critical T3 timeouts containing “unicast”"."""

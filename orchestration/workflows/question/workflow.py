@@ -8,6 +8,7 @@ from orchestration.machine.states import END, Transition
 from orchestration.machine.workflow import Workflow
 from orchestration.report.answers import answer_for, answer_for_problem
 from orchestration.report.small_print import freshness
+from orchestration.report.wording import Wording
 from orchestration.workflows.question.advising import Insight, Recommendation, has_next_questions
 from orchestration.workflows.question.context import Finding, QuestionContext, QuestionDeps
 from orchestration.workflows.question.findings import FINDERS
@@ -90,6 +91,8 @@ class Report(QuestionState):
             answer.insight = answer.insight or context.insight
             answer.examples += context.next_questions
             answer.export, answer.knows_rpds = context.reading.exports, deps.data.topology.places_modems_in("rpd")
+        if "kind" in answer.columns:
+            answer.kind_labels = Wording(deps.data.knowledge).kind_labels(answer.rows)
         zone = context.query.zone if context.query else context.zone
         if not context.reading.asks_for_a_meaning:
             answer.freshness = freshness(deps.data.coverage, context.now, zone)

@@ -47,3 +47,9 @@ def test_sections_and_charts_reach_the_json():
 @given(answers())
 def test_no_text_can_steer_a_terminal(answer):
     assert as_text(answer).replace("\n", "").isprintable()
+
+
+def test_a_table_shows_the_label_of_a_kind_and_the_json_keeps_its_key(plant):
+    answer = plant.ask("how many faults by kind?")
+    assert ("T3 timeout" in as_text(answer), "t3_timeout" in as_text(answer)) == (True, False)
+    assert "t3_timeout" in {row["kind"] for row in json.loads(as_json(answer))["rows"]}
