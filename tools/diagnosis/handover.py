@@ -7,16 +7,17 @@ from config.knowledge import MODEM
 from tools.analysis.filters import search_logs
 from tools.diagnosis.incident import Findings
 from tools.diagnosis.incidents import find_incidents
+from tools.diagnosis.periods import DAY, Period, silences, silent_time
 from tools.profile.templates import template_of
 from tools.query import EVENTS, FLEET, LineFilter, Query, Scope, Value, View, Window
 from tools.store.dataset import Dataset
 from tools.store.handover import message_shapes, worst
 from tools.store.statement import Selection
 
-_DEFAULT_LENGTH = timedelta(hours=24)
+_DEFAULT_LENGTH = DAY
 _MOST_RANKED = 3
 _MOST_SHAPES = 5000
-_LONGEST_BY_HOUR = timedelta(days=3)
+_LONGEST_BY_HOUR = 3 * DAY
 _NEARLY_WHOLE = 0.05  # of a period, which the logs may lack and still be compared
 
 
@@ -43,6 +44,8 @@ class Handover(Value):
     bucket: str
     buckets: dict[int, int]  # faults, by the Unix time at which each hour or day starts
     buckets_before: dict[int, int]
+    silence: timedelta  # in which a steady feed carried no line
+    silence_before: timedelta
 
 
 def hand_over(query: Query, data: Dataset, now: datetime) -> Handover:
@@ -56,6 +59,7 @@ def hand_over(query: Query, data: Dataset, now: datetime) -> Handover:
     previous = current.but(windows=(Window(start=start - length, end=start),)) if is_comparable else None
     bucket = "hour" if length <= _LONGEST_BY_HOUR else "day"
     buckets, before = (_by_time(selection, bucket, query.zone, data) for selection in (current, previous))
+    gaps = silences(data, Period(start - length, end))
     return Handover(
         start=start,
         end=end,
@@ -67,6 +71,8 @@ def hand_over(query: Query, data: Dataset, now: datetime) -> Handover:
         bucket=bucket,
         buckets=buckets,
         buckets_before=before,
+        silence=silent_time(Period(start, end), gaps),
+        silence_before=silent_time(Period(start - length, start), gaps) if previous else timedelta(),
     )
 
 
@@ -104,7 +110,7 @@ def _rankings(current: Selection, previous: Selection | None, data: Dataset) -> 
 
 def _new_patterns(scoped: Selection, start: datetime, data: Dataset) -> tuple[NewPattern, ...] | None:
     """The day before accounts for nearly every pattern, so older lines are read only for the kinds that are left."""
-    yesterday = start - timedelta(days=1)
+    yesterday = start - DAY
     if not data.coverage.first or data.coverage.first > yesterday:
         return None
     shapes = [(template_of(shape.example), shape) for shape in message_shapes(data, scoped, _MOST_SHAPES)]

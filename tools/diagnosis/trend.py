@@ -40,12 +40,13 @@ def getting_worse(query: Query, data: Dataset, now: datetime) -> Trend:
     subject = _subject(query, data)
     query = about_faults(query, data).but(subject=subject, windows=(whole.window,) if whole.length else query.windows)
     gaps = silences(data, whole)
-    trend = Trend(query, earlier, recent, *(period.length - silent_time(period, gaps) for period in (earlier, recent)))
-    if trend.earlier_time < _SHORTEST_EARLIER or trend.recent_time < _SHORTEST_RECENT:
+    earlier_time, recent_time = (period.length - silent_time(period, gaps) for period in (earlier, recent))
+    trend = Trend(query, earlier, recent, earlier_time, recent_time)
+    if earlier_time < _SHORTEST_EARLIER or recent_time < _SHORTEST_RECENT:
         return trend
     selection = selection_of(query, data, whole)
-    hours = (round(time / HOUR) for time in (trend.earlier_time, trend.recent_time))
-    test = ShiftTest(recent.start, next(hours), next(hours), -1 if query.order == "ascending" else 1, _SIGMAS, _FACTOR)
+    sign = -1 if query.order == "ascending" else 1
+    test = ShiftTest(recent.start, round(earlier_time / HOUR), round(recent_time / HOUR), sign, _SIGMAS, _FACTOR)
     trend.shifts, trend.total = history.shifts(data, selection, subject, test, MAX_ROWS)
     before, lately = (data.totals(selection.but(windows=(period.window,))).events for period in (earlier, recent))
     trend.overall = Shift("", before, lately)

@@ -8,6 +8,7 @@ from orchestration.answer import Answer, Chart, Section
 from orchestration.report.charts import chart_of
 from orchestration.report.diagnosis.incidents import incident_json, incident_title
 from orchestration.report.feeds import feed_health
+from orchestration.report.figures import duration
 from orchestration.report.wording import Wording, code, counted, cut, first_few, minute, window
 from tools.diagnosis.handover import Handover, NewPattern, Standing
 from tools.diagnosis.incident import Incident
@@ -124,6 +125,9 @@ def _notes(handover: Handover, data: Dataset, zone: str) -> Iterator[str]:
         return
     if handover.end - last > _STALE:
         yield f"The logs end {minute(last, zone)}, so this says nothing about the time since."
+    for silence, period in ((handover.silence, "this period"), (handover.silence_before, "the period before")):
+        if silence:
+            yield f"No lines at all were stored for {duration(silence)} of {period}, so its counts may be low."
     if handover.total.before is None:
         yield "The logs don't cover the period before, so there is nothing to compare with."
     if handover.new_patterns is None:

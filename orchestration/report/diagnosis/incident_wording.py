@@ -37,7 +37,7 @@ class IncidentWording:
 
     def details(self) -> list[str]:
         extent = self._extent() if self._is_shared else [self._neighbours()]
-        return [self._evidence(), *extent, self._recovery(), f"Check {SIGNATURES[self._incident.cause].next_check}."]
+        return [self._evidence(), *extent, *self._recovery(), f"Check {SIGNATURES[self._incident.cause].next_check}."]
 
     def _evidence(self) -> str:
         symptoms, usual = self._incident.symptoms, self._incident.usual_events
@@ -67,9 +67,11 @@ class IncidentWording:
         places = (f"on {self._words.noun(type_, 1)} {code(name)}" for type_, name in incident.within.items())
         return f"It is not shared by the {counted(incident.neighbours, 'other modem')} {next(places, 'in these logs')}."
 
-    def _recovery(self) -> str:
+    def _recovery(self) -> list[str]:
         incident, missing = self._incident, self._incident.not_recovered
         if not missing:
-            return "The faults have stopped."
+            return ["The faults have stopped."]
+        if incident.is_open and 2 * len(missing) > incident.modems_affected:
+            return []  # that is what "open" means; the names are news only once most have recovered
         who = f" from {self._words.number_of(len(missing), MODEM)}: {some_names(missing)}" if self._is_shared else ""
-        return sentence(f"no sign of recovery{' yet' * incident.is_open}{who}")
+        return [sentence(f"no sign of recovery{' yet' * incident.is_open}{who}")]

@@ -74,6 +74,14 @@ def test_an_incident_that_was_over_before_it_was_seen_is_told_once(site, found):
     assert [post.answer.headline[:36] for post in site.queued] == ["Already over: Outage on RPD `NORTH1`"]
 
 
+@pytest.mark.parametrize(("missing", "is_told"), [(10, False), (6, False), (2, True)])
+def test_an_open_alert_names_who_is_missing_only_once_most_have_recovered(site, found, missing, is_told):
+    outage = incident(site, "NORTH1")
+    found.append(outage.but(not_recovered=outage.modems[:missing]))
+    site.after(1)
+    assert any("No sign of recovery" in line for line in site.posts[0].answer.sections[0].lines) is is_told
+
+
 def test_the_closing_names_who_has_not_recovered(site, found):
     found.append(incident(site, "NORTH1"))
     site.after(1)

@@ -3,6 +3,8 @@ from collections import Counter
 from datetime import timedelta
 from pathlib import Path
 
+import pytest
+
 from benchmarks.accuracy.truth import FAULTS, NOW, simulation
 from bot.views.text import as_text
 from tests.support.small_plant import SMALL_PLANT, A, B, syslog
@@ -63,3 +65,11 @@ def test_it_does_not_compare_with_a_period_that_the_logs_lack(operator):
 
 def test_a_period_with_no_lines_is_not_called_healthy(simulated):
     assert "can't say how the plant is" in simulated.ask("digest", now=NOW + timedelta(days=3)).headline
+
+
+@pytest.mark.parametrize(("day", "period"), [(4, "this period"), (3, "the period before")])
+def test_a_gap_in_the_logs_is_not_taken_for_a_calm_spell(operator, day, period):
+    minutes = (NOW - timedelta(minutes=5 * back) for back in range(1, 12 * 50))
+    operator.ingest([syslog(f"{m:%Y-%m-%dT%H:%M}", A) for m in minutes if not (m.day == day and 2 <= m.hour < 8)])
+    gaps = [note for note in operator.ask("digest for the last 24 hours").notes if note.startswith("No lines")]
+    assert gaps == [f"No lines at all were stored for 6 hours of {period}, so its counts may be low."]
