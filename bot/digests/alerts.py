@@ -46,6 +46,9 @@ class Alert(BaseModel):
     edited_at: AwareDatetime
     posts: int = 0
 
+    def is_quiet(self, now: datetime) -> bool:
+        return bool(self.quiet and self.quiet.until > now)
+
 
 class AlertThreads:
     """Changes alerts and their messages together, in the caller's transaction."""
@@ -93,8 +96,10 @@ class AlertThreads:
 
     def close(self, alert: Alert, ending: str, reason: str, now: datetime, *, silently: bool = False) -> None:
         alert.closed_at, alert.ending = now, ending
-        if not silently and not (alert.quiet and alert.quiet.verb == "snoozed" and alert.quiet.until > now):
+        is_snoozed = alert.quiet and alert.quiet.verb == "snoozed" and alert.is_quiet(now)
+        if not silently and not is_snoozed:
             self.reply(alert, f"{ending}. {reason}".strip(), now)
+            alert.quiet = None  # those who were told that it cleared must be told if it comes back
         self.edit(alert, now)
 
     def save(self, alert: Alert) -> None:

@@ -141,9 +141,12 @@ class Desk:
         if command.number is not None:
             found = [entry for entry in entries if entry.id == command.number]
         else:
-            here = [entry for entry in entries if entry.channel == message.channel]
-            thread = re.match(r"(?:digest|alert):(\d+):", message.conversation or "")
-            found = [entry for entry in here if thread and entry.id == int(thread[1])] or here
+            found = [entry for entry in entries if entry.channel == message.channel]
+            noun, number = _subject_of_thread(message.conversation)
+            if number and command.noun in (None, noun):
+                found = [entry for entry in found if entry.id == number]
+                if not found:
+                    raise UserError(f"This thread is of {noun} {number}, which no longer posts here.")
         if not found:
             name = f"{command.noun or 'digest or watch'} {'here' if command.number is None else command.number}"
             raise UserError(f"There is no {name}. “list digests” shows what there is.")
@@ -169,6 +172,13 @@ class Desk:
         return post
 
 
+def _subject_of_thread(conversation: str | None) -> tuple[str | None, int | None]:
+    """The noun and the number of what made the thread's first post."""
+    if not (post := re.match(r"(digest|alert):(\d+):", conversation or "")):
+        return None, None
+    return "digest" if post[1] == "digest" else "watch", int(post[2])
+
+
 def _change(command: commands.Change, number: int, message: Message, now: datetime, db: Database) -> Answer:
     if not (entry := subscription(db, number)):
         raise UserError("That has just been deleted.")
@@ -178,7 +188,8 @@ def _change(command: commands.Change, number: int, message: Message, now: dateti
         if entry.file_entry:
             raise UserError(f"{entry.label} comes from the schedules file. Pause it here, or remove it there.")
         delete(db, entry)
-        outcome = f"is deleted. It was {entry.summary}"
+        # Its channel may be private, so its question is not repeated in another.
+        outcome = f"is deleted. It was {entry.summary if entry.channel == message.channel else 'in another channel'}"
     elif command.verb == "resume":
         entry = entry if entry.is_active(now) else save(db, entry.but(is_paused=False, since=now))
         outcome = "is on" + (f". Next: {entry.next_runs(now, 3)}" if entry.noun == "digest" else "")

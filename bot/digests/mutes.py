@@ -47,7 +47,9 @@ def span_of(words: str, now: datetime, zone: str, longest: timedelta = LONGEST_H
         raise UserError(f"I can't read {quoted(words)}. Say “for 2 hours”, “until 6am” or “from 1am to 4am”.")
 
     def end_after(start: datetime) -> datetime:
-        return start + length(match["length"]) if match["length"] else next_time(clock(match["end"]), start, zone)
+        if not match["length"]:
+            return next_time(clock(match["end"]), start, zone)
+        return start + min(length(match["length"]), 2 * longest)  # too long still, but within the calendar
 
     start = now
     if match["start"]:

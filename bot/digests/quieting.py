@@ -62,13 +62,16 @@ class Quieting:
         found = [m for m in mutes(db, self.now) if m.channel == message.channel and scope in (None, m.scope)]
         if not found:
             raise UserError("There is no such mute here. “list mutes” shows what there is.")
-        if not self.is_admin and any(mute.owner != message.user for mute in found):
+        if not (ending := [mute for mute in found if self.is_admin or mute.owner == message.user]):
             raise UserError("Only whoever set a mute, or an admin, can end it early.")
-        for mute in found:
+        staying = [muted(mute, self.now, message.zone) for mute in found if mute not in ending]
+        for mute in ending:
             if mute.start > self.now:
                 db.table("mutes").delete(mute.id)
             else:
                 save_mute(db, mute.but(end=self.now))
         return Answer(
-            status="answered", headline="That mute has ended." if len(found) == 1 else "Those mutes have ended."
+            status="answered",
+            headline="That mute has ended." if len(ending) == 1 else "Those mutes have ended.",
+            notes=[f"Still muted by someone else: {what}." for what in staying],
         )

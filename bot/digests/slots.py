@@ -56,15 +56,15 @@ class Slots:
         if not due:
             return
         slot, key = due[-1], entry.key_of(seconds(due[-1]))
-        first = next(missed for missed in due if slot - missed < _LONGEST_CATCH_UP)
+        covered = [missed for missed in due if slot - missed < _LONGEST_CATCH_UP]
         conversation = f"{key}:{seconds(now)}"  # a second try must not be read as a follow-up to the first
-        window = Window(start=schedule.timetable.before(first), end=slot)
+        window = Window(start=schedule.timetable.before(covered[0]), end=slot)
         answer = scheduled_answer(self._service, entry, window, conversation)
         if answer.status == "failed" and self._is_worth_another_try(entry):
             return
         self._failures.pop(entry.id, None)
         if len(due) > 1 or now - slot > _ON_TIME:
-            answer = _marked_late(answer, due, entry.zone)
+            answer = _marked_late(answer, covered, len(due) - len(covered), entry.zone)
         with self._service.folder.transaction() as db:
             if subscription(db, entry.id) == entry:  # it was not paused or deleted in the meantime
                 save(db, entry.but(since=slot))
@@ -76,8 +76,10 @@ class Slots:
         return self._failures[entry.id] < _TRIES
 
 
-def _marked_late(answer: Answer, due: list[datetime], zone: str) -> Answer:
-    note = f"This was due {moment(due[-1], zone)}."
-    if len(due) > 1:
-        note += f" It also stands for {counted(len(due) - 1, 'missed post')} from {moment(due[0], zone)} on."
+def _marked_late(answer: Answer, covered: list[datetime], too_old: int, zone: str) -> Answer:
+    note = f"This was due {moment(covered[-1], zone)}."
+    if len(covered) > 1:
+        note += f" It also stands for {counted(len(covered) - 1, 'missed post')} from {moment(covered[0], zone)} on."
+    if too_old:
+        note += f" It leaves out {counted(too_old, 'older missed post')}."
     return answer.model_copy(update={"headline": f"Late: {answer.headline}", "notes": [note, *answer.notes]})

@@ -94,9 +94,11 @@ class Watching:
             (self._new_alert(watch, trouble, index, now, is_folded=index >= len(roomy)), trouble)
             for index, trouble in enumerate(roomy + folded)
         ]
-        with folder.transaction() as db:  # read again, since someone may have acknowledged one meanwhile
+        with folder.transaction() as db:
+            if subscription(db, watch.id) != watch:  # it was paused or deleted during the check
+                return
             threads = AlertThreads(db, self._poster)
-            for alert in threads.of_watch(watch.id, now - _REMEMBERED):
+            for alert in threads.of_watch(watch.id, now - _REMEMBERED):  # again, as one may have been acknowledged
                 if trouble := paired.get(alert.name):
                     _follow(threads, alert, trouble, now)
                 elif not alert.closed_at:
@@ -145,7 +147,7 @@ def _follow(threads: AlertThreads, alert: Alert, trouble: Trouble, now: datetime
         alert.answer = trouble.answer
         threads.close(alert, "Cleared", trouble.epilogue, now, silently=trouble.is_muted)
     elif not trouble.is_muted and (news := _news(alert, trouble, now)):
-        alert.quiet = alert.quiet if _is_quiet(alert, now) else None
+        alert.quiet = alert.quiet if alert.is_quiet(now) else None
         alert.answer, alert.closed_at = trouble.answer, None
         alert.told_size, alert.told_names = trouble.size, set(trouble.names)
         if not alert.quiet:
@@ -160,7 +162,7 @@ def _news(alert: Alert, trouble: Trouble, now: datetime) -> str | None:
     if alert.closed_at:
         return "Back again"
     if alert.quiet:
-        return None if _is_quiet(alert, now) else f"Still open, and no longer {alert.quiet.verb}"
+        return None if alert.is_quiet(now) else f"Still open, and no longer {alert.quiet.verb}"
     if now - alert.told_at < _BETWEEN_UPDATES:
         return None
     if trouble.size >= 2 * alert.told_size:
@@ -168,10 +170,6 @@ def _news(alert: Alert, trouble: Trouble, now: datetime) -> str | None:
     # Where the names keep changing, each wait is as long as all those before it.
     has_waited = now - alert.told_at >= min(alert.told_at - alert.opened_at, _LONGEST_BETWEEN_UPDATES)
     return "Changed" if has_waited and trouble.names - alert.told_names else None
-
-
-def _is_quiet(alert: Alert, now: datetime) -> bool:
-    return bool(alert.quiet and alert.quiet.until > now)
 
 
 def _close_if_calm(threads: AlertThreads, alert: Alert, check: Check, now: datetime) -> None:

@@ -113,3 +113,18 @@ def test_on_it_is_for_the_bot_only_in_an_alerts_thread(site):
     site.beat()
     assert site.desk.is_command("on it", site.posts[0].conversation)
     assert not site.desk.is_command("on it", "another thread")
+
+
+def test_the_thread_of_a_deleted_digest_never_stands_for_another(site):
+    site.say("post the number of T3s every day at 7am")
+    site.say("post the number of T4s every day at 7am")
+    site.at("2026-11-05T07:00")
+    first, again = (site.say("delete this digest", under=site.posts[1]) for _ in range(2))
+    assert (first.status, again.headline) == ("answered", "This thread is of digest 2, which no longer posts here.")
+    assert [line[:8] for line in listed(site)] == ["Digest 1"]
+
+
+def test_a_deletion_from_another_channel_does_not_repeat_the_question_there(site):
+    site.say("post the number of T3s on NORTH1 every day at 7am")
+    answer = site.say("delete digest 1", channel=OTHER_CHANNEL)
+    assert answer.headline == "Digest 1 is deleted. It was in another channel."

@@ -60,6 +60,13 @@ def test_after_downtime_one_late_post_covers_all_that_was_missed(site):
     )
 
 
+def test_a_late_post_does_not_claim_the_weeks_that_it_leaves_out(site):
+    site.say("post the number of T3s every Thursday at 7am")
+    site.at("2026-11-12T09:00")
+    [post] = site.posts
+    assert post.answer.notes[0] == "This was due Thu Nov 12 07:00. It leaves out 1 older missed post."
+
+
 def test_slots_during_a_pause_are_not_made_up(site):
     site.say(COUNT_DAILY)
     site.say("pause digest 1")

@@ -92,6 +92,34 @@ def test_only_a_snooze_keeps_quiet_about_the_clearing(site, words, replies):
     assert site.say(words, under=site.posts[0]).headline == "This alert is already closed."
 
 
+def test_an_acknowledged_breach_that_cleared_is_told_when_it_comes_back(site):
+    breach(site)
+    site.say("acknowledge", under=site.posts[0])
+    site.after(20)
+    breach(site)
+    assert [reply[:7] for reply in site.replies(site.posts[0])] == ["Cleared", "Back ag"]
+
+
+def test_a_watch_that_is_deleted_during_its_check_posts_nothing(site, monkeypatch):
+    run_tools = checks.run_tools
+
+    def delete_meanwhile(*arguments):
+        site.say("delete watch 1")
+        return run_tools(*arguments)
+
+    monkeypatch.setattr(checks, "run_tools", delete_meanwhile)
+    breach(site)
+    assert (site.say("list watches").sections, site.queued) == ([], [])
+
+
+def test_someone_elses_mute_does_not_keep_a_person_from_ending_their_own(site):
+    site.say("mute alerts for 2 hours")
+    site.say("mute SOUTH1 for 2 hours", user=COLLEAGUE)
+    assert site.say("unmute").notes == ["Still muted by someone else: alerts about `SOUTH1` until Wed Nov 4 15:00."]
+    breach(site, A, D)
+    assert site.posts[0].answer.sections[0].lines == [f"`{A}`: 3"]
+
+
 def test_a_mute_covers_its_place_in_its_channel_until_it_expires(site):
     site.say("tell me if any modem has more than 2 T3s in 10 minutes", channel=OTHER_CHANNEL)
     site.say("mute NORTH1 for 20 minutes", user=COLLEAGUE)
@@ -109,7 +137,7 @@ def test_a_mute_hides_nothing_elsewhere(site):
 
 
 def test_a_mute_may_be_set_ahead_and_ended_early_but_not_last_for_ever(site):
-    assert "to 7 days" in site.say("mute alerts for 2 weeks").headline
+    assert all("to 7 days" in site.say(f"mute alerts for {weeks} weeks").headline for weeks in (2, 999_999))
     assert site.say("mute alerts from 1am to 4am").headline.endswith("from Thu Nov 5 01:00 until Thu Nov 5 04:00.")
     breach(site)
     assert len(site.posts) == 1
