@@ -18,8 +18,9 @@ _NUMBERS = {
 }
 _MINUTES_IN = {"s": 1 / 60, "m": 1, "h": 60, "d": 1440, "w": 10080}
 
-NUMBER = rf"(?:\d{{1,6}}|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})"
-UNIT = r"(?:seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|weeks?)"
+# In ASCII, or ignoring case would let in letters such as the dotless i, which the readers below don't know.
+NUMBER = rf"(?a:\d{{1,6}}|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})"
+UNIT = r"(?a:seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|weeks?)"
 LENGTH = rf"(?:half an hour|half[- ]hour|\d{{1,6}}(?:\.\d)?[- ]?(?:{UNIT}|[mhdw])|(?:{NUMBER}[- ])?{UNIT})\b"
 _MERIDIEM = r" ?[ap]\.?m\b\.?"
 CLOCK = rf"(?:noon|midday|midnight|\d{{1,2}}(?:[:.]\d\d|\d\d)?(?:{_MERIDIEM}| o'?clock|h\b)?)(?![\w:-]|\.\d)"

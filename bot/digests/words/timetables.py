@@ -12,6 +12,7 @@ from bot.digests.words.times import CLOCK, NUMBER, UNIT, clock, length
 from config.errors import UserError
 from config.knowledge import Knowledge
 from orchestration.language.problems import quoted
+from orchestration.report.wording import listed
 
 _SHORTEST_STEP = timedelta(minutes=15)
 _DAY = timedelta(days=1)
@@ -50,7 +51,7 @@ _PIECES = {
         rf"{_MORE_DAYS}(?: {_PART}s?)?"
     ),
     "part": rf"{_EVERY} {_PART}(?:{_AND}{_PART})*|nightly",
-    "step": rf"{_EVERY} (?:half(?: an|-)? ?hour|\d{{1,6}} ?[mh]|(?:{NUMBER} ?)?{UNIT})|hourly|once an hour",
+    "step": rf"{_EVERY} (?:half(?: an|-)? ?hour|\d{{1,6}} ?[mh]|(?:{NUMBER} |\d{{1,6}})?{UNIT})|hourly|once an hour",
     "except": rf"(?:except|but not|but|excluding)(?: on)? {_SOME_DAYS}{_MORE_DAYS}",
     "on": rf"on {_SOME_DAYS}{_MORE_DAYS}",
     "between": rf"(?:between|from) {CLOCK} (?:and|to|until) {CLOCK}",
@@ -192,8 +193,11 @@ def _days_of_month(words: str) -> tuple[int, ...]:
 def _times(when: When) -> tuple[time, ...]:
     parts = re.findall(_PART, when.words("days", "part", "in_the"))
     clocks = [_clock_in(words, parts) for words in re.findall(CLOCK, when.words("at"))]
-    if step := when.words("step"):
-        return _stepped(step, clocks, when)
+    steps = [words for kind, words in when.pieces if kind == "step"]
+    if len(set(steps)) > 1:
+        raise UserError(f"A schedule has one step. Choose {listed(map(quoted, steps), 'or')}.")
+    if steps:
+        return _stepped(steps[0], clocks, when)
     if when.words("between"):
         raise UserError(f"Say at what time to post, as in {_EXAMPLE}. Put the question's own hours in the question.")
     return tuple(sorted(set(clocks or [_DEFAULT_TIMES[part] for part in parts or ["morning"]])))
