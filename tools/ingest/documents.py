@@ -32,6 +32,7 @@ class ReadOptions(Value):
     zone: ZoneName
     modem: str | None = None
     date_order: DateOrder | None = None
+    redate: bool = False  # rows that are stored under another time are moved
 
 
 @dataclass

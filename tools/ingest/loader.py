@@ -18,19 +18,21 @@ from tools.ingest.bulk.reader import BulkReader
 from tools.ingest.bulk.shortcut import Shortcut, is_safe_with
 from tools.ingest.conveyor import Conveyor
 from tools.ingest.documents import Document, ReadOptions, read_documents
+from tools.ingest.duplicates import without_twins
 from tools.ingest.files import files_under
 from tools.ingest.ledger import Ledger
 from tools.ingest.modem_log import MOST_ROWS
 from tools.ingest.record import Record
-from tools.ingest.report import FileReport, Progress
+from tools.ingest.report import FileReport, Progress, disagreement_notes
 from tools.ingest.row_maker import RowMaker
-from tools.store.coverage import narrow_coverage
 from tools.store.engine import with_retries
+from tools.store.inventory import copy_inventory, defer_to_the_logs
 from tools.store.log_store import LogStore
 from tools.store.rows import Batch
-from tools.store.twins import FEW_ROWS, raise_repeats, remove_twins, twins_of
+from tools.store.twins import remove_twins, twins_of
 
 PLAIN_RECORDS = MOST_ROWS + 2  # up to here, a file may yet turn out to be one modem's own log
+_WORTH_COMPACTING = 300_000  # rows
 
 
 class Loader:
@@ -50,7 +52,10 @@ class Loader:
     ) -> list[FileReport]:
         """A file that can't be read is reported, and does not stop the others."""
         files = files_under(paths, skip=self._folder.log_store_path)
-        return [report for path in files for report in self._load_file(path, dataset, options, progress)]
+        reports = [report for path in files for report in self._load_file(path, dataset, options, progress)]
+        if read := [report for report in reports if report.rows or report.placed]:
+            self._tidy_up(dataset, read)
+        return reports
 
     def store_new(
         self, rows: pa.Table, dataset: str, source: str, report: FileReport, options: ReadOptions | None = None
@@ -59,7 +64,7 @@ class Loader:
 
         def attempt() -> pa.Table:
             with self.paused():
-                new = self._without_twins(rows, dataset, report, options)
+                new = without_twins(self._store.engine, rows, dataset, report, options)
                 if len(new):
                     batch_id = self._append(new, dataset, source)
                     self._ledger.settle([batch_id])
@@ -78,7 +83,8 @@ class Loader:
             rows = self._store.rows_of(batch)
             is_current = batch.catalogue == self._catalogue
             self.store_new(rows if is_current else self.maker.reclassified(rows), into, batch.source, report)
-        self._store.copy_inventory(dataset, into)
+        copy_inventory(self._store.engine, dataset, into)
+        self._tidy_up(into, [report])
         return report
 
     @contextmanager
@@ -106,27 +112,16 @@ class Loader:
             self._store.forget_other_catalogues(self._catalogue)
         return total
 
-    def _without_twins(self, rows: pa.Table, dataset: str, report: FileReport, options: ReadOptions | None) -> pa.Table:
-        """A twin's repeat count grows with later polls, and it makes way for a row whose date order was given."""
-        engine = self._store.engine
-        may_redate = bool(options and options.date_order)
-        # Another reading of a file's dates may have put its rows months away. Only a small file is worth that search.
-        anywhen = may_redate or bool(options and len(rows) <= FEW_ROWS)
-        own = report.batches  # the rows of one source never repeat each other's numbers
-        twins = twins_of(engine, dataset, rows, own, anywhen=anywhen)
-        if not len(twins):
-            return rows
-        index = twins["index"].to_numpy()
-        is_new = np.ones(len(rows), bool)
-        is_new[index] = may_redate & (rows["ts"].to_numpy()[index] != twins["ts"].to_numpy())
-        redated = index[is_new[index]]
-        grown = index[rows["repeats"].to_numpy()[index] > twins["repeats"].to_numpy()]
-        raise_repeats(engine, dataset, rows.take(grown))
-        if len(redated):
-            remove_twins(engine, dataset, rows.take(redated))
-            narrow_coverage(engine, dataset)
-            report.redated += len(redated)
-        return rows.filter(is_new)
+    def _tidy_up(self, dataset: str, reports: list[FileReport]) -> None:
+        notes = max(reversed(reports), key=lambda report: report.placed).notes
+        try:
+            with self.paused():
+                notes += disagreement_notes(*defer_to_the_logs(self._store.engine, dataset))
+                self._store.forget_lookups()
+            if sum(report.rows for report in reports) >= _WORTH_COMPACTING:
+                self._store.compact_summaries()
+        except UserError as error:
+            notes.append(f"Its rows are stored, but tidying up after them failed. {error}")
 
     def _append(self, rows: pa.Table, dataset: str, source: str) -> int:
         batch = Batch(self._ledger.open(), dataset, source, self._catalogue)
@@ -148,7 +143,7 @@ class Loader:
                     source = _printable(path.resolve(), document.member)
                     store = partial(self.store_new, dataset=dataset, source=source, report=report, options=options)
                     self._load_events(document, store, partial(progress or _unwatched, path))
-                report.notes = document.notes
+                report.notes += document.notes
                 if not report.rows + report.duplicates + report.placed:
                     report.error = f"{report.path} is empty: it has no log lines. Check that the export finished."
                 yield report

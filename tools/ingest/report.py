@@ -20,3 +20,13 @@ class FileReport(BaseModel):
     notes: list[str] = []
     error: str | None = None
     batches: list[int] = Field(default_factory=list, exclude=True)
+
+
+def disagreement_notes(modems: int, other_names: list[str]) -> list[str]:
+    notes = [f"The logs and the inventory disagree on where modems are ({modems:,} of them). The logs are believed."]
+    if other_names:
+        notes.append(
+            f"The logs have other names for the inventory's places ({len(other_names):,}, such as {other_names[0]}). "
+            "Ask by the names in the logs."
+        )
+    return notes if modems else []

@@ -16,6 +16,9 @@ _EXAMPLE = "Write it like https://USER:PASSWORD@HOST:8443/DATABASE, with ?cluste
 _CACHES = ("mark_cache_size", "primary_index_cache_size", "columns_cache_size")  # gigabytes each, unless told
 # These cost a small query more than they save it.
 _EMBEDDED_SETTINGS: dict[str, int | str] = {
+    "compile_aggregate_expressions": 0,
+    "compile_expressions": 0,
+    "compile_sort_description": 0,
     "local_filesystem_read_method": "pread",
     "use_query_condition_cache": 0,
     "use_statistics": 0,

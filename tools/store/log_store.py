@@ -13,11 +13,10 @@ from config.knowledge import Knowledge
 from tools.store import schema
 from tools.store.dataset import Dataset
 from tools.store.engine import Engine, StoreError
+from tools.store.inventory import INVENTORY
 from tools.store.locations import Embedded, Server
 from tools.store.rows import ROW_SCHEMA, TIME, Batch
 from tools.store.summaries import Summary, constant
-
-INVENTORY = ""  # the catalogue of names and links that no line vouches for, and that reindexing therefore keeps
 
 _BATCHES = "SELECT DISTINCT batch_id, dataset, source, catalogue FROM events WHERE"
 _MOST_DATASETS_REMEMBERED = 100
@@ -79,13 +78,6 @@ class LogStore:
             self.engine.alter("events", "DELETE WHERE batch_id IN {ids:Array(UInt64)}", values)
             self.forget_lookups()
 
-    def copy_inventory(self, dataset: str, into: str) -> None:
-        for table in ("names", "links"):
-            sql = f"""INSERT INTO {table} SELECT * REPLACE ({{into:String}} AS dataset)
-                      FROM (SELECT * FROM {table} WHERE dataset = {{dataset:String}} AND catalogue = {{own:String}})"""
-            self.engine.command(sql, {"dataset": dataset, "into": into, "own": INVENTORY})
-        self.forget_lookups()
-
     def batches_of(self, dataset: str) -> list[Batch]:
         return [Batch(*row) for row in self.engine.read(f"{_BATCHES} dataset = {{name:String}}", {"name": dataset})]
 
@@ -97,6 +89,12 @@ class LogStore:
         columns = ("toUnixTimestamp64Milli(ts) AS ts" if name == "ts" else name for name in ROW_SCHEMA.names)
         sql = f"SELECT {', '.join(columns)} FROM events WHERE batch_id = {{id:UInt64}}"
         return self.engine.read_arrow(sql, {"id": batch.id}).cast(ROW_SCHEMA)
+
+    def compact_summaries(self) -> None:
+        """Each part of a table adds a millisecond or two to every look-up, and a large ingest leaves several."""
+        if not self.engine.cluster:
+            for table in ("names", "links"):
+                self.engine.command(f"OPTIMIZE TABLE {table} FINAL")
 
     def forget_other_catalogues(self, catalogue: str) -> None:
         for table in ("names", "links", "coverage"):

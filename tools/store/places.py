@@ -20,7 +20,6 @@ def share_of_modems(data: Dataset, place_type: str, places: Collection[str]) -> 
     """Roughly: a modem that has moved counts in both places."""
     sql = f"""SELECT countIf(parent IN {{places:Array(String)}}), count() FROM {_LINKS}
               AND parent_type = {{type:String}}"""
-    there, everywhere = data.read(sql, {"dataset": data.name, "modem": MODEM, "type": place_type, "places": [*places]})[
-        0
-    ]
+    values = {"dataset": data.name, "modem": MODEM, "type": place_type, "places": list(places)}
+    there, everywhere = data.read(sql, values)[0]
     return float(there / max(everywhere, 1))

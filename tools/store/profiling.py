@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from tools.store.dataset import Dataset
-from tools.store.log_store import INVENTORY
+from tools.store.inventory import INVENTORY
 from tools.store.rows import milliseconds
 
 SLOT_MINUTES = 5

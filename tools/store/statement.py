@@ -133,7 +133,7 @@ class Statement:
         if not self._coverage.has_ip_without_mac:
             return f"{ordinary} UNION ALL SELECT cm_mac, {_COLUMNS}{seen} FROM {others}"
         links = self._bindings.links(MODEM_IP, MODEM)
-        owners = f"SELECT child, parent, min(first_seen) AS since FROM {links} GROUP BY ALL"
+        owners = f"SELECT child, parent, arrayJoin([first_seen, last_seen]) AS since FROM {links}"
         return f"""{ordinary} UNION ALL
             SELECT if(cm_mac != '', cm_mac, owner.parent), {_COLUMNS}{seen}
             FROM (SELECT cm_mac, entities[{self.bind(MODEM_IP)}][1] AS ip, {_COLUMNS} FROM {others}) AS sent

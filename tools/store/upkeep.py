@@ -4,7 +4,8 @@ from datetime import datetime
 
 from config.knowledge import Knowledge
 from tools.store import schema
-from tools.store.log_store import INVENTORY, LogStore
+from tools.store.inventory import INVENTORY
+from tools.store.log_store import LogStore
 from tools.store.rows import milliseconds
 
 _CUTOFF = "fromUnixTimestamp64Milli({cutoff:Int64})"

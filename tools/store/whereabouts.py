@@ -72,17 +72,16 @@ class Whereabouts:
         if self._modems is not None:
             links += f" AND child IN {bind(self._modems)}"
             movers = {modem: movers[modem] for modem in self._modems if modem in movers}
-        parts = [
-            f"""SELECT child AS modem, argMin(parent, (first_seen, parent)) AS place, {BEGINNING} AS since
-                FROM {links} GROUP BY child"""
-        ]
+        parts = [f"SELECT child AS modem, parent AS place, {BEGINNING} AS since FROM {links}"]
         if movers:
-            parts.append(
+            moved = f"{links} AND child IN {bind(movers)}"
+            parts = [
+                f"{parts[0]} AND child NOT IN {bind(movers)}",
+                f"SELECT child, argMin(parent, (first_seen, parent)), {BEGINNING} FROM {moved} GROUP BY child",
                 f"""SELECT child, max(parent), seen
-                    FROM (SELECT child, parent, arrayJoin([first_seen, last_seen]) AS seen
-                          FROM {links} AND child IN {bind(movers)})
-                    WHERE seen > {BEGINNING} GROUP BY child, seen"""
-            )
+                    FROM (SELECT child, parent, arrayJoin([first_seen, last_seen]) AS seen FROM {moved})
+                    WHERE seen > {BEGINNING} GROUP BY child, seen""",
+            ]
         if restless := [modem for modem, stays in movers.items() if went_back_and_forth(stays)]:
             self.restless.update(restless)
             named = self._named(place_type)

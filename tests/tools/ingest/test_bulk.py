@@ -130,3 +130,15 @@ def test_a_file_read_in_bulk_is_the_one_that_was_read_plainly(operator, monkeypa
         assert "cut-off" in cut.error
         assert operator.ingest(text).rows == 3000 - cut.rows < 3000
     assert operator.ingest(text).duplicates == operator.count("how many lines?") == 3000
+
+
+@pytest.mark.parametrize(
+    "times",
+    [
+        ("Mar 15 2026 01:05:00 PM", "Mar 15 2026 12:05:00 PM"),
+        ("2026-11-01 01:30:00 EST", "2026-11-01 03:30:00 EST"),
+    ],
+)
+def test_a_time_that_goes_on_past_its_slot_is_read_alike(tmp_path, times):
+    (path := tmp_path / "log").write_text("".join(f"{time} host app: hello\n" * 300 for time in times))
+    assert read(path, in_bulk=True)[0] == read(path, in_bulk=False)[0]

@@ -173,3 +173,22 @@ def test_an_inventory_places_the_modems_and_adds_no_lines(operator):
     assert (file.rows, file.placed, file.error) == (0, 2, None)
     assert operator.count("how many T3s on EAST1?") == len(T3S)
     assert operator.count("how many T3s on MAC domain md-a?") == operator.count("how many lines?") == len(T3S) + 1
+
+
+@pytest.mark.parametrize("step", [1, -1], ids=["logs first", "inventory first"])
+def test_an_inventory_places_a_modem_only_where_the_logs_do_not(operator, step):
+    logs = [*T3S, vcmts("2026-11-03T09:00", CmMacAddress=A, RpdName="EAST1"), syslog("2026-11-03T11:00", B)]
+    inventory = ["Modem MAC,Node,CMTS", f"{A},east2,hub-a", f"{B},east1,hub-a"]
+    notes = [note for lines in [logs, inventory][::step] for note in operator.ingest(lines).files[0].notes]
+    assert "The logs are believed" in notes[0]
+    assert operator.names(f"which RPD is {A} on?") == ["EAST1"]
+    assert operator.count("how many T3s on EAST1?") == len(T3S) + 1
+    assert operator.ask("how many T3s on CMTS hub-a?").status in ("not_found", "clarify")
+
+
+def test_lines_read_in_another_zone_stay_where_they_are_until_told_to_move(operator):
+    lines = ["<130>2026-11-03 10:00:00 host CABLEMODEM[DOCSIS]: <82000200> T3 time-out"]
+    operator.ingest(lines, timezone="UTC")
+    assert "--redate" in operator.ingest(lines, timezone="Asia/Tokyo").files[0].notes[0]
+    assert operator.ingest(lines, timezone="Asia/Tokyo", redate=True).files[0].redated == 1
+    assert [row["time"] for row in operator.ask("show all lines", timezone="UTC").rows] == ["2026-11-03T01:00:00+00:00"]

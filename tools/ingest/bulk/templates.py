@@ -9,11 +9,13 @@ from tools.ingest.bulk.slots import ReadTime, Slot, SlotType, stand_in
 from tools.ingest.occurrences import fingerprint
 from tools.ingest.record import Record
 from tools.ingest.row_maker import RowMaker
+from tools.ingest.timestamps import TIMESTAMP
 from tools.store.rows import Row, milliseconds
 
 ReadLine = Callable[[str], Record | None]
 
 _MOST_SLOTS = 40
+_TIMESTAMP = re.compile(TIMESTAMP)
 
 
 class Hole(NamedTuple):
@@ -66,7 +68,7 @@ def learn(line: str, slots: list[Slot], read: ReadLine, read_time: ReadTime, mak
     if not record or not example or not record.time:
         return None
     timed = [n for n, slot in enumerate(slots) if slot.type is SlotType.TIME and read_time(stand_ins[n]) == record.time]
-    if len(timed) != 1:
+    if len(timed) != 1 or record.is_time_adjusted or _goes_on(line, slots[timed[0]]):
         return None
     holes = {text.lower(): Hole(n, True) for n, text in enumerate(stand_ins)}
     holes |= {text: Hole(n, False) for n, text in enumerate(stand_ins)}
@@ -89,6 +91,12 @@ def learn(line: str, slots: list[Slot], read: ReadLine, read_time: ReadTime, mak
         return None
     values = [line[slot.start : slot.end] for slot in slots]
     return template if template.fill(values, read_time) == maker.row(example) else None
+
+
+def _goes_on(line: str, time: Slot) -> bool:
+    """With PM, a zone's name or a year. That may change nothing in the example, and still change another line's."""
+    whole = _TIMESTAMP.match(line, time.start)
+    return bool(whole and whole.end() > time.end)
 
 
 def _may_repeat(texts: list[Text]) -> bool:
