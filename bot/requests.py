@@ -32,6 +32,7 @@ class IngestRequest(BaseModel):
     modem: str | None = None
     date_order: DateOrder | None = None
     dataset: str = FLEET
+    redate: bool = False
     wants_insight: bool = False
 
 

@@ -114,7 +114,8 @@ class Service:
         )
 
     def ingest(self, request: IngestRequest, progress: Progress | None = None) -> IngestResult:
-        given = self._given(request).but(dataset=request.dataset, wants_insight=request.wants_insight)
+        given = self._given(request, redate=request.redate)
+        given = given.but(dataset=request.dataset, wants_insight=request.wants_insight)
         taken = self._intake.ingest(given, progress)
         files = taken.files
         totals = {
@@ -122,9 +123,9 @@ class Service:
         }
         return IngestResult(files=files, insight=taken.answer, **totals)
 
-    def _given(self, request: IngestRequest | UploadRequest) -> IntakeContext:
+    def _given(self, request: IngestRequest | UploadRequest, *, redate: bool = False) -> IntakeContext:
         zone = request.timezone or self.settings.timezone
-        options = ReadOptions(zone=zone, modem=request.modem, date_order=request.date_order)
+        options = ReadOptions(zone=zone, modem=request.modem, date_order=request.date_order, redate=redate)
         return IntakeContext(paths=request.paths, options=options, now=self._clock().replace(microsecond=0))
 
     def reindex(self) -> int:

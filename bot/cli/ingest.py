@@ -27,6 +27,10 @@ def ingest(
         Literal["day-first", "month-first"] | None,
         typer.Option(help="How to read 03/04/2026, where the file leaves that open."),
     ] = None,
+    redate: Annotated[
+        bool,
+        typer.Option("--redate", help="Move rows that are stored under another time, as after a wrong --timezone."),
+    ] = False,
     as_json: AsJson = False,
     data_dir: DataDir = None,
     timezone: Timezone = None,
@@ -36,7 +40,7 @@ def ingest(
     from bot.views.table import printable
     from bot.views.text import as_text
 
-    request = IngestRequest(paths=paths, modem=modem, date_order=date_order, wants_insight=True)
+    request = IngestRequest(paths=paths, modem=modem, date_order=date_order, redate=redate, wants_insight=True)
     with open_service(load_settings(data_dir=data_dir, timezone=timezone)) as service:
         result = load_with_progress(service, request)
     for file in result.files:

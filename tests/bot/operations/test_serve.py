@@ -99,3 +99,10 @@ def test_health_is_red_while_slack_can_not_be_heard_and_green_again_after(tmp_pa
         wait_until(lambda: page(bot, "/health").json()["failing"] == ["slack"], "red")
         slack.socket.refuses_connections = False
         wait_until(lambda: page(bot, "/health").status_code == 200, "green again", 90)
+
+
+def test_redate_moves_what_was_read_in_the_wrong_zone(serve, tmp_path):
+    (path := tmp_path / "local.csv").write_text("Time,Priority,Description\n2026-11-03 10:00:00,Notice,Link up\n")
+    ingest = ("ingest", path, "--modem", D, "--json", "--data-dir", serve.data_dir, "--timezone")
+    modembot(*ingest, "UTC")
+    assert json.loads(modembot(*ingest, "Asia/Tokyo", "--redate").stdout)["files"][0]["redated"] == 1
