@@ -16,7 +16,7 @@ from bot.slack.poster import Poster
 from bot.slack.receiving.bolt_app import bolt_app
 from bot.slack.receiving.http_events import HttpEvents
 from bot.slack.receiving.inbox import Inbox, Pending
-from bot.slack.receiving.requests import Request, request_in
+from bot.slack.receiving.reception import Reception
 from bot.slack.receiving.socket_mode import SocketMode
 from bot.slack.sending.calls import Calls
 from bot.slack.sending.courier import Courier
@@ -30,20 +30,21 @@ class SlackServer:
         pace = pace or Pace()
         settings, folder = service.settings, service.folder
         client, secret, address = web_client(settings), tokens(settings).events, settings.slack_http_address
-        self._bot = identify(client)
+        bot = identify(client)
         self._tally = Tally()
-        self._inbox, self._outbox = Inbox(folder), Outbox(folder)
-        self._app = bolt_app(client, self._bot, secret, self._store)
-        self.listener = HttpEvents(address, secret) if address else SocketMode(secret, self._tally, pace)
+        inbox, outbox = Inbox(folder), Outbox(folder)
+        self._reception = Reception(inbox, outbox, bot.user)
+        self._app = bolt_app(client, bot, secret, self._store)
+        self.listener = HttpEvents(address, secret) if address else SocketMode(secret, bot.user, self._tally, pace)
 
-        gate = Gate(client, self._bot.team, settings, pace.trust_for)
+        gate = Gate(client, bot.team, settings, pace.trust_for)
         desk = Desk(service, Poster(folder))
-        conversing = Conversing(service, desk, client, self._inbox, self._outbox)
+        conversing = Conversing(service, desk, client, inbox, outbox)
         home = Home(service, desk, client)
-        self._responder = Responder(service, self._inbox, self._outbox, gate, conversing, home, self._tally, pace)
-        calls = Calls(client, self._outbox, self.listener.expect_echo)
-        courier = Courier(self._outbox, calls, gate, RunJournal(folder), self._tally, pace)
-        self._answering = Crew("inbox", self._inbox.due, self._respond)
+        self._responder = Responder(service, inbox, outbox, gate, conversing, home, self._tally, pace)
+        calls = Calls(client, outbox, self.listener.expect_echo)
+        courier = Courier(outbox, calls, gate, RunJournal(folder), self._tally, pace)
+        self._answering = Crew("inbox", inbox.due, self._respond)
         self._sending = Crew("outbox", courier.due, courier.deliver)
 
     def run(self, stop: threading.Event) -> None:
@@ -58,14 +59,9 @@ class SlackServer:
         return self._tally.counts()
 
     def _store(self, body: dict[str, Any]) -> None:
-        request = request_in(body, self._bot.user)
-        if request and (request.is_addressed or self._is_in_our_thread(request)) and self._inbox.add(request):
+        for _ in range(self._reception.receive(body)):
             self._tally.add("received")
             self._answering.wake()
-
-    def _is_in_our_thread(self, request: Request) -> bool:
-        is_under_our_post = self._outbox.conversation_under(request.channel, request.thread_ts) is not None
-        return is_under_our_post or self._inbox.has_joined(request.lane)
 
     def _respond(self, pending: Pending) -> None:
         self._responder.respond(pending)

@@ -26,7 +26,8 @@ def create_inbox_and_outbox(db: Database) -> None:
         post TEXT, conversation TEXT, queued_at REAL NOT NULL, state TEXT NOT NULL DEFAULT 'pending',
         attempts INTEGER NOT NULL DEFAULT 0, not_before REAL NOT NULL DEFAULT 0, error TEXT,
         ts TEXT, files_sent INTEGER NOT NULL DEFAULT 0, file_id TEXT,
-        may_have_arrived INTEGER NOT NULL DEFAULT 0, is_plain INTEGER NOT NULL DEFAULT 0
+        may_have_arrived INTEGER NOT NULL DEFAULT 0, is_plain INTEGER NOT NULL DEFAULT 0,
+        gives_way INTEGER NOT NULL DEFAULT 0
     )""")
     db.execute("CREATE INDEX outbox_by_lane ON outbox (lane)")
     db.execute("CREATE INDEX outbox_by_message ON outbox (channel, ts)")

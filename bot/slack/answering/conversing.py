@@ -1,5 +1,6 @@
 """What the service has to say to a request that has been admitted."""
 
+import logging
 import re
 import shutil
 from collections.abc import Iterator
@@ -14,7 +15,7 @@ from bot.requests import AskRequest, UploadRequest
 from bot.service import Service
 from bot.slack.access import Person
 from bot.slack.answering.downloads import Downloads, Json, may_be_log
-from bot.slack.failures import CallFailedError, calling_slack
+from bot.slack.failures import CallFailedError, calling_slack, part_of
 from bot.slack.markup import as_pasted, as_typed, words_of
 from bot.slack.receiving.inbox import Inbox
 from bot.slack.receiving.requests import Request
@@ -28,6 +29,10 @@ from orchestration.runs.uploads import Uploads
 from tools.profile.pastes import looks_like_log
 
 _CODE_BLOCK = re.compile(r"```(.*?)```", re.DOTALL)
+_WHATS_THIS = r"(?:what(?:\W?s| is) th(?:is|at)|what does th(?:is|at) mean|(?:please )?explain(?: this)?)[?:,. ]*"
+_ASKS_WHAT_IT_IS = re.compile(rf"\A{_WHATS_THIS}|\s{_WHATS_THIS}\Z", re.IGNORECASE)
+
+log = logging.getLogger(__name__)
 
 
 class Conversing:
@@ -55,16 +60,16 @@ class Conversing:
         asking = self._asking(request, words)
         return not pasted and (self._desk.is_command(words, asking.thread) or self._service.is_question(asking))
 
-    def answers(self, request: Request, person: Person) -> list[Answer]:
+    def answers(self, request: Request, person: Person, *, is_last_attempt: bool) -> list[Answer]:
         words, pasted = _words_and_paste(request)
         with self._noting_unread_files(request):
-            files = self._downloads.describe(request.file_ids)
+            files = self._downloads.describe(request.files)
             logs = list(filter(may_be_log, files))
             if logs or pasted:
                 return self._take_in(logs, pasted, self._asking(request, words, person.timezone))
         if files and not words:
             raise UserError("I can't read pictures or recordings. Give me the log as a file, or paste its text.")
-        answer = self._obey(request, words, person) or self._answer(request, words, person)
+        answer = self._obey(request, words, person) or self._answer(request, words, person, is_last_attempt)
         if files:
             answer.notes.append("I didn't look at the attachment: I can't read pictures or recordings.")
         return [answer]
@@ -110,14 +115,18 @@ class Conversing:
         )
         return self._desk.handle(message)
 
-    def _answer(self, request: Request, words: str, person: Person) -> Answer:
+    def _answer(self, request: Request, words: str, person: Person, is_last_attempt: bool) -> Answer:
         asking = self._asking(request, words, person.timezone)
         if request.origin:
             self._return_to_clicked_answer(request)
-        first = self._first_message(request) if self._is_new_to_anothers_thread(request) else {}
-        asking.background = words_of(first)
+        first = self._first_message(request, is_last_attempt) if self._is_new_to_anothers_thread(request) else {}
+        asking.background = words_of(first or {})
         answer = self._service.ask(asking)
-        if any(map(may_be_log, first.get("files", []))):
+        if first is None:
+            answer.notes.insert(
+                0, "Slack wouldn't show me this thread's first message, so I took no modem or node from it."
+            )
+        elif any(map(may_be_log, first.get("files", []))):
             answer.notes.append("I haven't read the file that this thread began with. Share it again with a mention.")
         return answer
 
@@ -137,17 +146,16 @@ class Conversing:
             and not self._threads.get(self.name_of(request)).memory
         )
 
-    def _first_message(self, request: Request) -> Json:
+    def _first_message(self, request: Request, is_last_attempt: bool) -> Json | None:
         try:
-            with calling_slack():
+            with calling_slack(is_optional=True):
                 page = self._client.conversations_replies(channel=request.channel, ts=request.thread_ts or "", limit=1)
+            return dict(part_of(page, "messages")[0])
         except CallFailedError as failure:
-            if failure.is_lasting:
-                raise UserError(
-                    f"Slack wouldn't show me what this thread is about ({failure}). Please ask in a new thread."
-                ) from None
-            raise
-        return dict(page["messages"][0])
+            if not (failure.is_lasting or is_last_attempt):
+                raise
+            log.warning("Couldn't read the first message of %s (%s).", request.lane, failure)
+            return None
 
 
 def _words_and_paste(request: Request) -> tuple[str, str]:
@@ -155,7 +163,10 @@ def _words_and_paste(request: Request) -> tuple[str, str]:
         return request.text, ""
     if looks_like_log(fenced := as_pasted("\n".join(_CODE_BLOCK.findall(request.text)))):
         return as_typed(_CODE_BLOCK.sub(" ", request.text)), fenced
-    if not looks_like_log(pasted := as_pasted(request.text)):
+    pasted = as_pasted(request.text)
+    if looks_like_log(pointed_at := _ASKS_WHAT_IT_IS.sub("", pasted).strip()) and pointed_at != pasted:
+        return "", pointed_at
+    if not looks_like_log(pasted):
         return as_typed(request.text), ""
     lines = request.text.strip().splitlines()
     for edge in (0, -1):

@@ -8,7 +8,7 @@ import httpx
 from slack_sdk import WebClient
 
 from bot.slack.connection import API_TIMEOUT, is_slacks
-from bot.slack.failures import CallFailedError, calling_slack
+from bot.slack.failures import CallFailedError, calling_slack, part_of
 from config.errors import UserError
 
 Json = dict[str, Any]
@@ -24,13 +24,16 @@ class Downloads:
         self._client = client
         self._limit_mb = limit_mb
 
-    def describe(self, file_ids: list[str]) -> list[Json]:
-        """Slack is asked, because an event may hold no more of a file than its id."""
-        if len(file_ids) > _MOST_FILES:
+    def describe(self, files: list[Json]) -> list[Json]:
+        """An event may hold no more of a file than its id, and then Slack is asked."""
+        if len(files) > _MOST_FILES:
             raise UserError(f"I take up to {_MOST_FILES} files at once. Put them in a zip.")
         try:
-            with calling_slack():
-                return [self._client.files_info(file=file_id)["file"] for file_id in file_ids]
+            with calling_slack(is_optional=True):
+                return [
+                    file if _url(file) else part_of(self._client.files_info(file=file.get("id", "")), "file")
+                    for file in files
+                ]
         except CallFailedError as failure:
             if not failure.is_lasting:
                 raise
@@ -51,7 +54,7 @@ class Downloads:
         return paths
 
     def _download(self, file: Json, path: Path, room: int) -> int:
-        url = file.get("url_private_download") or file.get("url_private") or ""
+        url = _url(file)
         if not is_slacks(url, "files", self._client):
             raise UserError(f"`{path.name}` is not stored in Slack, and I fetch nothing else. Upload the file itself.")
         headers = {"Authorization": f"Bearer {self._client.token}"}
@@ -87,6 +90,10 @@ class Downloads:
 
 def may_be_log(file: Json) -> bool:
     return not file.get("mimetype", "").startswith(_NOT_LOGS)
+
+
+def _url(file: Json) -> str:
+    return file.get("url_private_download") or file.get("url_private") or ""
 
 
 def _file_name(file: Json) -> str:

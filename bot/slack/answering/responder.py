@@ -81,7 +81,9 @@ class Responder:
         try:
             person = self._gate.admit_person(request.user)
             if request.kind != "home":
-                self._gate.admit_channel(request.channel, is_marked_external=request.is_marked_external)
+                self._gate.admit_channel(
+                    request.channel, is_marked_external=request.is_marked_external, is_direct=request.is_direct
+                )
         except CallFailedError as failure:
             if _is_worth_retrying(pending, failure):
                 raise
@@ -102,7 +104,7 @@ class Responder:
             self._finish(request, "answered", Post(action="whisper", answer=help_text))
             return
         with self._signs.shown_if_slow(request):
-            answers = self._conversing.answers(request, person)
+            answers = self._conversing.answers(request, person, is_last_attempt=_is_last_attempt(pending))
         asked = {"click": request.text, "command": as_typed(request.text)}.get(request.kind)
         preface = f"{person.name} asked: {asked}" if asked else ""
         memory = self._conversing.memory_of(request) if answers[-1].status == "answered" else None
@@ -117,7 +119,7 @@ class Responder:
         self._finish(pending.request, "answered")
 
     def _refuse(self, request: Request, reason: str) -> None:
-        asked = as_typed(request.text)[:500] or f"({'a file' if request.file_ids else request.kind})"
+        asked = as_typed(request.text)[:500] or f"({'a file' if request.files else request.kind})"
         self._journal.record_refusal(asked, f"slack:{request.lane}", request.user, reason)
         log.info("Refused %s in %s: %s", request.user, request.channel, reason)
         self._finish(request, "refused", Post(action="whisper", text=reason))
@@ -140,4 +142,8 @@ class Responder:
 
 
 def _is_worth_retrying(pending: Pending, failure: CallFailedError) -> bool:
-    return not failure.is_lasting and pending.attempts < _MOST_ATTEMPTS - 1
+    return not failure.is_lasting and not _is_last_attempt(pending)
+
+
+def _is_last_attempt(pending: Pending) -> bool:
+    return pending.attempts >= _MOST_ATTEMPTS - 1

@@ -5,8 +5,9 @@ import os
 from collections.abc import Callable
 from typing import Any
 
-from slack_bolt import App, BoltResponse
+from slack_bolt import App, BoltRequest, BoltResponse
 from slack_bolt.authorization import AuthorizeResult
+from slack_bolt.middleware import Middleware
 from slack_sdk import WebClient
 
 from bot.slack.connection import Identity, sdk_log
@@ -22,11 +23,16 @@ def bolt_app(client: WebClient, bot: Identity, signing_secret: str, store: Calla
         logger=sdk_log("bolt", logging.ERROR),
         authorize=lambda: authorized,
     )
-
-    # Middleware, because a listener would run only after the acknowledgement.
-    def store_and_acknowledge(body: dict[str, Any]) -> BoltResponse:
-        store(body)
-        return BoltResponse(status=200, body="")
-
-    app.use(store_and_acknowledge)
+    app.use(_StoreAndAcknowledge(store))
     return app
+
+
+class _StoreAndAcknowledge(Middleware):
+    """Not a listener, which would run only after the acknowledgement."""
+
+    def __init__(self, store: Callable[[dict[str, Any]], None]) -> None:
+        self._store = store
+
+    def process(self, *, req: BoltRequest, resp: BoltResponse, next: Callable[[], BoltResponse]) -> BoltResponse:
+        self._store(req.body)
+        return BoltResponse(status=200, body="")

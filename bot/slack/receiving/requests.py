@@ -1,5 +1,8 @@
 """What a payload from Slack asks of the bot, if anything."""
 
+import hashlib
+import json
+import logging
 import re
 import time
 from typing import Any, Literal
@@ -9,6 +12,9 @@ from pydantic import BaseModel
 Json = dict[str, Any]
 
 _WRITTEN_BY_PEOPLE = (None, "thread_broadcast", "file_share")
+_FILE_FACTS = ("id", "name", "size", "mimetype", "url_private", "url_private_download")
+
+log = logging.getLogger(__name__)
 
 
 class Request(BaseModel):
@@ -21,9 +27,8 @@ class Request(BaseModel):
     text: str = ""  # a message's or a command's as Slack encoded it, or a button's value
     is_addressed: bool = True
     is_marked_external: bool = False
-    file_ids: list[str] = []
+    files: list[Json] = []
     action_id: str = ""
-    label: str = ""
     origin: str = ""  # the key of the post that holds the button
     response_url: str | None = None
 
@@ -32,19 +37,32 @@ class Request(BaseModel):
         return f"{self.channel}:{self.thread_ts or self.key}"
 
     @property
+    def is_direct(self) -> bool:
+        """With the bot. A command can also be typed in a direct message between two people."""
+        return self.kind != "command" and _is_direct(self.channel)
+
+    @property
     def is_in_thread(self) -> bool:
         return self.thread_ts not in (None, self.ts)
 
 
 def request_in(body: Json, bot_user: str) -> Request | None:
+    try:
+        return _request(body, bot_user)
+    except (LookupError, TypeError, AttributeError, ValueError) as error:  # it would be no better if sent again
+        log.warning("Ignored a delivery from Slack that is not in a shape that I know (%s).", type(error).__name__)
+        return None
+
+
+def _request(body: Json, bot_user: str) -> Request | None:
     if body.get("type") == "block_actions":
         return _click(body)
     if "command" in body:
         return _command(body)
     event = body.get("event", {})
-    if event.get("type") == "app_home_opened" and event.get("tab") == "home":
-        user, ts = event["user"], event["event_ts"]
-        return Request(kind="home", key=f"home:{user}:{ts}", user=user, channel=event["channel"], ts=ts)
+    if event.get("type") == "app_home_opened" and event.get("tab", "home") == "home":
+        user, ts = event["user"], event.get("event_ts") or _now()
+        return Request(kind="home", key=f"home:{user}:{ts}", user=user, channel=event.get("channel", ""), ts=ts)
     if event.get("type") in ("message", "app_mention"):
         return _message(event, bot_user, is_marked_external=bool(body.get("is_ext_shared_channel")))
     return None
@@ -55,9 +73,9 @@ def _message(event: Json, bot_user: str, *, is_marked_external: bool) -> Request
     is_a_persons = event.get("user") not in (None, bot_user, "USLACKBOT") and not event.get("bot_id")
     if not is_a_persons or event.get("subtype") not in _WRITTEN_BY_PEOPLE or event.get("edited"):
         return None
-    text, files = event.get("text") or "", event.get("files") or []
+    text, files = _storable(event.get("text")), event.get("files") or []
     mentions_bot = event["type"] == "app_mention" or bot_user in re.findall(r"<@(\w+)", text)
-    is_addressed = mentions_bot or event.get("channel_type") == "im"
+    is_addressed = mentions_bot or event.get("channel_type") == "im" or _is_direct(event["channel"])
     calls_others = re.search(r"<@|<!(?:here|channel|everyone|subteam)", text)
     if not is_addressed and (calls_others or files or not text or "thread_ts" not in event):
         return None
@@ -71,25 +89,26 @@ def _message(event: Json, bot_user: str, *, is_marked_external: bool) -> Request
         text=text,
         is_addressed=is_addressed,
         is_marked_external=is_marked_external,
-        file_ids=[file["id"] for file in files],
+        files=[{fact: file[fact] for fact in _FILE_FACTS if file.get(fact)} for file in files],
     )
 
 
 def _click(body: Json) -> Request | None:
-    action, message = body["actions"][0], body.get("message")
-    if not message or "value" not in action:
+    action, message, container = body["actions"][0], body.get("message") or {}, body.get("container") or {}
+    thread_ts = (
+        message.get("thread_ts") or container.get("thread_ts") or message.get("ts") or container.get("message_ts")
+    )
+    if not thread_ts or "value" not in action:
         return None
-    user, channel = body["user"]["id"], body["channel"]["id"]
     return Request(
         kind="click",
-        key=f"{channel}:{action['action_ts']}:{user}",
-        user=user,
-        channel=channel,
-        ts=action["action_ts"],
-        thread_ts=message.get("thread_ts") or message["ts"],
+        key=f"click:{_fingerprint(body)}",
+        user=body["user"]["id"],
+        channel=container.get("channel_id") or body["channel"]["id"],
+        ts=action.get("action_ts") or _now(),
+        thread_ts=thread_ts,
         text=action["value"],
         action_id=action["action_id"],
-        label=action.get("text", {}).get("text", ""),
         origin=action.get("block_id", "").partition(" ")[0],
     )
 
@@ -97,10 +116,29 @@ def _click(body: Json) -> Request | None:
 def _command(body: Json) -> Request:
     return Request(
         kind="command",
-        key=f"command:{body['trigger_id']}",
+        key=f"command:{_fingerprint(body)}",
         user=body["user_id"],
         channel=body["channel_id"],
-        ts=f"{time.time():.6f}",
-        text=body.get("text", ""),
-        response_url=body["response_url"],
+        ts=_now(),
+        text=_storable(body.get("text")),
+        response_url=body.get("response_url"),
     )
+
+
+def _is_direct(channel: str) -> bool:
+    return channel.startswith("D")
+
+
+def _fingerprint(body: Json) -> str:
+    """A click or a command has no id of its own, but comes again with the same trigger, place and content."""
+    parts = ("trigger_id", "response_url", "user", "user_id", "channel_id", "container", "text", "actions")
+    return hashlib.sha256(json.dumps([body.get(part) for part in parts], sort_keys=True).encode()).hexdigest()[:24]
+
+
+def _storable(text: str | None) -> str:
+    """Half of an emoji, as in a paste that was cut short, is valid JSON but not UTF-8."""
+    return (text or "").encode(errors="replace").decode()
+
+
+def _now() -> str:
+    return f"{time.time():.6f}"

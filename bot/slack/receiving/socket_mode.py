@@ -1,6 +1,7 @@
 """A Socket Mode connection that is kept open, and replaced when it has gone deaf."""
 
 import logging
+import re
 import socket
 import threading
 import time
@@ -22,15 +23,17 @@ log = logging.getLogger(__name__)
 
 
 class SocketMode:
-    """A socket is deaf when pings go unanswered, or when Slack does not echo the bot's own post as an event."""
+    """A socket is deaf when pings go unanswered, or when Slack stops echoing the bot's own posts as events."""
 
-    def __init__(self, app_token: str, tally: Tally, pace: Pace) -> None:
+    def __init__(self, app_token: str, bot_user: str, tally: Tally, pace: Pace) -> None:
         self.trouble: str | None = "Not connected to Slack yet."
         self._app_token = app_token
         self._tally = tally
         self._pace = pace
         self._last_frame = self._last_pong = time.monotonic()
         self._pong_seen: float | None = None
+        self._echo = re.compile(rf'"user": ?"{bot_user}"')
+        self._has_heard_an_echo = False  # an app that subscribes to mentions alone never does
         self._echo_awaited_since: float | None = None
         self._log = sdk_log("socket", logging.CRITICAL)  # a failure to start is told once, by `listen`
 
@@ -84,7 +87,7 @@ class SocketMode:
             return "Lost the connection to Slack."
         if session.last_ping_pong_time != self._pong_seen:
             self._pong_seen, self._last_pong = session.last_ping_pong_time, now
-        awaited = self._echo_awaited_since
+        awaited = self._echo_awaited_since if self._has_heard_an_echo else None
         is_echo_overdue = awaited is not None and self._last_frame < awaited < now - self._pace.deaf_after
         if is_echo_overdue or now - max(self._last_pong, self._last_frame) > self._pace.deaf_after:
             return "The connection to Slack has gone deaf."
@@ -113,13 +116,15 @@ class SocketMode:
 
     def _close(self) -> None:
         self.trouble = "Disconnected from Slack."
+        self._log.setLevel(logging.CRITICAL)  # the SDK's threads may outlive this, and complain of the closed socket
         self._client.auto_reconnect_enabled, self._client.closed = False, True
         self._client.message_queue.put(None)  # wakes its reader
         self._hang_up()
         self._client.close()
 
-    def _hear(self, _frame: str) -> None:
+    def _hear(self, frame: str) -> None:
         self._last_frame = time.monotonic()
+        self._has_heard_an_echo = self._has_heard_an_echo or bool(self._echo.search(frame))
 
     def _is_worth_logging(self, record: logging.LogRecord) -> bool:
         """A socket may close between storing an event and its ack. Slack then resends it, and the inbox drops that."""

@@ -9,7 +9,7 @@ import httpx
 from slack_sdk import WebClient
 
 from bot.slack.connection import API_TIMEOUT, is_slacks
-from bot.slack.failures import CallFailedError, calling_slack
+from bot.slack.failures import CallFailedError, calling_slack, part_of
 from bot.slack.sending.messages import message_for
 from bot.slack.sending.outbox import Outbox, Parcel
 from bot.views.attachments import Attachment
@@ -18,6 +18,7 @@ Json = dict[str, Any]
 
 _EVENT_TYPE = "modembot_reply"
 _CLOCK_SKEW = 600
+_IN_PLACE_OF_DELETED = "Done."
 
 
 class Calls:
@@ -29,9 +30,10 @@ class Calls:
     def post(self, parcel: Parcel) -> None:
         """Slack has no idempotency key, so each message carries ours in its metadata, where it can be looked for."""
         metadata = {"event_type": _EVENT_TYPE, "event_payload": {"key": parcel.key}}
-        ts = self._find(parcel, parcel.thread_ts, lambda message: _has_key(message, parcel.key))
+        message = message_for(parcel)
+        ts = self._find(parcel, parcel.thread_ts, lambda found: self._is_post_of(parcel, message["text"], found))
         if not ts and not self._outbox.is_withdrawn(parcel):
-            message, started = message_for(parcel), time.monotonic()
+            started = time.monotonic()
             with self._attempt(parcel):
                 ts = self._client.chat_postMessage(
                     channel=parcel.channel,
@@ -50,7 +52,7 @@ class Calls:
             return
         file_id, is_repeat = parcel.file_id or self._store_file(parcel, attachment), parcel.may_have_arrived
         try:
-            with self._attempt(parcel):
+            with self._attempt(parcel, is_optional=True):
                 files: list[Json] = [{"id": file_id, "title": attachment.title}]
                 self._client.files_completeUploadExternal(files=files, channel_id=parcel.channel, thread_ts=thread_ts)
         except CallFailedError as failure:
@@ -62,43 +64,53 @@ class Calls:
 
     def update(self, parcel: Parcel, ts: str) -> None:
         message: Json = {"blocks": [], **message_for(parcel)}  # without the empty list, Slack keeps the old blocks
-        with calling_slack():
+        with calling_slack(is_optional=True):
             self._client.chat_update(channel=parcel.channel, ts=ts, **message)
 
     def delete(self, parcel: Parcel, ts: str) -> None:
+        """A workspace may forbid it, and then the message's words are replaced."""
         try:
-            with calling_slack():
+            with calling_slack(is_optional=True):
                 self._client.chat_delete(channel=parcel.channel, ts=ts)
         except CallFailedError as failure:
-            if failure.reason != "message_not_found":
+            if not failure.is_lasting:
                 raise
+            if failure.reason != "message_not_found":
+                with calling_slack(is_optional=True):
+                    self._client.chat_update(channel=parcel.channel, ts=ts, text=_IN_PLACE_OF_DELETED)
 
     def whisper(self, parcel: Parcel) -> None:
         """Only its owner sees it. It can't be looked for, so after a lost reply it may be shown twice."""
         url, message = parcel.post.response_url, message_for(parcel)
-        with calling_slack():
-            if url and is_slacks(url, "hooks", self._client):
-                httpx.post(url, json=message | {"response_type": "ephemeral"}, timeout=API_TIMEOUT).raise_for_status()
-            else:
+        if not (url and is_slacks(url, "hooks", self._client) and _responded(url, message)):
+            with calling_slack(is_optional=True):
                 user = parcel.post.owner or ""
                 self._client.chat_postEphemeral(
                     channel=parcel.channel, user=user, thread_ts=parcel.thread_ts, **message
                 )
 
+    def _is_post_of(self, parcel: Parcel, text: str, found: Json) -> bool:
+        """Slack may drop metadata. Then it is a bot's message with the same text, which no other parcel has claimed."""
+        if metadata := found.get("metadata"):
+            return bool(metadata.get("event_payload", {}).get("key") == parcel.key)
+        is_alike = "bot_id" in found and found.get("text") == text
+        return is_alike and not self._outbox.conversation_under(parcel.channel, found["ts"])
+
     def _store_file(self, parcel: Parcel, attachment: Attachment) -> str:
-        with calling_slack():
+        with calling_slack(is_optional=True):
             slot = self._client.files_getUploadURLExternal(filename=attachment.filename, length=len(attachment.content))
-            httpx.post(slot["upload_url"], content=attachment.content, timeout=API_TIMEOUT).raise_for_status()
-        self._outbox.change(parcel, file_id=slot["file_id"])
-        return str(slot["file_id"])
+            file_id, url = part_of(slot, "file_id"), part_of(slot, "upload_url")
+            httpx.post(url, content=attachment.content, timeout=API_TIMEOUT).raise_for_status()
+        self._outbox.change(parcel, file_id=file_id)
+        return str(file_id)
 
     @contextmanager
-    def _attempt(self, parcel: Parcel) -> Iterator[None]:
+    def _attempt(self, parcel: Parcel, *, is_optional: bool = False) -> Iterator[None]:
         """Records the doubt first, and takes it back only if Slack says that it did nothing."""
         earlier_doubt = parcel.may_have_arrived
         self._outbox.change(parcel, may_have_arrived=True)
         try:
-            with calling_slack():
+            with calling_slack(is_optional=is_optional):
                 yield
         except CallFailedError as failure:
             if failure.is_verdict or failure.retry_after is not None:
@@ -118,20 +130,28 @@ class Calls:
 
     def _recent_messages(self, parcel: Parcel, thread_ts: str | None) -> Iterator[Json]:
         """As few pages as will do, since each can fail. The SDK's own paging mishandles an error page."""
-        oldest = self._outbox.latest_ts(parcel.lane) or f"{parcel.queued_at - _CLOCK_SKEW:.6f}"
+        oldest = self._outbox.latest_ts(parcel.lane) or thread_ts or f"{parcel.queued_at - _CLOCK_SKEW:.6f}"
         asked: Json = {"channel": parcel.channel, "oldest": oldest, "include_all_metadata": True}
         while asked.get("cursor") != "":
-            with calling_slack():
+            with calling_slack(is_optional=True):
                 if thread_ts:
                     page = self._client.conversations_replies(ts=thread_ts, **asked)
                 else:
                     page = self._client.conversations_history(**asked)
-            yield from page["messages"]
+            yield from page["messages"] or []
             asked["cursor"] = (page["response_metadata"] or {}).get("next_cursor") or ""
 
 
-def _has_key(message: Json, key: str) -> bool:
-    return message.get("metadata", {}).get("event_payload", {}).get("key") == key and "bot_id" in message
+def _responded(url: str, message: Json) -> bool:
+    """False if the address is spent, as it is after half an hour."""
+    try:
+        with calling_slack():
+            httpx.post(url, json=message | {"response_type": "ephemeral"}, timeout=API_TIMEOUT).raise_for_status()
+    except CallFailedError as failure:
+        if failure.is_lasting:
+            return False
+        raise
+    return True
 
 
 def _has_file(message: Json, file_id: str | None) -> bool:

@@ -13,8 +13,9 @@ from bot.slack.tally import Tally
 from bot.views.attachments import Attachment, attachments
 from orchestration.runs.journal import RunJournal
 
-_BAD_BLOCKS = {"invalid_blocks", "invalid_blocks_format", "msg_blocks_too_long", "msg_too_long"}
+_BAD_BLOCKS = {"invalid_blocks", "invalid_blocks_format", "invalid_arguments", "msg_blocks_too_long", "msg_too_long"}
 _NOT_INVITED = {"not_in_channel", "channel_not_found"}
+_FILE_ATTEMPTS_IN_TURN = 7  # half a minute of Slack's failures
 
 log = logging.getLogger(__name__)
 
@@ -112,7 +113,12 @@ class Courier:
             self._rate_limited_until = max(self._rate_limited_until, time.time() + seconds)
         log.warning("Sending %s failed (%s). Trying again in %g s.", parcel.key, failure, seconds)
         attempts = parcel.attempts + (failure.retry_after is None)
-        self._outbox.change(parcel, attempts=attempts, not_before=time.time() + seconds, error=failure.reason)
+        # No answer waits for what is only an extra. Files belong under their message, so they get some time.
+        is_extra = parcel.post.action in ("delete", "whisper")
+        gives_way = is_extra or (bool(parcel.ts) and attempts >= _FILE_ATTEMPTS_IN_TURN)
+        self._outbox.change(
+            parcel, attempts=attempts, not_before=time.time() + seconds, error=failure.reason, gives_way=gives_way
+        )
         self._tally.add("retried")
 
     def _tell_asker(self, parcel: Parcel, failure: CallFailedError) -> None:

@@ -86,12 +86,13 @@ class Outbox:
             self.add(db, f"{parcel.key}/{name}", parcel.channel, post, thread_ts=thread_ts)
 
     def due(self, busy: Container[str]) -> Iterator[Parcel]:
-        """Only the oldest of each lane, so that a retry never lets a later post overtake it."""
-        sql = """SELECT id, lane FROM outbox WHERE not_before <= ? AND id IN (
-                     SELECT min(id) FROM outbox WHERE state = 'pending' GROUP BY lane
+        """The oldest of each lane. A parcel that waits to be tried again is overtaken only if it gives way."""
+        sql = """SELECT id, lane FROM outbox WHERE not_before <= :now AND id IN (
+                     SELECT min(id) FROM outbox WHERE state = 'pending' AND NOT (gives_way AND not_before > :now)
+                     GROUP BY lane
                  ) ORDER BY id"""
         db = self._folder.db
-        for row_id, lane in db.execute(sql, [time.time()]).fetchall():
+        for row_id, lane in db.execute(sql, {"now": time.time()}).fetchall():
             if lane not in busy:
                 (row,) = db.query("SELECT * FROM outbox WHERE id = ?", [row_id])
                 try:

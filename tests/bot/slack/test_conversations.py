@@ -5,7 +5,7 @@ import pytest
 from tests.bot.slack.plant_logs import COUNT_T3S, FOR_NOISY, FOR_QUIET, MARKUP, MENTION, NOISY, QUIET, UNRULY
 from tests.support.slack.directory import CHANNEL, DM, GROUP_DM, PRIVATE_CHANNEL, TRAVELLER
 from tests.support.slack.markup import live_markup, shown
-from tests.support.slack.web_api import named_error
+from tests.support.slack.web_api import error_page, named_error
 
 
 @pytest.mark.parametrize("channel", [CHANNEL, PRIVATE_CHANNEL, GROUP_DM])
@@ -116,11 +116,13 @@ def test_a_mention_under_an_alert_takes_the_modem_from_it(bot, slack, alert):
     assert NOISY in shown(reply)
 
 
-def test_a_mention_is_not_answered_for_the_whole_fleet_when_its_alert_cannot_be_read(bot, slack):
+@pytest.mark.parametrize("faults", [[named_error("missing_scope")], [error_page(503)] * 7], ids=["refused", "down"])
+def test_the_answer_says_so_when_its_alert_cannot_be_read(bot, slack, faults):
     parent = slack.say(f"{NOISY} is flapping", user="U0PAGER", bot_id="B0PAGER")
-    slack.fail("conversations.replies", named_error("missing_scope"))
+    slack.fail("conversations.replies", *faults)
     _, reply = bot.ask(MENTION, under=parent)
-    assert reply["text"].startswith("Slack wouldn't show me what this thread is about (missing_scope).")
+    assert reply["text"].startswith("7 T3 timeouts")
+    assert "I took no modem or node from it" in shown(reply)
 
 
 @pytest.mark.parametrize(("user", "is_in_window"), [(TRAVELLER, True), ("U0COLLEAGUE", False)])

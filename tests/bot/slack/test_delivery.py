@@ -3,6 +3,7 @@
 import threading
 import time
 from datetime import UTC, datetime
+from unittest.mock import patch
 
 import pytest
 
@@ -25,6 +26,18 @@ def test_a_redelivered_event_is_acknowledged_and_not_answered_again(bot, slack):
     bot.settle()
     assert [envelope.is_acked for envelope in slack.envelopes_for(question)] == [True] * 4
     assert slack.bot_replies(question) == [reply]
+
+
+def test_follow_ups_that_arrive_before_their_threads_first_mention_are_answered_after_it(bot, slack):
+    held = []
+    with patch.object(slack.socket, "deliver", held.append):
+        alert = slack.say("the north side is flapping")
+        for typed in (FOR_QUIET, MENTION, FOR_NOISY, FOR_QUIET):  # the first is not for the bot
+            slack.say(typed, under=alert)
+    held.reverse()
+    for envelope in sorted(held, key=lambda envelope: "<@" in envelope.payload["event"].get("text", "")):
+        slack.socket.deliver(envelope)
+    assert [reply["text"].split()[0] for reply in bot.posts_after()] == ["7", "5", "2"]
 
 
 def test_a_question_is_not_acknowledged_until_it_is_stored(bot, slack):

@@ -58,6 +58,12 @@ def test_a_pasted_log_is_read_as_it_was_before_slack_encoded_it(bot):
     assert bot.ask("how many T3 timeouts for 10.20.0.2?", under=message)[1]["text"].startswith("4 T3 timeouts")
 
 
+@pytest.mark.parametrize("typed", ["what's this\n{}", "What is this? {}", "{}\nwhat does this mean"])
+def test_one_line_with_a_question_about_what_it_is_counts_as_a_paste(bot, typed):
+    message, _ = bot.ask("@modembot " + typed.format(syslog([(QUIET, T3)]).strip()))
+    assert bot.ask(COUNT_T3S, under=message)[1]["text"].startswith("1 T3 timeout")
+
+
 def test_a_log_that_one_person_shows_another_is_left_alone(bot, slack, log):
     question, reply = bot.ask(MENTION)
     slack.share(COUNT_T3S, log, under=question)

@@ -1,0 +1,40 @@
+"""Which of Slack's deliveries go into the inbox."""
+
+import threading
+from collections import deque
+from typing import Any
+
+from bot.slack.receiving.inbox import Inbox
+from bot.slack.receiving.requests import Request, request_in
+from bot.slack.sending.outbox import Outbox
+
+_MOST_OVERHEARD = 200
+
+
+class Reception:
+    """Slack keeps no order, so a follow-up can come before the mention that brings the bot into its thread.
+
+    The latest replies in other threads are therefore held, in memory alone.
+    """
+
+    def __init__(self, inbox: Inbox, outbox: Outbox, bot_user: str) -> None:
+        self._inbox = inbox
+        self._outbox = outbox
+        self._bot_user = bot_user
+        self._overheard: deque[Request] = deque(maxlen=_MOST_OVERHEARD)
+        self._lock = threading.Lock()
+
+    def receive(self, body: dict[str, Any]) -> int:
+        """How many new requests were stored."""
+        if not (request := request_in(body, self._bot_user)):
+            return 0
+        with self._lock:
+            if not request.is_addressed and not self._is_in_our_thread(request):
+                self._overheard.append(request)
+                return 0
+            early = [reply for reply in self._overheard if reply.lane == request.lane and reply.ts > request.ts]
+            return sum(map(self._inbox.add, [request, *sorted(early, key=lambda reply: reply.ts)]))
+
+    def _is_in_our_thread(self, request: Request) -> bool:
+        is_under_our_post = self._outbox.conversation_under(request.channel, request.thread_ts) is not None
+        return is_under_our_post or self._inbox.has_joined(request.lane)
