@@ -2,6 +2,8 @@
 
 import logging
 import os
+import resource
+from contextlib import suppress
 
 from bot.digests.scheduler import Scheduler
 from bot.operations.command_server import CommandServer
@@ -20,10 +22,13 @@ from config.data_folder import DataFolder
 from config.errors import UserError
 from config.settings import Settings
 
+_OPEN_FILES = 8192
+
 log = logging.getLogger(__name__)
 
 
 def serve_until_stopped(settings: Settings, supervisor: Supervisor, *, with_slack: bool) -> None:
+    _allow_more_open_files()
     health = Health()
     metrics = Metrics(DataFolder(settings.data_dir), health)
     with claimed(settings.data_dir) as listener, Service(settings, on_answer=metrics.note) as service:
@@ -38,6 +43,14 @@ def serve_until_stopped(settings: Settings, supervisor: Supervisor, *, with_slac
     if supervisor.deaths:
         raise UserError(supervisor.deaths[0])
     log.info("Stopped.")
+
+
+def _allow_more_open_files() -> None:
+    """A busy `serve` holds about 700, too near the usual limit of 1,024."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _OPEN_FILES:
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard if 0 <= hard < _OPEN_FILES else _OPEN_FILES, hard))
 
 
 def _parts(service: Service, health: Health, metrics: Metrics, *, with_slack: bool) -> dict[str, Part]:

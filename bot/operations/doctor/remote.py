@@ -26,7 +26,9 @@ def slack(settings: Settings, *, wanted: bool, is_serving: bool) -> Iterator[Fin
     client = web_client(settings)
     with explained("SLACK_BOT_TOKEN"):
         identity = client.auth_test()
-    yield Finding("Slack", "ok", f"SLACK_BOT_TOKEN is that of @{identity['user']} in {identity['team']}.")
+    yield Finding(
+        "Slack", "ok", f"SLACK_BOT_TOKEN is that of @{identity['user']} in {identity['team'] or identity['team_id']}."
+    )
     headers = {name.lower(): value for name, value in identity.headers.items()}
     yield _scopes(headers.get("x-oauth-scopes"))
     if not settings.slack_http_address:

@@ -66,7 +66,9 @@ def test_a_backup_taken_during_live_ingest_restores_the_same_answers_threads_and
                 return
 
     with Serve(tmp_path / "first", **following) as first:
-        wait_until(lambda: first.service().store_status().newest, "the file to be followed")
+        wait_until(
+            lambda: (status := first.service().store_status()).newest and status.lines == 16, "the file to be followed"
+        )
         first.service().ask(AskRequest(question="how many T3s on NORTH1?", thread="night", now=NOW))
         expected = answers(first)
         schedule_a_digest(first.data_dir, tmp_path / "schedules.yaml")

@@ -13,14 +13,14 @@ from orchestration.runs.expiry import forget_runs_before
 from orchestration.runs.journal import RunJournal
 from orchestration.runs.threads import Thread, Threads
 from orchestration.runs.uploads import dataset_of
+from tests.support.operator import Operator
 from tests.support.small_plant import CPE_IP, SMALL_PLANT, A, syslog, vcmts
 
 MIDNIGHT = datetime(2026, 11, 4, tzinfo=ZONE)
 LONG_AGO = datetime(2001, 1, 1, tzinfo=UTC)
 
 
-@pytest.fixture
-def trimmed(operator):
+def trim(operator):
     operator.ingest(SMALL_PLANT)
     operator.ingest([vcmts("2026-11-02T01:00", CpeIpAddress="100.64.9.2", CmMacAddress=A)])
     operator.ingest([vcmts("2026-11-04T01:00", CpeIpAddress="100.64.9.2")])
@@ -28,6 +28,16 @@ def trimmed(operator):
     assert operator.ask(f"which modem is {CPE_IP} behind?").status == "answered"
     assert operator.service.forget_lines_before(MIDNIGHT, operator.dataset) == 12
     return operator
+
+
+@pytest.fixture(scope="module")
+def _trimmed(service, tmp_path_factory):
+    return trim(Operator(service, "trimmed", tmp_path_factory.mktemp("trimmed")))
+
+
+@pytest.fixture
+def trimmed(_trimmed):
+    return _trimmed.in_new_thread()
 
 
 def test_older_lines_go_and_replies_stop_claiming_their_days(trimmed):
@@ -43,7 +53,8 @@ def test_undated_lines_and_where_each_modem_is_stay(trimmed):
     assert trimmed.count("how many T3s on NORTH1?") == 2
 
 
-def test_a_modem_that_moved_before_the_cutoff_stays_where_it_moved_to(trimmed):
+def test_a_modem_that_moved_before_the_cutoff_stays_where_it_moved_to(operator):
+    trimmed = trim(operator)
     trimmed.ingest([syslog("2026-11-04T09:00", "02:00:00:aa:00:0c")])
     assert [trimmed.count(f"how many T3s on {rpd}?") for rpd in ("NORTH1", "SOUTH1")] == [2, 1]
 
