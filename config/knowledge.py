@@ -100,6 +100,7 @@ class Layout(_Strict):
 class Vocabulary(_Strict):
     spellings: dict[str, list[str]]
     phrases: dict[str, list[str]]
+    uses: dict[Literal["person", "order", "imperative", "wish", "verb"], list[str]]
     ambiguous: dict[str, list[str]]
     zones: dict[ZoneName, list[str]]
 

@@ -98,7 +98,7 @@ vocabulary:
     was not: ["wasn't, wasnt"]
     weekend: ["wknd, wkend, wkd"]
     were not: ["weren't, werent"]
-    what: ["wat, wht, wut"]
+    what: ["wat, wht, wut, wtf"]
     what is: ["what's, whats, wats"]
     where is: ["where's, wheres"]
     which: ["wich, whch, wch, witch"]
@@ -123,14 +123,18 @@ vocabulary:
     where: ["where, locate, whereabouts, location"]
     when: ["when, what time, at what time"]
     show:
-      - show, give, get, pull, pull|bring|dig|look|call up, display, dump, print, fetch, find, see, view, check, read
-      - send, grab, list down, look at|into, take|have a look at, need, want, would like, like to see, tell, provide
+      - show, give, get, pull, pull|bring|dig|call up, display, dump, print, fetch, find, see, view, read, describe, detect
+      - send, grab, list down, need, want, would like, like to see, tell, provide
       - need|want|like to know|see|check|review|look, care about, interested in, looking for, retrieve
       - state, indicate, specify, confirm, advise, inform, know, determine, work|figure|find out, calculate, compute
       - walk|talk|take me|us through, extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
       - can|could|may|might i|we have|get, let us have
-      - lookup, share, consult, i search, revert with?, intimate, furnish, forward, drop me, have|take a? quick? look|peek|gander at?, i|we am|are after, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on, report the
-    rank: ["top, highest, biggest, largest, greatest, max, maximum, leading, peak, heaviest, topped"]
+      - share, consult, i search, revert with?, intimate, furnish, forward, drop me, i|we am|are after, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on, report the
+    # With nothing but a modem's address, these ask for its card.
+    show.inspect:
+      - check, check out, inspect, lookup, look up|at|into, have|take a? quick? look|peek|gander at?
+      - what do i|we|you know about
+    rank: ["top, highest, biggest, largest, greatest, max, maximum, leading, peak, heaviest, topped, top|biggest|main source|contributor of|to"]
     rank.most:
       - most big|high|large|great, most, most often|frequently, more than any other|others?, more than anyone|anybody|anything else?
       - more than all? the? others|rest, the? highest|largest|greatest|biggest number|count|amount|volume of?
@@ -163,27 +167,39 @@ vocabulary:
       - normalised|normalized|normalise|normalize|adjusted|adjust|weighted|weight|divided|divide it|that? by|for the? modem|sub|subscriber count
       - normalised|normalized|normalise|normalize it|that?, relative|proportional to node|rpd|their|its? size, for their|its size
       - per capita|head, size adjusted, rate, as a rate
-    define: ["explain, define, definition, meaning, meant by, stand for, signify, what causes, what can cause, difference"]
+    define:
+      - explain, define, definition, meaning, meant by, stand for, signify, difference
+      - what usually|typically|normally|commonly? causes, what can cause, how do i|we|you fix|cure, how to fix|cure
     help: ["help, what can you do|answer, what can i ask, how do i use you|this, how does this work, usage, examples"]
 
     # Diagnosis
     diagnose.incidents:
-      - what happened|broke, what is|was|has happening|happened|wrong|up|broken, what is|was|has been? going on|wrong, what went on|wrong
-      - what is|was the matter|deal|story|situation
-      - anything|something is|was? wrong|broken|broke|break|down|odd|weird|strange|amiss|bad|major|serious|notable|interesting|happen|happened|happening
+      - what exactly|actually|really|just happened|broke, what the hell|heck|fuck is|was? happening|happened|wrong|up
+      - what the hell|heck|fuck is|was going on, anything that? stand|stood out
+      - what happened|broke, what is|was|has happening|happened|wrong|up|broken, what is|was|has been? going on|wrong, what went on|wrong|down
+      - what occurred|transpired, what took place, what blew up, something is|was? off, anything is|was|look|seem off
+      - anything|what that? need|needing|require my|our? attention, everything ok|okay|good|fine|alright, was it a? quiet|calm|rough
+      - what is|was the matter|deal|story|situation, where is|was the fault|problem|trouble|issue
+      - anything|something is|was? wrong|broken|broke|break|down|amiss|bad|interesting|happen|happened|happening|occur|occurred
       - anything|something going|go|went|gone on|wrong|down, anything blow|blew|blown up, anything on fire, any fires
-      - anything i|we should|need to? know|worry about?, anything to worry about, anything of note|concern, all quiet|clear
+      - anything i|we should|need to? know|worry about?, anything to worry about, anything of note|concern|interest, all quiet|clear
       - is it|that still going on?, is it|that still happening|ongoing|open, is it|that fixed|resolved|cleared
       - who is still down|offline|out, who has|did not yet? recovered|recover, who has|did not yet? come back
       - which|what modems|ones have|did not yet? come back, which|what modems|ones are still down|offline|out
     diagnose.why:
       - why, how come, root cause, diagnose, diagnosis, troubleshoot, investigate, what caused, what is|was causing
-      - what is|was the likely? cause|reason, likely cause, where is the fault|problem
-    diagnose.incident: ["service affecting|impacting event, lose a|any node|rpd, a|any node|rpd go|went down|offline|dark"]
+      - what is|was the likely? cause|reason, likely cause
+      - root cause analysis, at fault, reason for|behind, cause|source of, what|who is|was to blame for?
+      - what took|knocked|brought out|down, what killed, what led to, what set off
+    diagnose.incident:
+      - lose a|any node|rpd, a|any node|rpd go|went down|offline|dark, event|issue|problem of concern|note|significance
+      - service|network is|was? interrupted|disrupted
+      - what kind|type|sort of incident|outage, outage|incident or an? outage|incident
+      - fault|error burst|spike|storm, any spike|burst|surge|hiccup|glitch|blip
     diagnose.cause: ["upstream|return path? noise, ingress, power outage|cut, fiber|fibre cut"]
     diagnose.health: ["how are things, is it back"]
     # A diagnosis, unless it is of events or of a kind of thing: "tell me about the T3s" only shows them.
-    look: ["health check?, status, check up? on, tell me about, last seen|heard from?, last check|checked in"]
+    look: ["analyse, analyze, triage, assess, health check?, status, the? rundown|lowdown on, check up? on, tell me about, last seen|heard from?, last check|checked in"]
     diagnose.card:
       - trace, modem? card
       - customer|home|house|premise|drop|modem|cpe side|issue|problem? or the|a? plant|network|node side|issue|problem?
@@ -192,13 +208,17 @@ vocabulary:
       - do|should i|we need? to? roll|send a truck|tech, need|needs a truck roll?
     diagnose.recurrence:
       - recur, recurred, is it|that still? recurring, recurrence, reoccur, reoccurred, reoccurrence, relapse, relapsed
-      - happen|happened|happening|occur|occurred|start|started again, stay|stayed fixed
+      - happen|happened|happening|occur|occurred|started again, stay|stayed fixed
       - the|our|that fix|repair hold|held|holding|work|worked|stick|stuck|help|helped
     diagnose.trend:
-      - getting|get|got|gotten|growing|trending worse, worsening, degrading, deteriorating, going downhill
+      - getting|get|got|gotten|growing|trending|become|becoming worse, worsening, degrading, deteriorating, going downhill
       - trending|creeping up|upward, on the rise, increasing, rising, climbing, going up, at risk, likely|about|going to fail|break next?
+      - trending|heading|going in? the wrong way|direction, need|needing preventive|preventative|proactive maintenance
+      - where should i|we do preventive|preventative|proactive maintenance
     diagnose.improvement: ["getting|get|got|gotten|trending better, improving, improved"]
     diagnose.prediction: ["predict, forecast"]
+    changed:
+      - go|gone|went up, increased, decreased, risen, up or down, higher or lower, better or worse, day over|on day
     returned: ["come|came|coming back, returned"]
     repair:
       - since|after|following the|our|its|their|that|my last? repair|fix|swap|splice|visit|replacement|work
@@ -208,8 +228,14 @@ vocabulary:
     healthy: ["healthy, stable, clean, behaving, all right"]
     # Understood only in a diagnosis, as in "why is it so flaky?".
     unknown.symptom:
-      - offline, slow, bad, flaky, unstable, dark, dead, noisy, broken, sick, struggling, high, many, spike, spiking, burst
+      - slow, bad, flaky, unstable, dark, dead, noisy, broken, sick, struggling, high, many, spike, spiking, burst
       - crash, crashed, crashing, die, died, start, started, begin, end, ended, path, open, active, ongoing, not working, looking, better, worse, higher, lower, fewer, less
+      - online, get|getting|stay|staying online|connected, stay|staying up, connect, connecting, working, surge
+      - no|without|lose|lost|losing internet|service|connection|connectivity, out of service, unreachable
+    # The same, and they make a diagnosis of "anything" or "events": "any major events?".
+    unknown.remarkable:
+      - major, serious, significant, notable, noteworthy, important, widespread, odd, weird, strange, suspicious
+      - worrying, alarming, funny, service|customer affecting|impacting
 
     # Nouns
     logs: ["log, event, message, msg, entry, record, occurrence, instance, activity, history, syslog, output, register"]
@@ -276,7 +302,7 @@ vocabulary:
     or_more: ["or|and more|above|higher|greater|worse|up|over, +, or more severe|serious, and anything above|worse"]
     or_fewer: ["or|and fewer|less|below|lower|under"]
     worse_than: ["worse than, more severe|serious than"]
-    repeatedly: ["repeatedly, multiple, repeated"]
+    repeatedly: ["repeatedly, multiple, repeated, again and again, over and over"]
     times: ["times, x, time"]
     times.1: ["once"]
     times.2: ["twice"]
@@ -398,7 +424,8 @@ vocabulary:
       - what|how about, what|how about the case of, same for|on|with|but, same thing|song|deal|drill|story|question|query|again|list|count, do the same, instead
       - make it|this, repeat, repeat it|that|this for|on|with?, repeat for|on|with, how does that|this|it look
       - change|switch|swap|set|flip it|that|this? to|for, try, again, redo, rerun
-      - widen|extend|expand|stretch|broaden|raise|bump|lower|increase|reduce|open it|that|this? up|out? to?
+      - widen|extend|expand|stretch|broaden|raise|bump|increase|reduce it|that|this? up|out? to?
+      - lower|open it|that|this up|out? to?, lower|open up|out? to, open up|out
       - raise|lower|move|set the bar to?
       - wrong node|modem|one|rpd|mac|day|pod|ip, go back, what if, should be, switch, change, swap, this time, likewise
     correction: ["meant, mean, make that, correction, or rather"]
@@ -465,22 +492,23 @@ vocabulary:
       - hi, hello, hey, hola, sup, hiya, yo, howdy, greetings, greetings of the day, have a good|nice|great day|night|weekend, dear, hi|hello|hey there|all|team|everyone|again|folks
       - good morning|afternoon|evening|day|night all|team|everyone?, morning|afternoon|evening all|team|bot|folks|everyone|guys
     chatter:
-      - ticket, case, escalation, escalated, call, calling, caller, complaint, complaining, complain
+      - ticket, case, escalation, escalated, call, calling, caller, complaint, complaining, complain, complained
       - morning|daily|shift|ops|night? meeting|standup|review|deck|slide, report
       - weekly|monthly report|meeting|standup|review|handover|handoff|summary|briefing|deck|slide
       - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field, ops, noc, dispatch, crew, team
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
-      - postmortem, rca, audit, leadership, management, board, exec, vp, work order, ref, reference
+      - audit, leadership, management, board, exec, vp, work order, ref, reference
       - colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
       - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, lady, gentleman, onsite, on site, sanity check, escalating
     chatter.account: ["account, acct"]
     # Talk as well, but also the name of a period: "during the maintenance window" is a condition.
     chatter.period: ["maintenance|change window, maintenance, day|night|morning|evening|late|early? shift"]
     # Talk, unless it is what is asked for.
-    chatter.incident: ["incident, outage"]
+    chatter.incident: ["incident, service|network? outage|disruption|interruption, anomaly, downtime"]
+    chatter.analysis: ["rca, postmortem, post mortem, incident|outage report"]
     chatter.digest:
       - morning|daily|shift|ops|night? digest|handover|handoff|summary|briefing|recap|sitrep report?, shift? hand over|off
-      - morning|daily|shift|ops|night|status|incident|outage report, summarise, summarize, catch|fill me up|in on?, brief me on?, what did i miss
+      - morning|daily|shift|ops|night|status report, summarise, summarize, catch|fill me up|in on?, brief me on?, what did i miss
     courtesy:
       - why do not you, please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
       - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can
@@ -493,6 +521,7 @@ vocabulary:
       - i|we think|guess|suppose|believe|reckon|hope, on reflection, on second thought, request you to, do the needful, lovely
       - brilliant, gotcha, gracias, grazie, bedankt, obrigado, obrigada, svp, arigato, dzieki, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
       - for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
+      - or something, like i am new|five, in plain|simple english|words|terms
       - itself included, including|counting itself, counting that one too?, next door, the needful, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
     # It starts a pleasantry that runs to the end of the clause.
     closing:
@@ -530,9 +559,10 @@ vocabulary:
     # What is not answered
     action:
       - move, migrate, rehome, provision, reprovision, deprovision, disable, enable, block, unblock, shut, shutdown, kick
-      - delete, wipe, purge, upgrade, downgrade, push, flash, fix, repair, ping, disconnect, suspend, turn off|on, reinit
+      - delete, wipe, purge, upgrade, downgrade, push, flash, ping, disconnect, suspend, turn off|on, reinit
       - reinitialize, deregister, reload, configure, reconfigure, schedule, book, create, open a, close, roll a, send a
       - cancel, refund, credit, activate, deactivate, force, factory reset, kill, apply, update, assign, reassign, adjust
+    action.repair: ["fix, repair"]
     unavailable:
       - snr, mer, rxmer, signal level|strength|quality?, power|rx|tx|transmit|receive level|power, dbmv, codeword, spectrum
       - bill, billing, invoice, payment, paid, pay, balance, owe, overdue, price, cost, revenue, contract, subscription
@@ -541,14 +571,23 @@ vocabulary:
       - is|are still|currently|back? up|online
       - firmware version, model, serial number?, manufacturer, brand, weather, rain, raining, mile, km, trouble|open ticket
     unsupported:
-      - average, avg, median, percent, percentage, ratio, proportion, fraction
+      - median, percent, percentage, ratio, proportion, fraction
       - originally, previously, formerly, used to be, consecutive, in a row, followed by
+    unsupported.average: ["average, avg, on average"]
     unsupported.future: ["tomorrow, next week|month"]
     unsupported.length: ["how long, duration"]
-    versus: ["how does|do|did that|this|it compare, compare, compared, comparison, versus, vs, side by side"]
+    versus: ["how does|do|did that|this|it compare, compare, compared, comparison, versus, vs, side by side, stack|measure up, next|relative to"]
     restrictor:
       - while, whilst, whenever, unless, provided, near, due to, because of, caused by, as long as
     if: ["if, even if"]
+
+  # How a phrase of any role can be used. "..." stands for the rest of the phrase, if there is any.
+  uses:
+    person: ["customer, cust, subscriber, sub"]  # who "has called", as well as a modem
+    order: ["reboot, reset, restart, bounce, power cycle"]  # to the network, as well as an event
+    imperative: ["show|give|pull|display|dump|get|fetch|grab|need|bring|provide|send ..."]
+    wish: ["want|wants|need|needs|care|cares|interested|like|likes|looking|require|requires ..., would like ..."]
+    verb: ["lost|lose|losing|went|fell|not|unable|failed|dropped|came|changed ..."]
 
   # Words that could mean several things, with the meanings that are offered.
   ambiguous:

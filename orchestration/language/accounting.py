@@ -2,6 +2,7 @@
 
 import re
 
+from orchestration.language.grammar.diagnoses import SYMPTOMS
 from orchestration.language.grammar.references import THE_INCIDENT
 from orchestration.language.problems import (
     Choice,
@@ -70,8 +71,10 @@ def accounted_for(text: str, question: Spans, tagged: Spans, *, in_thread: bool)
         question = [span for span in question if not _is_part_of(findings, span)]
     question = [_settled(index, question, in_thread) for index in range(len(question))]
     strange = having(question, *_UNACCOUNTED)
-    is_on_topic = having(question, *_TOPICS) or (
-        having(question, "noun") and (not strange or having(question, "which", "count", "rank", "by", "time"))
+    is_on_topic = (
+        "incident" in findings
+        or having(question, *_TOPICS)
+        or (having(question, "noun") and (not strange or having(question, "which", "count", "rank", "by", "time")))
     )
     if not (question or (in_thread and having(tagged, "zone", "offset"))) or (
         having(question, "help") and not (is_on_topic or findings)
@@ -106,7 +109,7 @@ def _is_part_of(findings: set[str], span: Span) -> bool:
     if span.role == "unsupported":
         return bool(findings & {"future": {"trend", "prediction"}, "length": {"incident"}}.get(span.value, set()))
     is_symptom = span.role in ("down", "failing", "ambiguous", "drop", "out") and "compare" not in findings
-    return is_symptom or span.role == "now" or (span.role, span.value) == ("unknown", "symptom")
+    return is_symptom or span.role == "now" or (span.role == "unknown" and span.value in SYMPTOMS)
 
 
 def _settled(index: int, question: Spans, in_thread: bool) -> Span:

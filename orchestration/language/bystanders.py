@@ -99,6 +99,18 @@ def _verb_of_wiring(match: Match, question: _Question) -> Spans | None:
     return question.skip(match, "wired") if is_wiring and match[0].words.endswith(("ed", "ing", "s")) else None
 
 
+@_rules.on("^ (is|has)? (which|everything) (that|is|has)* unknown out? (on|in|at|everywhere|time)+ $")
+def _verb_of_happening(match: Match, question: _Question) -> Spans | None:
+    """ "what went haywire between 2 and 4am?", but not "anything downtown ...". Without hours it may be off topic."""
+    times = having(match, "time")
+    has_hours = any(time.value.first.clock for time in times)
+    is_a_verb = match.value("which") == "what" or match.has("has") or match.one("unknown").words.endswith(("ed", "ing"))
+    if question.in_thread or not (has_hours and is_a_verb):
+        return None
+    question.skip(match)
+    return [match.one("which", "everything").but(role="diagnose", value="incidents"), *times]
+
+
 def _asks_for_one(question: _Question) -> bool:
     nouns, named = having(question, "noun"), having(question, "identifier")
     is_about_a_device = all(span.value.is_address for span in named) and question.has("identifier", "it")

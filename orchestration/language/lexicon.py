@@ -63,6 +63,7 @@ class Lexicon:
             for full, entries in knowledge.vocabulary.spellings.items()
             for short in expand(entries)
         }
+        self._uses = {use: set(expand(entries)) for use, entries in knowledge.vocabulary.uses.items()}
         self._typos = Typos(self._words, self._is_minor)
 
     def spell_out(self, word: str) -> tuple[str, ...] | None:
@@ -77,6 +78,10 @@ class Lexicon:
         halves = ((word[:cut], word[cut:]) for cut in range(3, len(word) - 2))
         corrected = self._typos.correct(word)
         return (corrected,) if corrected else next(filter(self._is_two_words, halves), None)
+
+    def uses(self, words: Sequence[str]) -> frozenset[str]:
+        forms = {tuple(words), *((*words[:length], "...") for length in range(1, len(words) + 1))}
+        return frozenset(use for use, phrases in self._uses.items() if forms & phrases)
 
     def longest(self, words: Sequence[str]) -> Phrase | None:
         """A kind's phrase may have an article inside it, as in "lost the sync"."""

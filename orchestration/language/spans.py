@@ -16,6 +16,7 @@ class Span:
     end: int
     words: str  # as understood: in lower case, with shorthand and typos spelled out
     plural: bool = False
+    uses: frozenset[str] = frozenset()  # of its first phrase, from the vocabulary
 
     def but(self, **changes: Any) -> Self:
         return replace(self, **changes)
@@ -52,7 +53,8 @@ class Match(Stretch):
         return next((span.value for span in self if span.role == role), default)
 
     def become(self, role: str, value: Any = None, *, plural: bool = False) -> Spans:
-        return [Span(role, value, self[0].start, self[-1].end, " ".join(span.words for span in self), plural)]
+        words = " ".join(span.words for span in self)
+        return [Span(role, value, self[0].start, self[-1].end, words, plural, self[0].uses)]
 
 
 _symbols: dict[str, str] = {}

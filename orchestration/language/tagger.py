@@ -143,8 +143,10 @@ class Tagger:
             phrase = self._lexicon.longest(words)
             length = phrase.length if phrase else 1
             if phrase:
-                said = " ".join(words[:length])
-                tagged.append(Span(*phrase.meaning, spans[0].start, spans[length - 1].end, said, phrase.plural))
+                said, uses = " ".join(words[:length]), self._lexicon.uses(words[:length])
+                tagged.append(Span(*phrase.meaning, spans[0].start, spans[length - 1].end, said, phrase.plural, uses))
+            elif words[0].isascii() and words[0].isdecimal():  # the 11 of "TLV 11", on its own
+                tagged.append(spans[0].but(role="number", value=int(words[0])))
             else:
                 tagged.append(spans[0].but(role="unknown") if words[0] else spans[0])
             spans = spans[length:]

@@ -13,7 +13,6 @@ TALK = ("speaker", "chatter", "because")
 STRANGE = ("unknown", "unavailable", "unsupported", "action", "down", "chatter")
 
 _LEAD_IN = ("and", "but", "also", "you", "speaker", "the", "article", "only", "to", "is", "switch", "help")
-_WISHES = ("want", "need", "care", "interested", "would like", "like", "looking", "require")
 _YES_OR_NO = Pattern("^ (and|but|also|you|not)* (is|has|any)")
 _STATEMENT = Pattern(
     "^ (and|but|also)? (the|article|it|that)? (noun|it|that|identifier|those|unknown|time)+ (is|has|possessive)"
@@ -47,7 +46,7 @@ class Clause(Stretch):
 
     @property
     def is_wish(self) -> bool:
-        return any(verb.words.startswith(_WISHES) for verb in having(self, "show"))
+        return any("wish" in verb.uses for verb in having(self, "show"))
 
     @property
     def is_restricted_wish(self) -> bool:

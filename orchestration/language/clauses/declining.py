@@ -4,7 +4,6 @@ from orchestration.language.clauses.clause import Clause
 from orchestration.language.problems import declined, quote
 from orchestration.language.spans import Pattern, Spans, having
 
-_ORDERS = ("reboot", "reset", "restart", "bounce", "power cycle")
 _COMMAND = Pattern(
     "^ (you|speaker|and|only|also|switch|show|to|help)* "
     "(action|event (?= identifier|it|that|those|the|all|whichever|speaker|row))"
@@ -16,7 +15,7 @@ def decline_command(clause: Clause) -> None:
     if not found or clause.has("logs", "lines", "count"):
         return
     lead, rest = Clause(clause[: found[1]]), Clause(clause[found[1] :])
-    is_order = lead[-1].role == "action" or lead[-1].words in _ORDERS
+    is_order = lead[-1].role == "action" or "order" in lead[-1].uses
     is_done_already = lead.first() == "speaker" and not lead.has("you", "to")  # "we reset the modem"
     if is_order and not is_done_already and rest.has("identifier", "it", "that", "those", "noun", "whichever", "row"):
         raise declined("I can't change anything on the network: I only read logs.")

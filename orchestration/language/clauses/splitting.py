@@ -6,7 +6,6 @@ from orchestration.language.clauses.clause import ASKING, FILTERS, SUBSTANCE, TA
 from orchestration.language.spans import Spans, role_at, without
 
 _PAUSES = ("stop", "comma", "dash")
-_IMPERATIVES = ("show", "give", "pull", "display", "dump", "get", "fetch", "grab", "need", "bring", "provide", "send")
 
 
 def split(spans: Spans) -> list[Clause]:
@@ -47,7 +46,7 @@ def _opens_question(rest: Clause, before: Clause) -> bool:
         case "rank" | "split" | "periodic":
             return len(before) > 1 and before.has(*TALK) and not before.has(*SUBSTANCE, *ASKING)
         case "show":
-            return rest[0].words.split()[0] in _IMPERATIVES and not before.has(*ASKING) and before[-1].role != "speaker"
+            return "imperative" in rest[0].uses and not before.has(*ASKING) and before[-1].role != "speaker"
         case "speaker":
             return role_at(rest, 1) == "show" and before.opening != "show"
         case "which" | "who" | "where" | "when":

@@ -16,6 +16,9 @@ from tools.query import Threshold, Window
 def since_the_repair(sentence: Sentence, now: datetime) -> tuple[Window, ...]:
     """A repair that is known only by its day counts from the end of it: that day's faults are why it was made."""
     repair, times = sentence.first("repair"), sentence.items("time")
+    for item in times:
+        if item.span.value.mode == "since" and item.span.value.first.day and not item.span.value.first.clock:
+            sentence.remarks.append("I counted from the start of that day, so some may be from before the repair.")
     if repair is None and times:
         return read_windows(sentence, (), now)
     dated = [item for item in times if repair is not None and item.index > repair] or times

@@ -19,7 +19,6 @@ _SMALL_WORDS = (
     *("the", "of", "all", "article", "any", "single", "number", "one"),
     *("other", "speaker", "is", "affected", "only", "now", "possessive"),
 )
-_VERB_FORMS = ("lost", "lose", "losing", "went", "fell", "not", "unable", "failed", "dropped", "came", "changed")
 
 
 @dataclass
@@ -44,7 +43,7 @@ class Item:
 
 def is_verb(span: Span) -> bool:
     first = span.words.split()[0]
-    return span.role == "event" and not span.plural and (first in _VERB_FORMS or first.endswith(("ed", "ing")))
+    return span.role == "event" and not span.plural and ("verb" in span.uses or first.endswith(("ed", "ing")))
 
 
 class Sentence:

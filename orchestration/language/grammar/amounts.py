@@ -68,6 +68,7 @@ def _zero(match: Match, around: Surroundings) -> Spans | None:
 
 rules.delete("(?<= event) count (of|is)? (?= bounds)")  # "a T3 count over 10"
 rules.rename("on", "under")
+rules.delete("repeatedly (?= comma? bounds)")
 rules.rename("bounds", "repeatedly times?", value=Bounds(at_least=2))
 rules.rename("bounds", "only (one|article single) (?= event)", value=Bounds(1, 1))
 rules.delete("(?<= not) has? (article? single|one) (?= event|of)")

@@ -29,7 +29,8 @@ def _term(span: Span) -> Term | None:
     f"(which is the?)? define (of|between|article|the)* {_TERMS} {_END}",
     f"which compare? is article? {_TERMS} compare? {_END}",
     f"{_TERMS} (comma|stop|dash) which is the define {_END}",
-    f"which article? {_TERMS} (is|correction) {_END}",
+    f"define? which article? {_TERMS} (is|correction) {_END}",
+    f"which correction article? {_TERMS} {_END}",
 )
 def _definition(match: Match, around: Surroundings) -> Spans | None:
     """ "Which are T3s?" asks about the logs instead."""

@@ -1,16 +1,55 @@
 """Asking for a finding: "any outages?", "how is X doing?", "versus yesterday". Each becomes a `diagnose` span."""
 
+from dataclasses import replace
+
+from config.knowledge import MODEM
 from orchestration.language.grammar.references import THE_INCIDENT, NthIncident
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
 
+SYMPTOMS = ("symptom", "remarkable")  # the unknown words that a diagnosis accounts for
 _IN_CLAUSE = "[^ stop comma]"
+_NO_OBJECT = "(?= on|in|at|for|time|everywhere|now|stop|comma|$)"
+_DOCUMENTS = {"digest": "digest", "analysis": "why"}
 
 rules: Rules[Surroundings] = Rules()
 
 
 def _asking(span: Span, what: str) -> Span:
     return span.but(role="diagnose", value=what)
+
+
+def _is_any_fault(span: Span, around: Surroundings) -> bool:
+    return span.role == "event" and span.value.kinds == around.knowledge.fault_kinds
+
+
+@rules.on(f"everything is? unknown {_NO_OBJECT}", f"(?<= any|article) (unknown|usual) (logs|event) {_NO_OBJECT}")
+def _anything_remarkable(match: Match, around: Surroundings) -> Spans | None:
+    """ "anything odd?", "any major problems?"."""
+    is_general = all(_is_any_fault(event, around) for event in having(match, "event"))
+    is_remarkable = match.has("usual") or match.value("unknown") == "remarkable"
+    return match.become("diagnose", "incidents") if is_general and is_remarkable else None
+
+
+@rules.on(
+    f"(which|everything) (failing|affected speaker) {_NO_OBJECT}",
+    "^ which (?= (on|in|at|everywhere)* time (on|in|at|everywhere|time)* stop? $)",  # its verb was filler
+    "which is behind (?= the? (event|chatter))",
+)
+def _what_failed(match: Match, around: Surroundings) -> Spans | None:
+    """ "Which failed?" asks for modems instead."""
+    what = "why" if match.has("behind") else "incidents"
+    return match.become("diagnose", what) if match.value("which", "what") == "what" else None
+
+
+@rules.on(
+    "(?<= look|diagnose) (of|for)? the chatter (?= (on|in|at|of)? (time|identifier))",
+    "(?<= look|diagnose) (of|for)? the? time possessive? chatter",
+)
+def _incident_by_its_time_or_place(match: Match, around: Surroundings) -> Spans | None:
+    """ "explain yesterday's outage" needs no earlier answer to point at."""
+    word = match[-1]
+    return [*having(match, "time"), _asking(word, "incident")] if word.value == "incident" else None
 
 
 @rules.on("the? ordinal chatter", "chatter hash? (number|one) (?! times|event|noun)", "that chatter (?! chatter)")
@@ -26,6 +65,7 @@ def _one_of_the_incidents(match: Match, around: Surroundings) -> Spans | None:
 @rules.on(
     "(?<! chatter) chatter (?! chatter)",
     "(any|article|everything|which|rank|latest|last) (unknown|event|identifier)? chatter (?! chatter)",
+    "(?<! [^ stop comma]) is chatter (?= on|in|at|time|stop|$)",
     "(?<! [^ stop comma]) chatter (?= on|in|at|time)",
     "(when|unsupported|show|which) (is|has)? the chatter (?! chatter)",
 )
@@ -38,7 +78,7 @@ def _incidents(match: Match, around: Surroundings) -> Spans | None:
 @rules.on("^ .* chatter .* $")
 def _digest(match: Match, around: Surroundings) -> Spans | None:
     """ "A summary of T3s by node" is a breakdown, and "for the handover" a purpose."""
-    word = next((span for span in having(match, "chatter") if span.value == "digest" and not span.plural), None)
+    word = next((span for span in having(match, "chatter") if span.value in _DOCUMENTS and not span.plural), None)
     if not word or match.has("count", "rank", "split", "periodic", "lines", "diagnose"):
         return None
     before, after = match[: match.index(word)], match[match.index(word) + 1 :]
@@ -48,9 +88,9 @@ def _digest(match: Match, around: Surroundings) -> Spans | None:
     if match.has("per", "by", "noun"):
         return [*before, word.but(role="split"), *after] if has_object and match.has("per", "by") else None
     topics = having(match, "logs", "event")
-    is_general = all(span.role == "logs" or span.value.kinds == around.knowledge.fault_kinds for span in topics)
+    is_general = all(span.role == "logs" or _is_any_fault(span, around) for span in topics)
     is_digest = not topics or (has_object and is_general)
-    return [*before, _asking(word, "digest"), *without(after, "logs")] if is_digest else None
+    return [*before, _asking(word, _DOCUMENTS[word.value]), *without(after, "logs")] if is_digest else None
 
 
 @rules.on(f"{_IN_CLAUSE}* look {_IN_CLAUSE}*")
@@ -61,13 +101,13 @@ def _look_at(match: Match, around: Surroundings) -> Spans:
 
 @rules.on("which is the event (?= on|with|in|at|time|stop|$)")
 def _what_is_the_problem(match: Match, around: Surroundings) -> Spans | None:
-    is_general = match[-1].value.kinds == around.knowledge.fault_kinds and not match[-1].plural
+    is_general = _is_any_fault(match[-1], around) and not match[-1].plural
     return match.become("diagnose", "incidents") if is_general else None
 
 
 @rules.on("how has time versus")
 def _how_does_it_compare(match: Match, around: Surroundings) -> Spans:
-    return [match[-1], match[-2]]
+    return match[2:]
 
 
 @rules.on(
@@ -78,11 +118,32 @@ def _how_is_it(match: Match, around: Surroundings) -> Spans:
     return [_asking(match[0], "health")]
 
 
-@rules.on("(?<! [^ stop comma]) is the? (identifier|it|everywhere) now? (down|unknown) (?= stop|now|$)")
+@rules.on("(?<! [^ stop comma]) is the? (identifier|it|everywhere) now? (down|ambiguous|unknown) (?= stop|now|$)")
 def _is_it_down(match: Match, around: Surroundings) -> Spans | None:
-    return [*match[:-1], _asking(match[-1], "health")] if match.has("down") or match[-1].value == "symptom" else None
+    is_a_symptom = match[-1].role != "unknown" or match[-1].value == "symptom"
+    return [*match[:-1], _asking(match[-1], "health")] if is_a_symptom else None
 
 
+@rules.on("diagnose (is|has|the|noun|identifier|it)* not (the|noun|identifier|it)* unknown")
+def _why_not(match: Match, around: Surroundings) -> Spans | None:
+    """In "why won't X stay up?" the negative is part of the symptom."""
+    return without(match, "not") if match[-1].value == "symptom" else None
+
+
+@rules.on("diagnose .* diagnose it (?= stop|$)")
+def _what_caused_it(match: Match, around: Surroundings) -> Spans:
+    """ "what happened, and what caused it?"."""
+    return match[:-1]
+
+
+@rules.on("diagnose .* and count noun is? affected (?= stop|$)")
+def _how_many_were_affected(match: Match, around: Surroundings) -> Spans | None:
+    """An incident says so anyway."""
+    is_told = match[0].value in ("incidents", "incident", "why") and having(match, "noun")[-1].value == MODEM
+    return match[: match.index(having(match, "and")[-1])] if is_told else None
+
+
+rules.rename("show", "search (?= any? diagnose)")
 rules.delete(f"how (?= {_IN_CLAUSE}* diagnose)")
 rules.rename("switch", "how")
 rules.rename("diagnose", "everything is? usual", value="incidents")
@@ -118,15 +179,63 @@ def _against(match: Match, around: Surroundings) -> Spans | None:
     return [_asking(lead, "compare"), period.but(role="against")]
 
 
-@rules.on("^ identifier stop? $")
-def _nothing_but_a_name(match: Match, around: Surroundings) -> Spans:
-    return [match[0], match[0].but(role="alone")]
+@rules.on("changed time")
+def _changed_since(match: Match, around: Surroundings) -> Spans | None:
+    """ "have T3s gone up since Monday?" sets today against Monday."""
+    period = match[1].value
+    if period.mode != "since" or not period.first.day or period.first.clock:
+        return None
+    return [match[0], match[1].but(role="against", value=replace(period, mode="at"))]
+
+
+rules.rename("diagnose", "changed", value="compare")
+
+
+@rules.on("diagnose to the? event count")
+def _what_happened_to_the_count(match: Match, around: Surroundings) -> Spans | None:
+    return [_asking(match[0], "compare"), match[-2]] if match[0].value == "incidents" else None
+
+
+@rules.on(f"unsupported {_IN_CLAUSE}*? per noun")
+def _average_per_modem(match: Match, around: Surroundings) -> Spans | None:
+    is_a_rate = (match[0].value, match[-2].value, match[-1].value) == ("average", "ratio", MODEM)
+    return [match[0].but(role="rate"), *match[1:]] if is_a_rate else None
+
+
+@rules.on("^ (you? show)? identifier stop? $")
+def _nothing_but_a_name(match: Match, around: Surroundings) -> Spans | None:
+    name = match.one("identifier")
+    is_inspected = match.value("show") == "inspect" and MODEM in name.value.seen_as
+    return [name, name.but(role="alone")] if is_inspected or not match.has("show") else None
+
+
+@rules.on(f"has (the|speaker) action {_IN_CLAUSE}* (wired|unknown|help) (?= stop|$)")
+def _did_the_fix_hold(match: Match, around: Surroundings) -> Spans | None:
+    fix = match[2]
+    return [_asking(match[0], "recurrence"), fix.but(role="repair"), *match[3:-1]] if fix.value == "repair" else None
+
+
+@rules.on("diagnose periodic")
+def _worsening_trend(match: Match, around: Surroundings) -> Spans | None:
+    return match[:1] if match[0].value == "trend" and match[1].words == "trend" else None
+
+
+@rules.on("any event since (?= stop|$)")
+def _any_since(match: Match, around: Surroundings) -> Spans:
+    return [_asking(match[0], "recurrence"), match[1]]
+
+
+@rules.on("diagnose since (?= stop|$)")
+def _fine_since(match: Match, around: Surroundings) -> Spans | None:
+    """ "We fixed it on Monday, has it been clean since?"."""
+    return match.become("diagnose", "recurrence") if match[0].value in ("health", "recurrence") else None
 
 
 @rules.on("^ .* returned .* $")
 def _came_back(match: Match, around: Surroundings) -> Spans:
     """A fault that comes back has recurred. A modem that does has recovered."""
-    what = "recurrence" if match.has("event", "repair") else "health"
+    is_of_a_fault = match.has("event", "repair") or (match.has("that") and not match.has("noun", "identifier"))
+    what = "recurrence" if is_of_a_fault else "health"
     is_of_many = what == "health" and match.has("which", "count", "who")
     word = match.one("returned")
     return [(s.but(role="unknown") if is_of_many else _asking(s, what)) if s is word else s for s in match]

@@ -10,7 +10,6 @@ from tools.query import TIME_BUCKETS
 
 # Nouns whose entity type depends on the rest of the question.
 ANY_IP, ANY_MAC, ANY_DEVICE = LOOSE_NOUNS = ("ip", "mac", "device")
-_PEOPLE = ("customer", "cust", "subscriber", "sub")
 _ADDRESSES = {
     (MODEM, ANY_IP): MODEM_IP,
     (MODEM, ANY_MAC): MODEM,
@@ -28,7 +27,7 @@ rules.rename("by", "(?<= split) between (?= the? noun)")
 @rules.on("(?<! [^ stop comma dash]) (the|article|speaker)? noun (?= is|has|only|unknown|chatter|show|not|you)")
 def _customer_as_person(match: Match, around: Surroundings) -> Spans | None:
     """In "the customer has called twice" it is no word for a modem."""
-    return match.become("speaker") if match[-1].words in _PEOPLE else None
+    return match.become("speaker") if "person" in match[-1].uses else None
 
 
 @rules.on("address|attribute|unit")
@@ -40,7 +39,7 @@ def _noun(match: Match, around: Surroundings) -> Spans | None:
 @rules.on("noun possessive noun")
 def _owned_address(match: Match, around: Surroundings) -> Spans | None:
     owned = _ADDRESSES.get((match[0].value, match[2].value))
-    if match[0].words in _PEOPLE and match[2].value in (ANY_IP, MODEM, "cpe_mac"):
+    if "person" in match[0].uses and match[2].value in (ANY_IP, MODEM, "cpe_mac"):
         owned = "cpe_ip" if match[2].value == ANY_IP else match[2].value
     elif owned == MODEM_IP:
         return None  # the modem may yet turn out to be "that modem"

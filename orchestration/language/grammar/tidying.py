@@ -75,6 +75,13 @@ def _city_time(match: Match, around: Surroundings) -> Spans | None:
     return match.become("zone", zone) if zone and match[-1].words == "time" else None
 
 
+@rules.on("(?<= is) (kind|faults|severity) filler")
+def _up(match: Match, around: Surroundings) -> Spans | None:
+    """ "are T3s up?"."""
+    return [match[0], match[1].but(role="changed")] if match[1].words == "up" else None
+
+
+rules.delete("(?<= comma) search (?= number|compare)")  # ", say 3 times"
 rules.delete("filler|courtesy", "closing [^ stop comma identifier]* (?= stop|comma|$)", "(?<= show) speaker? if")
 rules.delete("(?<= from|to|since|before|after|until|in) equals", "(?<= kind|faults) count (?= equals|compare)")
 rules.delete("(?<! [^ stop comma]) or_more (?! than)")  # "+ date=..."
@@ -110,7 +117,7 @@ rules.delete("wise")
 
 @rules.on("(?<= kind|faults|severity|logs|lines) or (?= unit|noun|attribute)")
 def _slash_for_per(match: Match, around: Surroundings) -> Spans | None:
-    return match.become("per") if around.question[match[0].start] == "/" else None  # "reboots/day"
+    return match.become("per", "ratio") if around.question[match[0].start] == "/" else None  # "reboots/day"
 
 
 @rules.on(
@@ -123,6 +130,7 @@ def _asking_after_health(match: Match, around: Surroundings) -> Spans | None:
     return [*match[:-1], match[-1].but(role="diagnose", value="health")] if is_about_health else None
 
 
+rules.rename("diagnose", "^ all (agree|interjection) (?= on|overnight|day|weekday|last|since)", value="health")
 rules.rename("diagnose", "(versus|worse_than) (with|to|on)? (it|the)? neighbours", value="card")
 rules.delete("(?<! [^ stop comma dash and but]) (interjection|agree|greeting|thanks|now)+ (?! unit)", "greeting|thanks")
 rules.delete("^ part (?= comma|stop|dash)")  # "morning, ..."

@@ -2,8 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from datetime import time, timedelta
-from zoneinfo import ZoneInfo
+from datetime import timedelta
 
 from config.knowledge import MODEM
 from orchestration.answer import Answer, Section
@@ -95,9 +94,6 @@ def _evidence(found: Recurrence, words: Wording) -> Iterator[str]:
 
 
 def _notes(found: Recurrence) -> Iterator[str]:
-    since, after, zone = _since(found), found.after, ZoneInfo(found.query.zone)
-    repair = since.start.astimezone(zone)
-    if repair.time() == time() and after.first and after.first.astimezone(zone).date() == repair.date():
-        yield "I counted from the start of that day, so some may be from before the repair. Give its time to be sure."
+    since, after = _since(found), found.after
     if after.observed and (missing := since.length - after.observed) > max(timedelta(hours=1), since.length / 20):
         yield f"The logs don't cover {duration(missing)} of the time since the repair."

@@ -47,6 +47,17 @@ def edges(windows):
         ("what was the problem on NORTH1?", View.INCIDENTS, ["NORTH1"]),
         ("not sure why, but how many T3s?", View.COUNT, []),
         ("for the handover, T3s by node", View.BREAKDOWN, []),
+        ("any problems last night?", View.INCIDENTS, []),
+        (f"any problems on {A} last night?", View.COUNT, [A]),
+        ("what failed today?", View.INCIDENTS, []),
+        ("what went haywire between 9 and 11 am?", View.INCIDENTS, []),
+        ("explain yesterday's outage", View.INCIDENTS, []),
+        ("an RCA for NORTH1", View.INCIDENTS, ["NORTH1"]),
+        (f"why won't {A} stay online?", View.INCIDENTS, [A]),
+        (f"check {A}", View.CARD, [A]),
+        (f"check {A} for T3s", View.LINES, [A]),
+        ("are T3s up today?", View.COMPARE, []),
+        ("did the fix on NORTH1 at 5am hold?", View.RECURRENCE, ["NORTH1"]),
     ],
 )
 def test_which_view_is_meant(plant, question, view, about):
@@ -76,6 +87,10 @@ def test_which_view_is_meant(plant, question, view, about):
         ["how many CM-STATUS 16?"],
         ["modems with more than 2 T3s", "is that normal?"],
         ["anything wrong?", "only errors"],
+        ["anything downtown between 9 and 11 am?"],
+        ["any business outages today?"],
+        ["any serious T3s today?"],
+        ["average T3s per modem"],
     ],
     ids=" / ".join,
 )
@@ -88,6 +103,7 @@ def test_what_a_finding_cannot_honour_is_not_dropped(plant, messages):
     [
         ("T3s today vs yesterday", ["Wed 00:00", "Wed 13:00"], ["Tue 00:00", "Tue 13:00"]),
         ("T3s yesterday vs today", ["Wed 00:00", "Wed 13:00"], ["Tue 00:00", "Tue 13:00"]),
+        ("have T3s gone up since Monday?", ["Wed 00:00", "Wed 13:00"], ["Mon 00:00", "Mon 13:00"]),
         ("compare last night with the night before", ["Tue 18:00", "Wed 06:00"], ["Mon 18:00", "Tue 06:00"]),
         ("T3s versus the previous 6 hours", ["Wed 07:00", "Wed 13:00"], ["Wed 01:00", "Wed 07:00"]),
     ],
@@ -121,6 +137,15 @@ def test_a_repair_known_only_by_its_day_counts_from_the_end_of_it(plant):
     answer = plant.ask(f"how many T3s on {A} since the repair yesterday?")
     assert answer.value == 1
     assert "I counted from the end of “yesterday”, not knowing the hour." in answer.notes
+
+
+@pytest.mark.parametrize(
+    ("since", "note"),
+    [("since yesterday", "from the start of that day"), ("since the repair on Monday", "from the end of")],
+)
+def test_one_note_says_which_end_of_a_day_recurrence_counts_from(plant, since, note):
+    [said] = [one for one in plant.ask(f"did it recur on {A} {since}?").notes if "start" in one or "end of" in one]
+    assert note in said
 
 
 def test_follow_ups_go_into_an_incident_and_on_to_the_next(simulated):

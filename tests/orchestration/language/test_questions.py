@@ -208,3 +208,11 @@ def test_no_message_makes_a_run_fail(_small_plant, first, message):
     answer = _small_plant.in_new_thread().say(first, message)
     assert answer.status != "failed"
     assert (answer.status == "answered") == bool(answer.reading)
+
+
+def test_a_number_that_is_part_of_a_phrase_is_still_a_number_on_its_own(plant):
+    assert plant.ask("top 11 modems by T3s").interpretation.limit == 11  # as in "TLV 11"
+
+
+def test_offline_is_asked_about_with_what_it_could_mean(plant):
+    assert plant.ask("how many modems were offline yesterday?").headline == "What should I count as “offline”?"

@@ -2,7 +2,7 @@ import pytest
 
 from benchmarks.accuracy.truth import NOW
 from orchestration.report.diagnosis.recurrence import recurrence_answer
-from tests.support.findings import DAY, HOUR, MIDNIGHT, between, finder, logged, modem, nodes, on, routine, section
+from tests.support.findings import DAY, HOUR, between, finder, logged, modem, nodes, on, routine, section
 from tools.diagnosis.recurrence import recurrence
 from tools.query import View
 
@@ -46,12 +46,6 @@ def test_logs_that_end_before_the_repair_prove_nothing(operator):
     operator.ingest(logged(REPAIR - HOUR, IT, 40))
     answer = recurred(operator, scopes=on("cm_mac", IT), windows=between(REPAIR))
     assert answer.headline == "I can't tell: the logs hold nothing since Tue Nov 3 13:00."
-
-
-def test_a_repair_known_only_by_its_day_is_said_to_be(operator):
-    operator.ingest(PLANT + logged(REPAIR - HOUR, IT, 40))
-    answer = recurred(operator, scopes=on("cm_mac", IT), windows=between(MIDNIGHT - DAY))
-    assert "some may be from before the repair" in answer.notes[0]
 
 
 def test_with_no_time_it_asks(plant):

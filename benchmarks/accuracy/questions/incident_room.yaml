@@ -1,0 +1,169 @@
+# Model-written. An incident room: a shift lead, a field supervisor, a care agent and a manager on a phone.
+- {q: "what went wrong on November 3 between 1:00 and 3:00?", want: incidents, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
+- {q: "was there an outage on 11/3 from 1am to 3am?", want: incidents, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
+- {q: "did anything break on 10/30 between 03:00 and 05:00?", want: incidents, from: "2026-10-30T03:00", to: "2026-10-30T05:00"}
+- {q: "what was going on Oct 31 between 2 and 4 am", want: incidents, from: "2026-10-31T02:00", to: "2026-10-31T04:00"}
+- {q: "diagnose the network on 11/1 between 9:00 and 11:00", want: incidents, from: "2026-11-01T09:00", to: "2026-11-01T11:00"}
+- {q: "anything unusual on November 2 between 7:00 and 9:00?", want: incidents, from: "2026-11-02T07:00", to: "2026-11-02T09:00"}
+- {q: "what's the root cause of the trouble on 11/4 between 3:00 and 5:00?", want: incidents, from: "2026-11-04T03:00", to: "2026-11-04T05:00"}
+- {q: "were there any outages or incidents yesterday?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
+- {q: "explain what happened around 3:30 this morning", want: incidents, from: "2026-11-04T03:00", to: "2026-11-04T04:00"}
+- {q: "did something happen overnight", want: incidents, from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "what blew up last night??", want: incidents, from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "is the plant healthy right now", want: incidents}
+- {q: "everything ok?", want: incidents}
+- {q: "anything on fire?", want: incidents}
+- {q: "anything I should know about from the weekend?", want: incidents, from: "2026-10-31", to: "2026-11-02"}
+- {q: "what's broken", want: incidents}
+- {q: "do we have an outage", want: incidents}
+- {q: "give me an RCA for MILL01A01 yesterday", want: incidents, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "why did MILL01A01 go down yesterday?", want: incidents, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "what took out LAKE02A01 on Saturday", want: incidents, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+- {q: "what's the matter with NRTH03A01", want: incidents, rpd: "NRTH03A01"}
+- {q: "whats up with node nrth03a01 today", want: incidents, rpd: "NRTH03A01", from: "2026-11-04"}
+- {q: "customers on NRTH03A01 are calling in, what's going on?", want: incidents, rpd: "NRTH03A01"}
+- {q: "troubleshoot pod pg-21-2 on Friday morning", want: incidents, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-30T12:00"}
+- {q: "investigate mac domain 0x51030000 on Sunday", want: incidents, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
+- {q: "what caused the spike on Sunday morning?", want: incidents, from: "2026-11-01", to: "2026-11-01T12:00"}
+- {q: "why were so many modems offline yesterday morning?", want: incidents, from: "2026-11-03", to: "2026-11-03T12:00"}
+- {q: "why is 0e:71:f4:1b:07:7b dropping?", want: incidents, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "why did 0a5d.9261.3cff lose service yesterday", want: incidents, cm_mac: "0a:5d:92:61:3c:ff", from: "2026-11-03", to: "2026-11-04"}
+- {q: "how come 0e:71:f4:1b:07:7b keeps going offline", want: incidents, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "any service disruptions on 2026-10-29 between 00:30 and 02:30?", want: incidents, from: "2026-10-29T00:30", to: "2026-10-29T02:30"}
+- {q: "was anything wrong with the network Thursday 1am-3am", want: incidents, from: "2026-10-29T01:00", to: "2026-10-29T03:00"}
+- {q: "summarize the incidents since Monday", want: incidents, from: "2026-11-02"}
+- {q: "list outages in the past 7 days", want: incidents}
+- {q: "how many incidents did we have this week?", want: incidents, from: "2026-11-02"}
+- {q: "any anomalies in the last 12 hours?", want: incidents, from: "2026-11-04T01:00"}
+- {q: "did any nodes go down on Tuesday?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
+- {q: "was there a power outage on Saturday?", want: incidents, from: "2026-10-31", to: "2026-11-01"}
+- {q: "is there ingress on NRTH03A01?", want: incidents, rpd: "NRTH03A01"}
+- {q: "what occurred between 08:00 and 10:00 on Nov 2nd?", want: incidents, from: "2026-11-02T08:00", to: "2026-11-02T10:00"}
+- {q: "walk me through what happened on CMTS 02:c0:de:10:a0:00 on Friday", want: incidents, cmts: "02:c0:de:10:a0:00", from: "2026-10-30", to: "2026-10-31"}
+- {q: "where was the problem on 11/3 between 1:00 and 3:00, and what caused it?", want: incidents, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
+- {q: "something happened around 2am yesterday. what was it?", want: incidents, from: "2026-11-03T01:30", to: "2026-11-03T02:30"}
+- {q: "what failed on October 30 from 3:00 to 5:00?", want: incidents, from: "2026-10-30T03:00", to: "2026-10-30T05:00"}
+- {q: "was it a quiet night?", want: incidents, from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "any ongoing incidents", want: incidents}
+- {q: "is MILL01A01 down?", want: incidents, rpd: "MILL01A01"}
+- {q: "why all the T3s on NRTH03A01 this morning?", want: incidents, rpd: "NRTH03A01", kind: t3_timeout, from: "2026-11-04", to: "2026-11-04T12:00"}
+- {q: "figure out what went on between 9 and 11 am on Sunday", want: incidents, from: "2026-11-01T09:00", to: "2026-11-01T11:00"}
+- {q: "what's to blame for the outage yesterday?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
+- - {q: "what happened yesterday", want: incidents, from: "2026-11-03", to: "2026-11-04"}
+  - {q: "and the day before?", want: incidents, from: "2026-11-02", to: "2026-11-03"}
+  - {q: "what about Saturday", want: incidents, from: "2026-10-31", to: "2026-11-01"}
+  - {q: "just LAKE02A01", want: incidents, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+  - {q: "how many reboots was that?", want: count, kind: reboot, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+- - {q: "how many T4s on MILL01A01 yesterday", want: count, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "is that a lot?", want: compare, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "what caused it?", want: incidents, kind: t4_timeout, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- - {q: "any outages on MILL01A01 yesterday?", want: incidents, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "same for MILL02A01", want: incidents, rpd: "MILL02A01", from: "2026-11-03", to: "2026-11-04"}
+  - {q: "ok and across the whole plant?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
+# One modem
+- {q: "0E71F41B077B", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "check 0e:71:f4:1b:07:7b for me pls", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "pull up modem 0e71.f41b.077b", want: logs, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "is 0e:71:f4:97:b7:e1 healthy?", want: card, cm_mac: "0e:71:f4:97:b7:e1"}
+- {q: "what do we know about 02:a4:1b:e7:9e:4a", want: card, cm_mac: "02:a4:1b:e7:9e:4a"}
+- {q: "status of 02-a4-1b-e7-9e-4a", want: card, cm_mac: "02:a4:1b:e7:9e:4a"}
+- {q: "give me the rundown on 0a:5d:92:e8:35:e4", want: card, cm_mac: "0a:5d:92:e8:35:e4"}
+- {q: "0e:71:f4:1b:07:7b - is it the house or the plant?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "how does 0e:71:f4:1b:07:7b look next to its neighbors", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "do I need to roll a truck for 0e:71:f4:1b:07:7b?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "health check on 06:c3:7e:c0:60:7e", want: card, cm_mac: "06:c3:7e:c0:60:7e"}
+- {q: "is 0a:5d:92:61:3c:ff back online?", want: card, cm_mac: "0a:5d:92:61:3c:ff"}
+- - {q: "how's 0e:71:f4:1b:07:7b been behaving?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "and 02:a4:1b:7a:11:02?", want: card, cm_mac: "02:a4:1b:7a:11:02"}
+  - {q: "what node is it on", want: list, of: rpd, cm_mac: "02:a4:1b:7a:11:02", topology: true}
+- - {q: "look up 0e:71:f4:1b:07:7b", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
+  - {q: "how many T3s did it have on Monday?", want: count, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+  - {q: "has that come back since Tuesday?", want: recurrence, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-03"}
+# Comparisons and rates
+- {q: "are T3s up or down compared to yesterday?", want: compare, kind: t3_timeout, against: "2026-11-03"}
+- {q: "reboots today vs Monday", want: compare, kind: reboot, from: "2026-11-04", against: "2026-11-02"}
+- {q: "is today worse than yesterday on NRTH03A01?", want: compare, rpd: "NRTH03A01", from: "2026-11-04", against: "2026-11-03"}
+- {q: "did we get more sync losses yesterday than on Monday?", want: compare, kind: sync_loss, from: "2026-11-03", against: "2026-11-02"}
+- {q: "are we seeing more T3s than usual today?", want: compare, kind: t3_timeout, from: "2026-11-04"}
+- {q: "how does yesterday stack up against Sunday for faults", want: compare, from: "2026-11-03", against: "2026-11-01"}
+- {q: "is the number of DHCP failures today typical?", want: compare, kind: dhcp_failure, from: "2026-11-04"}
+- {q: "T4s day over day", want: compare, kind: t4_timeout}
+- {q: "were last night's T3s on NRTH03A01 above baseline?", want: compare, kind: t3_timeout, rpd: "NRTH03A01", from: "2026-11-03T18:00"}
+- {q: "have reboots gone up since yesterday?", want: compare, kind: reboot}
+- - {q: "count of lock failures on Sunday", want: count, kind: lock_loss, from: "2026-11-01", to: "2026-11-02"}
+  - {q: "how does that compare with Saturday?", want: compare, kind: lock_loss, from: "2026-11-01", against: "2026-10-31"}
+  - {q: "and for MDD timeouts?", want: compare, kind: mdd_timeout, from: "2026-11-01", against: "2026-10-31"}
+- {q: "worst nodes normalized by modem count", want: rate, of: rpd}
+- {q: "which node has the highest T3 rate per modem?", want: rate, of: rpd, kind: t3_timeout}
+- {q: "rank mac domains by faults per subscriber yesterday", want: rate, of: md_id, from: "2026-11-03", to: "2026-11-04"}
+- {q: "average reboots per modem on each RPD", want: rate, of: rpd, kind: reboot}
+- - {q: "top 5 nodes by T3s", want: top, of: rpd, size: 5, kind: t3_timeout}
+  - {q: "adjust for node size", want: rate, of: rpd, kind: t3_timeout}
+  - {q: "only today", want: rate, of: rpd, kind: t3_timeout, from: "2026-11-04"}
+# Recurrence and trends
+- {q: "we replaced the drop for 0e:71:f4:1b:07:7b Monday at noon, has it been clean since?", want: recurrence, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02T12:00"}
+- {q: "did the fix on NRTH03A01 at 5am hold?", want: recurrence, rpd: "NRTH03A01", from: "2026-11-04T05:00"}
+- {q: "have the T3s come back on WEST02A01 since Friday?", want: recurrence, rpd: "WEST02A01", kind: t3_timeout, from: "2026-10-30"}
+- {q: "has it happened again on MILL01A01 since yesterday 3am", want: recurrence, rpd: "MILL01A01", from: "2026-11-03T03:00"}
+- {q: "any recurrence on LAKE02A01 after the repair on Sunday?", want: recurrence, rpd: "LAKE02A01"}
+- {q: "has MILL01A01 been stable since 4am yesterday?", want: incidents, rpd: "MILL01A01", from: "2026-11-03T04:00"}
+- {q: "which modems are degrading?", want: trend}
+- {q: "who's likely to fail next", want: trend}
+- {q: "any modems trending the wrong way on WEST03A01?", want: trend, rpd: "WEST03A01"}
+- {q: "where should we do preventive maintenance", want: trend}
+- {q: "modems with rising T3s", want: trend, kind: t3_timeout}
+- - {q: "what's going downhill?", want: trend}
+  - {q: "only on pod pg-22-1", want: trend, pod: "pg-22-1"}
+# Definitions and digests
+- {q: "what's a T4?", want: explain, term: t4_timeout}
+- {q: "explain partial service like I'm new", want: explain, term: partial_service}
+- {q: "what does MDD timeout mean", want: explain, term: mdd_timeout}
+- {q: "what usually causes T3 timeouts?", want: explain, term: t3_timeout}
+- {q: "difference between a T3 and a T4?", want: explain, term: [t3_timeout, t4_timeout]}
+- {q: "how do I fix sync loss", want: explain, term: sync_loss}
+- - {q: "define lock failure", want: explain, term: lock_loss}
+  - {q: "how many of those did we have yesterday?", want: count, kind: lock_loss, from: "2026-11-03", to: "2026-11-04"}
+- {q: "shift handover please", want: digest}
+- {q: "catch me up on the last 12 hours", want: digest, from: "2026-11-04T01:00"}
+- {q: "morning report for pod pg-21-1", want: digest, pod: "pg-21-1"}
+- {q: "give me a recap of yesterday", want: digest, from: "2026-11-03", to: "2026-11-04"}
+- - {q: "daily summary", want: digest}
+  - {q: "just for NRTH03A01", want: digest, rpd: "NRTH03A01"}
+# Close to those, but plain counts, lists and lines
+- {q: "how many modems had a T4 during the night?", want: count, of: cm_mac, kind: t4_timeout, from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "T3s vs T4s yesterday", want: breakdown, of: kind, kind: [t3_timeout, t4_timeout], from: "2026-11-03", to: "2026-11-04"}
+- {q: "compare NRTH03A01 and NRTH02A01 on T3s", want: breakdown, of: rpd, rpd: ["NRTH03A01", "NRTH02A01"], kind: t3_timeout}
+- {q: "show me what 0e:71:f4:1b:07:7b logged on Monday", want: logs, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+- {q: "how many reboots happened yesterday?", want: count, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "what errors happened on MILL01A01 yesterday?", want: logs, severity: [error, critical, alert, emergency], rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "which modems had problems on LAKE02A01 on Saturday?", want: list, of: cm_mac, kind: faults, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+- {q: "how many times did 0e:71:f4:1b:07:7b reboot?", want: count, kind: reboot, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "T3 trend by day", want: breakdown, of: day, kind: t3_timeout}
+- {q: "T3s per modem on WEST02A01", want: breakdown, of: cm_mac, kind: t3_timeout, rpd: "WEST02A01"}
+- {q: "which modems lost power on Saturday?", want: list, of: cm_mac, kind: battery, from: "2026-10-31", to: "2026-11-01"}
+- {q: "what is the T3 count for today?", want: count, kind: t3_timeout, from: "2026-11-04"}
+- {q: "what are the T4s on MILL01A01?", want: logs, kind: t4_timeout, rpd: "MILL01A01"}
+- {q: "check 0e:71:f4:1b:07:7b for T3s", want: logs, kind: t3_timeout, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "summary of faults by node for yesterday", want: breakdown, of: rpd, kind: faults, from: "2026-11-03", to: "2026-11-04"}
+- {q: "which modem is causing the most T3s?", want: top, of: cm_mac, size: 1, kind: t3_timeout}
+- {q: "how many modems reported partial service on Sunday", want: count, of: cm_mac, kind: partial_service, from: "2026-11-01", to: "2026-11-02"}
+- {q: "which modems rebooted again and again, say 3 times or more?", want: list, of: cm_mac, kind: reboot, having: [{kind: reboot, min: 3}]}
+- {q: "lines containing \"outage\"", want: logs, text: "outage"}
+- {q: "what kinds of faults happened on pg-21-2 on Friday?", want: breakdown, of: kind, kind: faults, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+- {q: "which nodes were hit by sync loss yesterday?", want: list, of: rpd, kind: sync_loss, from: "2026-11-03", to: "2026-11-04"}
+- {q: "how many modems were affected by DHCP failures on Friday?", want: count, of: cm_mac, kind: dhcp_failure, from: "2026-10-30", to: "2026-10-31"}
+- {q: "worst 5 modems overnight", want: top, of: cm_mac, size: 5, kind: faults, from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
+- {q: "which hour had the most T3s today?", want: top, of: hour, size: 1, kind: t3_timeout, from: "2026-11-04"}
+- {q: "modems with more than 5 T3s since Monday", want: list, of: cm_mac, kind: t3_timeout, from: "2026-11-02", having: [{kind: t3_timeout, min: 6}]}
+- {q: "how many recoveries on MILL01A01 yesterday", want: count, kind: recovery, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "break down yesterday's reboots by pod", want: breakdown, of: pod, kind: reboot, from: "2026-11-03", to: "2026-11-04"}
+- {q: "look up the RPD for 0e:71:f4:1b:07:7b", want: list, of: rpd, cm_mac: "0e:71:f4:1b:07:7b", topology: true}
+- {q: "which modems failed to register on Friday?", want: list, of: cm_mac, kind: registration_failure, from: "2026-10-30", to: "2026-10-31"}
+- {q: "how many faults occurred on 11/3 between 1:00 and 3:00?", want: count, kind: faults, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
+- {q: "give me a report of T4s by node", want: breakdown, of: rpd, kind: t4_timeout}
+- {q: "how many modems are offline right now?", want: decline}
+- {q: "fix the outage on MILL01A01", want: decline}
+- {q: "open an incident ticket for NRTH03A01", want: decline}
+- {q: "why is my bill so high", want: decline}
+- {q: "what happened in the game last night", want: decline}
+- {q: "what happened on NRTH09A01 yesterday?", want: unknown}

@@ -1,0 +1,55 @@
+# Model-written. Second-line support: a formal analyst, a terse RF engineer and a non-native speaker.
+- {q: "Please identify any incidents that took place on 3 November between 01:00 and 03:00.", want: incidents, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
+- {q: "Was service interrupted anywhere on October 31 between 2:00 and 4:00?", want: incidents, from: "2026-10-31T02:00", to: "2026-10-31T04:00"}
+- {q: "Were there any network events of significance on 11/1 between 9:00 and 11:00?", want: incidents, from: "2026-11-01T09:00", to: "2026-11-01T11:00"}
+- {q: "Can you determine what caused the disruption on Friday morning?", want: incidents, from: "2026-10-30", to: "2026-10-30T12:00"}
+- {q: "I would like an explanation of what went wrong yesterday between 1 and 3 am.", want: incidents, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
+- {q: "Which part of the network was at fault on 11/4 between 3:00 and 5:00?", want: incidents, from: "2026-11-04T03:00", to: "2026-11-04T05:00"}
+- {q: "Did we experience an outage on 10/29 between midnight and 2am?", want: incidents, from: "2026-10-29T00:00", to: "2026-10-29T02:00"}
+- {q: "Is there anything that stands out on November 2 between 7 and 11 am?", want: incidents, from: "2026-11-02T07:00", to: "2026-11-02T11:00"}
+- {q: "outages sat?", want: incidents, from: "2026-10-31", to: "2026-11-01"}
+- {q: "wtf happened at 3am", want: incidents, from: "2026-11-04T02:30", to: "2026-11-04T03:30"}
+- {q: "what the hell is going on with NRTH03A01", want: incidents, rpd: "NRTH03A01"}
+- {q: "what exactly happened on 11/3 from 1:00 until 3:00", want: incidents, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
+- {q: "root cause pg-21-2 10/30", want: incidents, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
+- {q: "any plant issues since midnight", want: incidents, from: "2026-11-04"}
+- {q: "we had calls 11/3 between 1:00 and 3:00, what was it?", want: incidents, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
+- {q: "triage last 6h", want: incidents, from: "2026-11-04T07:00"}
+- {q: "sitrep", want: digest}
+- {q: "what is happened yesterday in the network?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
+- {q: "there was some incident in Sunday morning?", want: incidents, from: "2026-11-01", to: "2026-11-01T12:00"}
+- {q: "why the node MILL01A01 was down yesterday", want: incidents, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "why 0e:71:f4:1b:07:7b is not online", want: incidents, cm_mac: "0e:71:f4:1b:07:7b"}
+- {q: "was there a problem on November 3 between 1:00 and 3:00?", want: incidents, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
+- {q: "did anything noteworthy happen on 11/1 between 9:00 and 11:00?", want: incidents, from: "2026-11-01T09:00", to: "2026-11-01T11:00"}
+- {q: "did anything out of the ordinary happen yesterday morning?", want: incidents, from: "2026-11-03", to: "2026-11-03T12:00"}
+- - {q: "show incidents for Friday", want: incidents, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "what was the cause?", want: incidents, from: "2026-10-30", to: "2026-10-31"}
+  - {q: "Thursday?", want: incidents, from: "2026-10-29", to: "2026-10-30"}
+- {q: "Please provide a health summary for modem 02:a4:1b:7a:11:02.", want: card, cm_mac: "02:a4:1b:7a:11:02"}
+- {q: "02a41b7a1102 ok?", want: card, cm_mac: "02:a4:1b:7a:11:02"}
+- {q: "can you look into modem 02:a4:1b:7a:11:02", want: card, cm_mac: "02:a4:1b:7a:11:02"}
+- {q: "how is going the modem 02:a4:1b:7a:11:02", want: card, cm_mac: "02:a4:1b:7a:11:02"}
+- {q: "is 02:a4:1b:7a:11:02 offline?", want: card, cm_mac: "02:a4:1b:7a:11:02"}
+- {q: "Have T4 timeouts increased relative to yesterday?", want: compare, kind: t4_timeout, against: "2026-11-03"}
+- {q: "T3s up on NRTH03A01 vs mon?", want: compare, kind: t3_timeout, rpd: "NRTH03A01", against: "2026-11-02"}
+- {q: "today is more reboots than yesterday?", want: compare, kind: reboot, from: "2026-11-04", against: "2026-11-03"}
+- {q: "Is today's fault volume within the normal range?", want: compare, from: "2026-11-04"}
+- {q: "T3s/modem by node", want: rate, of: rpd, kind: t3_timeout}
+- {q: "Has the problem on WEST02A01 returned since Friday 9am?", want: recurrence, rpd: "WEST02A01", from: "2026-10-30T09:00"}
+- {q: "NRTH03A01 fixed at 5am, any T3s since?", want: recurrence, rpd: "NRTH03A01", kind: t3_timeout, from: "2026-11-04T05:00"}
+- {q: "Which modems show a worsening trend?", want: trend}
+- {q: "which modems become worse", want: trend}
+- {q: "what means T3 timeout", want: explain, term: t3_timeout}
+- {q: "Could you explain what partial service is?", want: explain, term: partial_service}
+- {q: "how many T3s between 9 and 11 am yesterday", want: count, kind: t3_timeout, from: "2026-11-03T09:00", to: "2026-11-03T11:00"}
+- {q: "top 11 modems by T4s", want: top, of: cm_mac, size: 11, kind: t4_timeout}
+- {q: "any T4s yesterday?", want: count, kind: t4_timeout, from: "2026-11-03", to: "2026-11-04"}
+- {q: "any faults on 0e:71:f4:1b:07:7b on Monday?", want: count, kind: faults, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
+- {q: "what faults occurred on LAKE02A01 on Saturday?", want: logs, kind: faults, rpd: "LAKE02A01", from: "2026-10-31", to: "2026-11-01"}
+- {q: "For the RCA, how many modems lost sync on MILL01A01 yesterday?", want: count, of: cm_mac, kind: sync_loss, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
+- {q: "analyze the T3s by node", want: breakdown, of: rpd, kind: t3_timeout}
+- {q: "which node is the biggest source of T3s?", want: top, of: rpd, size: 1, kind: t3_timeout}
+- {q: "look up everything for 02:a4:1b:7a:11:02", want: logs, cm_mac: "02:a4:1b:7a:11:02"}
+- {q: "which modems had serious errors?", want: decline}
+- {q: "average T3s per day", want: decline}
