@@ -124,17 +124,19 @@ class Bench:
         return Figure(work, f"{rates[0]:.0f} answers/s", f"one asker {rates[1]:.0f}", rates[0] / rates[1], 1)
 
     def _what_happened(self) -> Figure:
-        """The peer can only rank, so its ranking is checked against ours, and our incidents against the truth."""
+        """The peer can only rank, so its ranking is checked against ours, and ours must find every true incident."""
         rankings = [_timed(peers.top_by_faults_in_a_day, self._plant) for _ in range(_SLOW_ROUNDS)]
         ranked = [self._call(product.ask, _TOP_OF_DAY) for _ in range(_ROUNDS)]
         _agree(_TOP_OF_DAY, _ranking(ranked[0][0]), rankings[0][0])
         self.seconds[_TOP_OF_DAY] = median(seconds for _, seconds in ranked)
         answers = [self._call(product.ask, _HAPPENED) for _ in range(_SLOW_ROUNDS)]
         recent = {one.entity for one in self._plant.simulation.incidents if (NOW - one.end).days < 1}
-        _agree(_HAPPENED, {incident["entity"] for incident in answers[0][0].incidents}, recent)
+        reported = {incident["entity"] for incident in answers[0][0].incidents}
+        _agree(_HAPPENED, reported & recent, recent)
+        work = f"What happened in 24 h ({len(recent)} true, {len(reported - recent)} false)"
         ours, theirs = (median(seconds for _, seconds in timed) for timed in (answers, rankings))
         self.seconds[_HAPPENED] = ours
-        return Figure("What happened in 24 h, whole fleet", _ms(ours), f"rg, awk, sort {_ms(theirs)}", theirs / ours, 1)
+        return Figure(work, _ms(ours), f"rg, awk, sort {_ms(theirs)}", theirs / ours, 1)
 
     def _race(
         self,

@@ -12,10 +12,10 @@ from config.knowledge import MODEM, Knowledge
 from tools.query import TIME_BUCKETS
 from tools.store.coverage import Coverage, coverage_of
 from tools.store.engine import Engine
-from tools.store.statement import Selection, Statement
+from tools.store.statement import MODEMS, Selection, Statement
 from tools.store.topology import Topology
 
-_TOTALS = ("count()", "sum(line.repeats)", "uniqExactIf(line.modem, line.modem != '')")
+_TOTALS = ("count()", "sum(line.repeats)", MODEMS)
 _LINE = "if(line.dated, line.ts, NULL), line.severity, line.kind, line.modem, line.repeats, line.message, line.raw"
 _FEW_MODEMS = 3
 
@@ -101,10 +101,14 @@ class Dataset:
     def tally_table(self, selection: Selection, subject: str, measure: str, zone: str = "UTC") -> pa.Table:
         """A `tally` for each `name` of the subject. Lines that have none are under ''."""
         statement = self.statement(selection)
-        key = f"toString({statement.key(subject, zone)})"
+        key = group = f"toString({statement.key(subject, zone)})"
         if subject in TIME_BUCKETS:
-            key = f"if(line.dated, {key}, '')"
-        sql = f"SELECT {key} AS name, {statement.tally(measure)} AS tally {statement.source()} GROUP BY name"
+            group = f"if(line.dated, {statement.key(subject, zone)}, 0)"
+            key = f"if({group} = 0, '', toString({group}))"
+        elif subject == MODEM:
+            group = "line.modem_number"
+            key = f"if({group} = 0, '', lower(MACNumToString({group})))"
+        sql = f"SELECT {key} AS name, {statement.tally(measure)} AS tally {statement.source()} GROUP BY {group}"
         return self._engine.read_arrow(sql, statement.values)
 
     def read(self, sql: str, values: Mapping[str, Any]) -> Sequence[Sequence[Any]]:

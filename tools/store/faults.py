@@ -18,7 +18,7 @@ Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
 
 HISTORY_HOURS = 64  # one bit each in a UInt64
-_MODEM = "MACStringToNum(line.modem)"
+_MODEM = "line.modem_number"
 _MINUTE = "toUInt32(intDiv(toInt64(line.ts), 60))"  # narrow keys group faster
 _HOUR = "intDiv(toInt64(line.ts), 3600)"
 

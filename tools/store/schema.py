@@ -6,6 +6,7 @@ from config.errors import UserError
 from tools.store.engine import Engine, shard_of
 
 _DURABLE = "fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1"
+_LEAN = "auto_statistics_types = '', string_serialization_version = 'single_stream'"  # less to write, and to open
 _TIME = "DateTime64(3, 'UTC')"
 _SEEN = f"first_seen SimpleAggregateFunction(min, {_TIME}), last_seen SimpleAggregateFunction(max, {_TIME})"
 _SMALL_BLOCKS = "index_granularity = 512, min_compress_block_size = 16384"  # a look-up decompresses little
@@ -22,6 +23,7 @@ class _Table(NamedTuple):
 _VERSIONS = _Table("versions", "version UInt32", "MergeTree", "ORDER BY version")
 
 # A modem's lines lie together. The narrow copy `by_kind` serves what is asked of a whole fleet: a kind, or a period.
+# `cm_number` is the modem again, because grouping by a number is three times as fast.
 _EVENTS = _Table(
     "events",
     f"""dataset LowCardinality(String),
@@ -39,12 +41,14 @@ _EVENTS = _Table(
         event_id UInt32,
         kind LowCardinality(String),
         cm_mac String,
+        cm_number UInt64 MATERIALIZED MACStringToNum(cm_mac) CODEC(T64),
         entities Map(LowCardinality(String), Array(String)),
         fields Map(LowCardinality(String), String),
         message String,
         raw String CODEC(ZSTD),
         PROJECTION by_kind (
-            SELECT dataset, kind, ts, dated, severity, event_id, cm_mac, repeats, batch_id, fingerprint, occurrence
+            SELECT dataset, kind, ts, dated, severity, event_id, cm_mac, cm_number, repeats,
+                   batch_id, fingerprint, occurrence
             ORDER BY dataset, kind, ts
         )""",
     "MergeTree",
@@ -77,7 +81,7 @@ _COVERAGE = _Table(
 
 def _create(table: _Table, cluster: str | None) -> list[str]:
     """On a cluster, events are sharded by modem. Every node has all of the other tables, so that joins stay local."""
-    layout = f"{table.layout} SETTINGS {table.settings}, {_DURABLE}"
+    layout = f"{table.layout} SETTINGS {table.settings}, {_LEAN}, {_DURABLE}"
     if not cluster:
         return [f"CREATE TABLE IF NOT EXISTS {table.name} ({table.columns}) ENGINE = {table.engine} {layout}"]
 

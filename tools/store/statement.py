@@ -11,6 +11,7 @@ from tools.store.topology import Topology
 from tools.store.whereabouts import BEGINNING, Whereabouts
 
 _COLUMNS = "ts, dated, source, position, repeats, severity, kind, event_id, entities, message, raw"
+MODEMS = "uniqExactIf(line.modem_number, line.modem_number != 0)"
 _BUCKETS = {"hour": "toStartOfHour", "day": "toStartOfDay"}
 
 
@@ -62,6 +63,8 @@ class Statement:
     def tally(self, measure: str) -> str:
         if measure in (EVENTS, LINES):
             return "sum(line.repeats)" if measure == EVENTS else "count()"
+        if measure == MODEM:
+            return MODEMS
         entity = self.entity(measure)
         return f"uniqExactIf({entity}, {entity} != '')"
 
@@ -126,16 +129,16 @@ class Statement:
             events_of_modems = f"{events} AND cm_mac IN {self.bind(sorted(set(self._candidates) - apart))}"
         else:
             events_of_modems = f"{events} AND cm_mac NOT IN {self.bind(sorted(apart))}" if apart else events
-        ordinary = f"SELECT cm_mac AS modem, {_COLUMNS}{unseen} FROM {events_of_modems}"
+        ordinary = f"SELECT cm_mac AS modem, cm_number AS modem_number, {_COLUMNS}{unseen} FROM {events_of_modems}"
         if not apart:
             return ordinary
         others = f"{events} AND cm_mac IN {self.bind(sorted(apart))}"
         if not self._coverage.has_ip_without_mac:
-            return f"{ordinary} UNION ALL SELECT cm_mac, {_COLUMNS}{seen} FROM {others}"
+            return f"{ordinary} UNION ALL SELECT cm_mac, cm_number, {_COLUMNS}{seen} FROM {others}"
         links = self._bindings.links(MODEM_IP, MODEM)
         owners = f"SELECT child, parent, arrayJoin([first_seen, last_seen]) AS since FROM {links}"
         return f"""{ordinary} UNION ALL
-            SELECT if(cm_mac != '', cm_mac, owner.parent), {_COLUMNS}{seen}
+            SELECT if(cm_mac != '', cm_mac, owner.parent) AS modem, MACStringToNum(modem), {_COLUMNS}{seen}
             FROM (SELECT cm_mac, entities[{self.bind(MODEM_IP)}][1] AS ip, {_COLUMNS} FROM {others}) AS sent
             ASOF LEFT JOIN (
                 {owners} UNION ALL
