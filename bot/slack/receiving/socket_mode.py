@@ -42,13 +42,13 @@ class SocketMode:
         self._client = SocketModeHandler(app, self._app_token, self._log, concurrency=1).client
         self._client.receive_buffer_size = 2**20  # the SDK recurses once for each read of a burst
         self._client.on_message_listeners.append(self._hear)
-        self._log.addFilter(self._is_worth_logging)
+        self._log.addFilter(self._tone_down)
         try:
             self._connect()
             self._keep_open_until(stop)
         finally:
             self._close()
-            self._log.removeFilter(self._is_worth_logging)
+            self._log.removeFilter(self._tone_down)
 
     def expect_echo(self, posted_at: float) -> None:
         """`posted_at` is the monotonic time just before a post that Slack then confirmed."""
@@ -126,7 +126,11 @@ class SocketMode:
         self._last_frame = time.monotonic()
         self._has_heard_an_echo = self._has_heard_an_echo or bool(self._echo.search(frame))
 
-    def _is_worth_logging(self, record: logging.LogRecord) -> bool:
-        """A socket may close between storing an event and its ack. Slack then resends it, and the inbox drops that."""
+    def _tone_down(self, record: logging.LogRecord) -> bool:
+        """A socket may close in the middle of a frame, or before an ack. Slack then resends the event.
+
+        That is no fault of the bot's, so what the SDK says of it becomes a warning of one line.
+        """
         error = record.exc_info[1] if record.exc_info else None
+        record.exc_info, record.levelno, record.levelname = None, logging.WARNING, "WARNING"
         return not self.trouble and not isinstance(error, SlackClientNotConnectedError)

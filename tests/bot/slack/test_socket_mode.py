@@ -45,6 +45,15 @@ def test_a_socket_that_stays_open_but_goes_deaf_is_replaced(start_bot, slack, ca
     assert "The connection to Slack has gone deaf." in caplog.text
 
 
+def test_a_frame_that_is_cut_short_is_a_warning_of_one_line(bot, slack, caplog):
+    bot.ask(MENTION)
+    slack.socket.send_half_an_envelope()
+    bot.ask(MENTION)
+    assert [(one.levelname, one.exc_info) for one in caplog.records if one.name == "slack.socket"] == [
+        ("WARNING", None)
+    ]
+
+
 def test_a_stop_with_events_in_flight_logs_no_error(bot, slack, caplog):
     flood = threading.Thread(target=lambda: [slack.say("chatter") for _ in range(500)])
     flood.start()

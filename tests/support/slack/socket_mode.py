@@ -64,6 +64,12 @@ class SocketMode:
             self._send({"type": "disconnect", "reason": reason})
             self._connection = None
 
+    def send_half_an_envelope(self) -> None:
+        """What the SDK makes of a connection that ends in the middle of a frame."""
+        with self._lock:
+            if self._connection:
+                self._connection.send('{"type": "events_api", "envelope_id": "cut sh')
+
     def stop_delivering(self) -> None:
         """The connection stays open and answers pings, but events no longer come over it."""
         with self._lock:
