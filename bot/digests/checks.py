@@ -20,6 +20,7 @@ from tools.analysis.needs import needs_of, run_tools
 from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import WHOLE_PLANT, Findings, Incident, Sighting
 from tools.diagnosis.incidents import find_incidents
+from tools.diagnosis.selections import as_modems_or_places
 from tools.feeds.status import feed_statuses
 from tools.query import Query, Scope, View, Window
 
@@ -92,6 +93,7 @@ class Checker:
         search = Query(view=View.INCIDENTS, lines=query.lines, windows=(recently,), dataset=query.dataset)
         if search not in self._findings:  # a search costs the same for a node as for the plant, so watches share one
             self._findings[search] = find_incidents(search, self._data, self._now)
+        mutes = [mute.but(scope=mute.scope and as_modems_or_places(mute.scope, self._data)) for mute in mutes]
         troubles = [
             self._incident(incident, query.zone, mutes)
             for incident in self._findings[search].incidents

@@ -68,6 +68,7 @@ class Findings(Value):
     incidents: tuple[Incident, ...] = ()  # most serious first
     nearby: tuple[Incident, ...] = ()  # in a place that holds what was asked about, which showed no sign of them
     windows: tuple[Window, ...] = ()  # what was searched
+    is_current: bool = False  # the windows and the logs both reach now, so whatever is open was found
     is_cut_short: bool = False  # the window asked for was longer than can be searched
     history: timedelta = timedelta()  # how much time the baselines rest on
     silent_hours: int = 0  # of the windows, in which a large plant logged nothing at all

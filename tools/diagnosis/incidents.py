@@ -13,12 +13,14 @@ from tools.diagnosis.search.baseline import taken
 from tools.diagnosis.search.describing import Describer
 from tools.diagnosis.search.detection import Episode, Observations, episodes
 from tools.diagnosis.search.observing import minute_of, observe, time_of
-from tools.query import FLEET, LINES, Query, Scope, Window
+from tools.diagnosis.selections import as_modems_or_places
+from tools.query import FLEET, Query, Scope, Window
 from tools.store.dataset import Dataset
 from tools.store.faults import Hits, Ints
 from tools.store.statement import Selection
 
 _LONGEST_SEARCH, _LONGEST_UPLOAD_SEARCH = 31 * DAY, 366 * DAY
+_MODEM_LOOK_BACK = 7 * DAY
 _TICK, _MINUTE = timedelta(milliseconds=1), timedelta(minutes=1)
 _MOST_LOOKED_UP = 5  # modems whose last line is fetched
 _CHRONIC_SHARE, _CHRONIC_HOURS = 0.5, 6
@@ -26,6 +28,39 @@ _CHRONIC_SHARE, _CHRONIC_HOURS = 0.5, 6
 
 def find_incidents(query: Query, data: Dataset, now: datetime) -> Findings:
     """Those that touch the windows, and any that is still open when a window reaches now."""
+    query = query.but(scopes=tuple(as_modems_or_places(scope, data) for scope in query.scopes))
+    found = _search(query, data, now)
+    if query.windows or not found.windows or data.name != FLEET:
+        return found
+    return _looking_further_back(found, query, data, now)
+
+
+def _looking_further_back(found: Findings, query: Query, data: Dataset, now: datetime) -> Findings:
+    """A week, for named modems. Searching it is costly, so only for one that had faults then and no incident since."""
+    [searched] = found.windows
+    assert searched.start and searched.end
+    week = searched.but(start=searched.end - _MODEM_LOOK_BACK)
+    earlier = Period(searched.end - _MODEM_LOOK_BACK, searched.start)
+    hit = {modem for incident in found.incidents for modem in (*incident.modems, *incident.unplaced)}
+    unexplained = tuple(modem for modem in _named_modems(query) if modem not in hit)
+    if not unexplained or not earlier.length:
+        return found
+    their_faults = Selection(
+        dataset=data.name,
+        scopes=(Scope(entity_type=MODEM, values=unexplained),),
+        lines=query.lines.but(kinds=query.lines.kinds or data.knowledge.fault_kinds),
+        windows=(earlier.window,),
+    )
+    if data.totals(their_faults).events:
+        return _search(query.but(windows=(week,)), data, now)
+    return found if found.incidents else found.but(windows=(week,))
+
+
+def _named_modems(query: Query) -> list[str]:
+    return [name for s in query.scopes if s.entity_type == MODEM and not s.excluded for name in s.values]
+
+
+def _search(query: Query, data: Dataset, now: datetime) -> Findings:
     if not data.coverage.first or not data.coverage.last:
         return Findings(windows=query.windows)
     logged = Period(data.coverage.first, data.coverage.last + _TICK)
@@ -33,8 +68,7 @@ def find_incidents(query: Query, data: Dataset, now: datetime) -> Findings:
     horizon = max(now + _TICK, logged.end) if reads_ahead else now + _TICK
     logged = logged.within(Period(logged.start, horizon))
 
-    query = query.but(scopes=tuple(_as_modems_or_places(scope, data) for scope in query.scopes))
-    named = [name for s in query.scopes if s.entity_type == MODEM and not s.excluded for name in s.values]
+    named = _named_modems(query)
     last_seen = tuple(_last_seen(name, data, horizon) for name in named) if len(named) <= _MOST_LOOKED_UP else ()
     asked = query.windows or (_default_window(logged, now, last_seen, is_upload=data.name != FLEET),)
     periods = [Period.of(window, *logged).within(logged) for window in asked]
@@ -63,6 +97,7 @@ def find_incidents(query: Query, data: Dataset, now: datetime) -> Findings:
         incidents=tuple(sorted(incidents, key=_seriousness)),
         nearby=tuple(sorted(nearby, key=_seriousness)),
         windows=query.windows,
+        is_current=now - HOUR < end and any(not w.end or now <= w.end + _MINUTE for w in query.windows),
         is_cut_short=start < earliest,
         history=timedelta(hours=seen.known.total),
         silent_hours=int(_in_windows(np.setdiff1d(hours, seen.known.hours) * 60, query.windows).sum()),
@@ -72,16 +107,6 @@ def find_incidents(query: Query, data: Dataset, now: datetime) -> Findings:
         faults_of_no_modem=_faults_of_no_modem(query, data, horizon) if seen.has_faults_of_no_modem else 0,
         chronic=tuple(modem for modem in _chronic(seen, faults) if all(i.entity != modem for i in incidents)),
     )
-
-
-def _as_modems_or_places(scope: Scope, data: Dataset) -> Scope:
-    if scope.entity_type == MODEM or data.knowledge.entities[scope.entity_type].is_place:
-        return scope
-    modems = data.topology.related(scope.entity_type, scope.values, MODEM)
-    if not modems:
-        naming = Selection(dataset=data.name, scopes=(scope.but(excluded=False),))
-        modems = data.tallies(naming, MODEM, LINES).keys() - {""}
-    return scope.but(entity_type=MODEM, values=tuple(sorted(modems)))
 
 
 def _last_seen(modem: str, data: Dataset, horizon: datetime) -> LastSeen:

@@ -2,9 +2,10 @@
 
 from datetime import datetime
 
+from config.knowledge import MODEM
 from tools.analysis.filters import filter_by_count, search_logs
 from tools.diagnosis.periods import Period
-from tools.query import LineFilter, Query
+from tools.query import LINES, LineFilter, Query, Scope
 from tools.store.dataset import Dataset
 from tools.store.statement import Selection
 
@@ -17,6 +18,17 @@ def about_faults(query: Query, data: Dataset) -> Query:
     if wanted.kinds or wanted.severities or wanted.texts or wanted.event_ids or query.thresholds:
         return query
     return query.but(lines=wanted.but(kinds=data.knowledge.fault_kinds))
+
+
+def as_modems_or_places(scope: Scope, data: Dataset) -> Scope:
+    """An address or a CPE stands for its modem."""
+    if scope.entity_type == MODEM or data.knowledge.entities[scope.entity_type].is_place:
+        return scope
+    modems = data.topology.related(scope.entity_type, scope.values, MODEM)
+    if not modems:
+        naming = Selection(dataset=data.name, scopes=(scope.but(excluded=False),))
+        modems = data.tallies(naming, MODEM, LINES).keys() - {""}
+    return scope.but(entity_type=MODEM, values=tuple(sorted(modems)))
 
 
 def selection_of(query: Query, data: Dataset, *periods: Period) -> Selection:

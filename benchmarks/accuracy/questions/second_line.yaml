@@ -12,7 +12,7 @@
 - {q: "what the hell is going on with NRTH03A01", want: incidents, rpd: "NRTH03A01"}
 - {q: "what exactly happened on 11/3 from 1:00 until 3:00", want: incidents, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
 - {q: "root cause pg-21-2 10/30", want: incidents, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-31"}
-- {q: "any plant issues since midnight", want: incidents, from: "2026-11-04"}
+- {q: "any plant issues since midnight", want: count, kind: faults, from: "2026-11-04"}
 - {q: "we had calls 11/3 between 1:00 and 3:00, what was it?", want: incidents, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
 - {q: "triage last 6h", want: incidents, from: "2026-11-04T07:00"}
 - {q: "sitrep", want: digest}
@@ -20,7 +20,7 @@
 - {q: "there was some incident in Sunday morning?", want: incidents, from: "2026-11-01", to: "2026-11-01T12:00"}
 - {q: "why the node MILL01A01 was down yesterday", want: incidents, rpd: "MILL01A01", from: "2026-11-03", to: "2026-11-04"}
 - {q: "why 0e:71:f4:1b:07:7b is not online", want: incidents, cm_mac: "0e:71:f4:1b:07:7b"}
-- {q: "was there a problem on November 3 between 1:00 and 3:00?", want: incidents, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
+- {q: "was there a problem on November 3 between 1:00 and 3:00?", want: count, kind: faults, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
 - {q: "did anything noteworthy happen on 11/1 between 9:00 and 11:00?", want: incidents, from: "2026-11-01T09:00", to: "2026-11-01T11:00"}
 - {q: "did anything out of the ordinary happen yesterday morning?", want: incidents, from: "2026-11-03", to: "2026-11-03T12:00"}
 - - {q: "show incidents for Friday", want: incidents, from: "2026-10-30", to: "2026-10-31"}

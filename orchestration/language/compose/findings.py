@@ -78,18 +78,7 @@ def _implied_view(clues: Clues) -> View | None:
     only_splits = nouns.get(nouns.grouping() or -1) not in (None, *TIME_BUCKETS) and not sentence.has("count", "rank")
     if base and base.view is View.COMPARE and only_splits:
         return View.COMPARE
-    if _is_any_trouble(clues):
-        return View.INCIDENTS
     return View.CARD if _is_bare_address(clues) else None
-
-
-def _is_any_trouble(clues: Clues) -> bool:
-    """ "Any problems last night?" of a whole plant: there are always some faults, so a count would say nothing."""
-    sentence, events = clues.sentence, clues.sentence.items("event")
-    if clues.base or clues.nouns or len(events) != 1 or sentence.has(*INTENTS, "identifier", "logs", "lines", "bounds"):
-        return False
-    is_general = events[0].span.value == LineFilter(kinds=clues.knowledge.fault_kinds)
-    return is_general and events[0].is_wanted and (sentence.has("any") or sentence.role(0) in ("is", "has"))
 
 
 def _is_bare_address(clues: Clues) -> bool:

@@ -1,6 +1,6 @@
 """The reply to "what happened?"."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from zoneinfo import ZoneInfo
 
 from pydantic import JsonValue
@@ -10,7 +10,7 @@ from orchestration.answer import Answer, Chart, Section
 from orchestration.report import figures
 from orchestration.report.charts import chart_of
 from orchestration.report.diagnosis.incident_wording import IncidentWording
-from orchestration.report.wording import Wording, capitalised, code, counted, minute, sentence, some_names
+from orchestration.report.wording import Wording, capitalised, code, counted, listed, minute, sentence, some_names
 from tools.analysis.result import ResultRow
 from tools.diagnosis.incident import Findings, Incident
 from tools.diagnosis.periods import DAY
@@ -18,15 +18,17 @@ from tools.query import MAX_ROWS, Query
 from tools.store.dataset import Dataset
 
 _MOST_DETAILED, _MOST_LISTED = 3, 10
+_OPEN, _OVER, _UNSURE = "still open", "over", "not known to be over"
 _CHARTED_HOURS = range(6, 8 * 24)
 
 
 def incidents_answer(query: Query, findings: Findings, data: Dataset) -> Answer:
+    unasked = "" if query.windows else _searched(findings, query.zone)
     query, words, incidents = query.but(windows=findings.windows), Wording(data.knowledge), findings.incidents
     is_cut = len(incidents) > _MOST_LISTED
     return Answer(
         status="answered",
-        headline=_headline(query, findings, data),
+        headline=_headline(query, findings, data, unasked),
         rows=[_row(incident, query.zone) for incident in incidents[:MAX_ROWS]],
         total=len(incidents),
         truncation=f"Showing the {_MOST_LISTED} most serious of {len(incidents):,} incidents." if is_cut else "",
@@ -70,22 +72,65 @@ def _row(incident: Incident, zone: str) -> ResultRow:
     }
 
 
-def _headline(query: Query, findings: Findings, data: Dataset) -> str:
+def _searched(findings: Findings, zone: str) -> str:
+    for window in findings.windows:
+        if window.start and window.end:
+            length = figures.duration(window.end - window.start)
+            return (
+                f" in the last {length}" if findings.is_current else f" in the {length} to {minute(window.end, zone)}"
+            )
+    return ""
+
+
+def _headline(query: Query, findings: Findings, data: Dataset, unasked: str) -> str:
+    """`unasked` is the period, if the question named none: "no incidents" must not be taken for "never"."""
     words, incidents = Wording(data.knowledge), findings.incidents
     asked = (f" with {words.events(query.lines)}" if query.lines else "") + words.where(query.scopes)
     if not incidents:
-        return _nothing_found(asked, query, findings, data)
-    worst = IncidentWording(incidents[0], query.zone, words).what()
-    still_open = sum(incident.is_open for incident in incidents)
+        return _nothing_found(asked + unasked, query, findings, data)
+    states = [_state(incident, data) for incident in incidents]
+    lead = "None open now. " if findings.is_current and set(states) == {_OVER} else ""
     if len(incidents) > 1:
-        status = f", {still_open:,} still open" if still_open else ""
-        return f"{len(incidents):,} incidents{asked}{status}. The most serious: {worst}."
-    if len(findings.last_seen) == 1 and incidents[0].entity_type != MODEM:
-        modem = findings.last_seen[0].modem
-        if modem in (*incidents[0].modems, *incidents[0].unplaced):
-            return f"{code(modem)} {'is' if still_open else 'was'} part of a wider incident: {worst}."
-        return f"{code(modem)} has been silent since before an {worst}, so it may be part of that."
-    return sentence(f"1 incident{', still open' * still_open}: {worst}")
+        several = _several(incidents, states, query.zone, words, is_of_one_modem=len(findings.last_seen) == 1)
+        return f"{lead}{len(incidents):,} incidents{asked}, {several}"
+    [incident], [state] = incidents, states
+    what = IncidentWording(incident, query.zone, words).what()
+    if state == _OVER:
+        state = f"over since {minute(incident.end, query.zone)}"
+    if len(findings.last_seen) != 1 or incident.entity_type == MODEM:
+        return f"{lead}1 incident, {state}: {what}."
+    modem = findings.last_seen[0].modem
+    if modem not in (*incident.modems, *incident.unplaced):
+        return f"{code(modem)} has been silent since before an {what}, so it may be part of that. It is {state}."
+    part = f"{code(modem)} {'is' if incident.is_open else 'was'} part of a wider incident, {state}: {what}."
+    if states == [_OVER] and modem in incident.not_recovered:
+        return f"{part} This modem has shown no sign of recovery."
+    return lead + part
+
+
+def _state(incident: Incident, data: Dataset) -> str:
+    """Faults also stop when the logs do, or when the modems stay down."""
+    if incident.is_open:
+        return _OPEN
+    is_cut_off = data.coverage.last and incident.end > data.coverage.last
+    return _UNSURE if is_cut_off or 2 * len(incident.not_recovered) > incident.modems_affected else _OVER
+
+
+def _several(
+    incidents: Sequence[Incident], states: list[str], zone: str, words: Wording, *, is_of_one_modem: bool
+) -> str:
+    def first(state: str) -> str:
+        return IncidentWording(incidents[states.index(state)], zone, words).what()
+
+    if len(set(states)) == 1:
+        every = f"{'both' if len(states) == 2 else 'all'} {states[0]}"
+        if not is_of_one_modem:
+            return f"{every}. The most serious: {first(states[0])}."
+        latest = max(incidents, key=lambda incident: incident.end)
+        return f"{every}. The latest: {IncidentWording(latest, zone, words).what()}, {minute(latest.start, zone)}."
+    present = [state for state in (_OPEN, _UNSURE, _OVER) if state in states]
+    tally, urgent = listed(f"{states.count(state):,} {state}" for state in present), present[0]
+    return f"{tally}. {capitalised(urgent)}{', the most serious' * (states.count(urgent) > 1)}: {first(urgent)}."
 
 
 def _nothing_found(asked: str, query: Query, findings: Findings, data: Dataset) -> str:

@@ -8,13 +8,17 @@ from config.knowledge import MODEM
 from orchestration.answer import Answer, Section
 from orchestration.report import figures
 from orchestration.report.charts import chart_of
+from orchestration.report.diagnosis.incident_wording import IncidentWording
+from orchestration.report.diagnosis.incidents import incident_title
 from orchestration.report.figures import amount, by_kind, change, duration
-from orchestration.report.wording import Wording, minute
+from orchestration.report.wording import Wording, counted, minute
+from tools.diagnosis.incident import Incident
 from tools.diagnosis.periods import DAY, HOUR, Period
 from tools.diagnosis.recurrence import Recurrence, Side
 from tools.query import Query, ResultRow
 from tools.store.dataset import Dataset
 
+_TOO_SOON = DAY  # many faults come back with the time of day
 _SURPRISING = 0.05  # the chance, at the old rate, of a spell this clean
 
 
@@ -58,10 +62,7 @@ def _headline(found: Recurrence, words: Wording) -> str:
     if not after.observed:
         return f"I can't tell: the logs hold nothing since {minute(repair, query.zone)}."
     if after.last:
-        verdict = "Yes" if before.events or not before.observed else "Yes, though there were none before"
-        if before.events and after.daily <= before.daily / 2:
-            verdict = f"Yes, but less often ({change(after.daily, before.daily)})"
-        return f"{verdict}: {after.events:,} {what}. The last was {minute(after.last, query.zone)}."
+        return _by_incidents(found, words) or _by_rate(found, what)
     if not found.last_heard or found.last_heard < repair:
         return f"I can't tell: there are no {what}, but no other lines either, and an offline modem logs nothing."
     if before.observed and not before.events:
@@ -69,6 +70,60 @@ def _headline(found: Recurrence, words: Wording) -> str:
     if before.events and math.exp(-before.daily * (after.observed / DAY)) > _SURPRISING:
         return f"Not so far: no {what}. At the earlier rate, {duration(after.observed)} without one proves little."
     return f"No: there have been no {what}."
+
+
+def _by_incidents(found: Recurrence, words: Wording) -> str | None:
+    """Some faults are always logged, so what recurs is an incident."""
+    course, after, zone = found.course, found.after, found.query.zone
+    if not course:
+        return None
+    repair = _since(found).start
+    since = f"since {minute(repair, zone)}"
+
+    def told(incident: Incident) -> str:
+        wording = IncidentWording(incident, zone, words)
+        return f"{wording.what()}, {wording.size_and_time()}"
+
+    if course.relapses and course.relapses[-1].start < repair:
+        return f"It did not stop at {minute(repair, zone)}: {told(course.relapses[-1])}."
+    if course.relapses:
+        return f"Yes, there has been another such incident {since}: {told(course.relapses[-1])}."
+    if not course.repaired:
+        if not course.after:
+            return None
+        some = f"{counted(len(course.after), 'incident')} {since}, though I found none like it before"
+        return f"There {'has' if len(course.after) == 1 else 'have'} been {some}. The latest: {told(course.after[-1])}."
+    gone = f"the incident ({IncidentWording(course.repaired, zone, words).what()}) has not come back {since}"
+    if course.after:
+        return f"Not the same trouble: {gone}, but there was another: {told(course.after[-1])}."
+    tally = f"{after.events:,} {words.events(found.query.lines, after.events)}"
+    its_size = sum(symptom.events for symptom in course.repaired.symptoms)
+    if found.is_above_usual and course.repaired.entity_type == MODEM and 2 * after.events >= its_size:
+        return f"Yes, going by the rate: {tally} {since}{_usually(found)}."
+    if found.is_above_usual or found.usual is None:
+        return f"Possibly: I found no new incident {since}, but there have been {tally}{_usually(found)}."
+    verdict = "No" if after.observed >= _TOO_SOON else "Not so far"
+    return f"{verdict}: {gone}. What was logged since does not stand out: {tally}{_usually(found)}."
+
+
+def _by_rate(found: Recurrence, what: str) -> str:
+    events, usual = found.after.events, found.usual
+    if usual is None:
+        return f"I can't tell, with no earlier logs to go by: {events:,} {what}."
+    if found.is_above_usual:
+        verdict = "Yes, and more than before" if found.before.events else "Yes, though there were none before"
+    elif events <= usual / 2:
+        verdict = f"Less often than before ({change(events, usual)})"
+    else:
+        verdict = "Much as before"
+    basis = " I found no incident to go by, so I went by the rate." if found.course else ""
+    return f"{verdict}: {events:,} {what}{_usually(found)}.{basis}"
+
+
+def _usually(found: Recurrence) -> str:
+    if found.usual is None:
+        return ""
+    return f", where {'under 1' if found.usual < 1 else f'about {round(found.usual):,}'} would be usual"
 
 
 def _evidence(found: Recurrence, words: Wording) -> Iterator[str]:
@@ -82,10 +137,14 @@ def _evidence(found: Recurrence, words: Wording) -> Iterator[str]:
         rate = f" ({amount(it.daily)} a day)" if it.events and it.observed >= 6 * HOUR else ""
         return f"{name} ({duration(it.observed)}): {by_kind(it.kinds, words) or 'none'}{modems}{rate}"
 
+    if found.course and found.course.repaired:
+        yield f"Taken as what was repaired: {incident_title(found.course.repaired, zone, words)}"
     yield side("Before", found.before)
     yield side("After", found.after)
     if found.after.first and found.after.first != found.after.last:
         yield f"First one after: {minute(found.after.first, zone)}"
+    if found.after.last:
+        yield f"Latest: {minute(found.after.last, zone)}"
     if found.before.last and not found.after.last:
         yield f"Last one before: {minute(found.before.last, zone)}"
     if found.last_heard:

@@ -99,6 +99,15 @@ def test_a_mute_on_a_domain_covers_its_nodes_and_what_outlasts_it_is_posted(site
     assert [post.answer.headline[:29] for post in site.posts] == ["Alert: Outage on RPD `NORTH2`"]
 
 
+def test_a_mute_on_an_address_covers_its_modem_and_no_other(site, found):
+    site.say("delete watch 1")
+    site.say(f"alert me on incidents on {A} or {B}")
+    site.say(f"mute {CPE_IP} for 30 minutes")
+    found += [incident(site, modem, "cm_mac", 1, cause="drop_or_home") for modem in (A, B)]
+    site.after(1)
+    assert [post.answer.headline.split("`")[1] for post in site.posts] == [B]
+
+
 def test_a_storm_is_gathered_into_one_message_but_a_far_larger_incident_is_not(site, found):
     found += [incident(site, f"NODE{number}") for number in range(40)]
     site.after(1)

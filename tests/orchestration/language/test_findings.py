@@ -47,7 +47,7 @@ def edges(windows):
         ("what was the problem on NORTH1?", View.INCIDENTS, ["NORTH1"]),
         ("not sure why, but how many T3s?", View.COUNT, []),
         ("for the handover, T3s by node", View.BREAKDOWN, []),
-        ("any problems last night?", View.INCIDENTS, []),
+        ("any problems last night?", View.COUNT, []),
         (f"any problems on {A} last night?", View.COUNT, [A]),
         ("what failed today?", View.INCIDENTS, []),
         ("what went haywire between 9 and 11 am?", View.INCIDENTS, []),
