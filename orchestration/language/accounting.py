@@ -95,7 +95,8 @@ def _ask_about_vague_words(text: str, question: Spans, in_thread: bool) -> None:
         raise unclear(f"What should I count as {quote(text, span)}?", *(instead_of(text, span, w) for w in span.value))
     for span in having(question, "now"):
         is_live = span.words != "now" or (_LIVE_STATE.search(question) and not in_thread)
-        if is_live and having(question, "event") and not having(question, "time"):
+        is_of_events = having(question, "event") or "worst" in Stretch(question).values("rank")
+        if is_live and is_of_events and not having(question, "time"):
             choices = (instead_of(text, span, words) for words in ("in the last hour", "in the last 24 hours"))
             raise unclear(f"I have logs, not live state. What period should {quote(text, span)} cover?", *choices)
     if _NOTHING_ELSE.search(question):

@@ -216,3 +216,8 @@ def test_a_number_that_is_part_of_a_phrase_is_still_a_number_on_its_own(plant):
 
 def test_offline_is_asked_about_with_what_it_could_mean(plant):
     assert plant.ask("how many modems were offline yesterday?").headline == "What should I count as “offline”?"
+
+
+@pytest.mark.parametrize("question", ["worst modems right now", "which node is worst off at the moment?"])
+def test_the_worst_right_now_is_not_the_worst_of_all_time(plant, question):
+    assert plant.ask(question).headline.startswith("I have logs, not live state. What period")
