@@ -134,8 +134,11 @@ def test_a_half_stored_batch_is_taken_back_and_stored_whole_next_time(operator, 
 
 
 def test_a_file_may_span_more_months_than_one_insert_can(operator):
-    lines = [syslog(f"{2010 + month // 12}-{month % 12 + 1:02}-15T10:00", A) for month in range(101)]
+    months = [f"{2000 + month // 12}-{month % 12 + 1:02}" for month in range(101)]
+    lines = [syslog(f"{month}-15T10:00", A) for month in months]
     assert operator.ingest(lines).rows == operator.count("how many T3s?") == 101
+    for month in months:  # or every later deletion would rewrite them all
+        operator.service._store.engine.alter("events", f"DROP PARTITION {month.replace('-', '')}")
 
 
 def modem_table(*rows):
