@@ -14,6 +14,7 @@ from typing import NamedTuple
 from benchmarks.speed.plant import NOW
 from bot.requests import AskRequest, IngestRequest
 from bot.service import Service
+from bot.views.text import as_text
 from config.settings import Settings
 from orchestration.answer import Answer
 
@@ -52,8 +53,6 @@ def wait_for_merges() -> None:
 
 def ask(question: str) -> tuple[Answer, float]:
     """In a new thread, with the run journalled and the reply put into words."""
-    from bot.views.text import as_text
-
     started = time.perf_counter()
     answer = _service.ask(AskRequest(question=question, now=NOW, thread=f"bench:{time.time()}:{next(_threads)}"))
     as_text(answer)
