@@ -28,6 +28,7 @@ from tools.ingest.row_maker import RowMaker
 from tools.store.engine import with_retries
 from tools.store.inventory import copy_inventory, defer_to_the_logs
 from tools.store.log_store import LogStore
+from tools.store.pages import pages_of
 from tools.store.rows import Batch
 from tools.store.twins import remove_twins, twins_of
 
@@ -79,10 +80,8 @@ class Loader:
 
     def copy(self, dataset: str, into: str) -> FileReport:
         report = FileReport(path=dataset)
-        for batch in self._store.batches_of(dataset):
-            rows = self._store.rows_of(batch)
-            is_current = batch.catalogue == self._catalogue
-            self.store_new(rows if is_current else self.maker.reclassified(rows), into, batch.source, report)
+        for rows in pages_of(self._store.engine, dataset):
+            self.store_new(self.maker.reclassified(rows), into, dataset, report)
         copy_inventory(self._store.engine, dataset, into)
         self._tidy_up(into, [report])
         return report
@@ -100,16 +99,15 @@ class Loader:
                 raise
 
     def reindex(self) -> int:
-        """Stores a reclassified copy of each outdated batch, then swaps them all at once."""
+        """Stores a reclassified copy of the outdated rows, then swaps them all at once."""
         with self.paused():
-            outdated, copies, total = self._store.batches_not_of(self._catalogue), [], 0
-            for batch in outdated:
-                rows = self.maker.reclassified(self._store.rows_of(batch))
-                copies.append(self._append(rows, batch.dataset, batch.source))
-                total += len(rows)
-            self._ledger.settle(copies, replacing=[batch.id for batch in outdated])
+            copies, total = [], 0
+            for dataset in self._store.datasets_not_of(self._catalogue):
+                for rows in pages_of(self._store.engine, dataset, unless_catalogue=self._catalogue):
+                    copies.append(self._append(self.maker.reclassified(rows), dataset, dataset))
+                    total += len(rows)
+            self._ledger.settle(copies, superseding_all_but=self._catalogue)
             self._ledger.discard_unsettled()
-            self._store.forget_other_catalogues(self._catalogue)
         return total
 
     def _tidy_up(self, dataset: str, reports: list[FileReport]) -> None:

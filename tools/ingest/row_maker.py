@@ -64,4 +64,4 @@ class RowMaker:
             found = list(map(self._entities.find, map(dict, fields), raws))
             entities.append(pa.array(found, ROW_SCHEMA.field("entities").type))
         columns = dict(zip(rows.column_names, rows.columns, strict=True))
-        return pa.table(columns | {"kind": kinds, "entities": pa.chunked_array(entities)}, ROW_SCHEMA)
+        return pa.table(columns | {"kind": kinds, "entities": pa.chunked_array(entities)}, rows.schema)

@@ -15,10 +15,9 @@ from tools.store.dataset import Dataset
 from tools.store.engine import Engine, StoreError
 from tools.store.inventory import INVENTORY
 from tools.store.locations import Embedded, Server
-from tools.store.rows import ROW_SCHEMA, TIME, Batch
+from tools.store.rows import TIME, Batch
 from tools.store.summaries import Summary, constant
 
-_BATCHES = "SELECT DISTINCT batch_id, dataset, source, catalogue FROM events WHERE"
 _MOST_DATASETS_REMEMBERED = 100
 
 
@@ -49,12 +48,14 @@ class LogStore:
         return self._datasets.setdefault(name, Dataset(self.engine, self._knowledge, name))
 
     def append(self, batch: Batch, rows: pa.Table) -> None:
+        """Rows that were read back bring their own source."""
         summary, times = Summary(rows, self._knowledge), rows["ts"].to_numpy()
+        if "source" not in rows.column_names:
+            rows = rows.append_column("source", constant(batch.source, len(rows)))
         events = (
             rows.set_column(rows.schema.get_field_index("ts"), "ts", pa.array(times, TIME))
             .append_column("dated", pa.array(times != 0))
             .append_column("cm_mac", summary.modems())
-            .append_column("source", constant(batch.source, len(rows)))
             .append_column("batch_id", pa.array(np.full(len(rows), batch.id, np.uint64)))
         )
         # Only an insert into a single partition is atomic.
@@ -78,17 +79,9 @@ class LogStore:
             self.engine.alter("events", "DELETE WHERE batch_id IN {ids:Array(UInt64)}", values)
             self.forget_lookups()
 
-    def batches_of(self, dataset: str) -> list[Batch]:
-        return [Batch(*row) for row in self.engine.read(f"{_BATCHES} dataset = {{name:String}}", {"name": dataset})]
-
-    def batches_not_of(self, catalogue: str) -> list[Batch]:
-        rows = self.engine.read(f"{_BATCHES} catalogue != {{version:String}}", {"version": catalogue})
-        return [Batch(*row) for row in rows]
-
-    def rows_of(self, batch: Batch) -> pa.Table:
-        columns = ("toUnixTimestamp64Milli(ts) AS ts" if name == "ts" else name for name in ROW_SCHEMA.names)
-        sql = f"SELECT {', '.join(columns)} FROM events WHERE batch_id = {{id:UInt64}}"
-        return self.engine.read_arrow(sql, {"id": batch.id}).cast(ROW_SCHEMA)
+    def datasets_not_of(self, catalogue: str) -> list[str]:
+        sql = "SELECT DISTINCT dataset FROM events WHERE catalogue != {catalogue:String}"
+        return [dataset for (dataset,) in self.engine.read(sql, {"catalogue": catalogue})]
 
     def compact_summaries(self) -> None:
         """Each part of a table adds a millisecond or two to every look-up, and a large ingest leaves several."""
@@ -97,7 +90,7 @@ class LogStore:
                 self.engine.command(f"OPTIMIZE TABLE {table} FINAL")
 
     def forget_other_catalogues(self, catalogue: str) -> None:
-        for table in ("names", "links", "coverage"):
+        for table in schema.TABLES:
             kept = {"kept": [catalogue, INVENTORY]}
             self.engine.alter(table, "DELETE WHERE catalogue NOT IN {kept:Array(String)}", kept)
         self.forget_lookups()

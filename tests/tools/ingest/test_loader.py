@@ -7,6 +7,7 @@ import pytest
 from tests.support.small_plant import SMALL_PLANT, A, B, syslog, vcmts
 from tools.ingest import conveyor, row_maker
 from tools.ingest.files import MAX_LINE_LENGTH
+from tools.store import pages
 from tools.store.engine import Engine, StoreError
 
 T3S = [syslog(f"2026-11-03T10:{minute:02}", A) for minute in range(10)]
@@ -195,3 +196,17 @@ def test_lines_read_in_another_zone_stay_where_they_are_until_told_to_move(opera
     assert "--redate" in operator.ingest(lines, timezone="Asia/Tokyo").files[0].notes[0]
     assert operator.ingest(lines, timezone="Asia/Tokyo", redate=True).files[0].redated == 1
     assert [row["time"] for row in operator.ask("show all lines", timezone="UTC").rows] == ["2026-11-03T01:00:00+00:00"]
+
+
+@pytest.mark.parametrize("page_rows", [1, 4, 1000])
+def test_pages_hold_every_row_once_with_its_source(operator, monkeypatch, page_rows):
+    monkeypatch.setattr(pages, "PAGE_ROWS", page_rows)
+    operator.ingest(SMALL_PLANT, name="a.log")
+    operator.ingest([*T3S[1:], "-- MARK --", "-- MARK --"], name="b.log")
+    found = list(pages.pages_of(operator.service._store.engine, operator.dataset))
+    rows = [(row["source"][-5:], row["position"]) for page in found for row in page.to_pylist()]
+    assert sorted(rows) == [
+        *(("a.log", n + 1) for n in range(len(SMALL_PLANT))),
+        *(("b.log", n + 1) for n in range(11)),
+    ]
+    assert (len(found) > 1) == (page_rows < 1000)
