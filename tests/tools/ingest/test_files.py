@@ -122,3 +122,11 @@ def test_a_shortcut_takes_over_the_rest_of_a_file(tmp_path):
     assert next(lines) == "a\n"
     file.shortcut = lambda rest, number: (f"{number} {line}" for line in "".join(rest).split())
     assert list(lines) == ["2 b", "2 c"]
+
+
+@pytest.mark.parametrize("space", ["\x1c", "\xa0", "\u2003"])
+def test_any_kind_of_space_may_part_a_walks_octets(tmp_path, space):
+    walk = MODEM_LOGS["snmpwalk by number"]
+    assert " 03 " in walk
+    (tmp_path / "walk").write_text(walk.replace(" 03 ", f" 03{space}"), encoding="utf-8")
+    assert read_anything(tmp_path / "walk") == len(EVENTS)

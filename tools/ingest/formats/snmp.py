@@ -48,7 +48,7 @@ def _records(rows: dict[str, dict[str, str]], reading: Reading) -> Iterator[Reco
 def _decoded(column: str, value: str) -> str:
     if not _OCTETS.fullmatch(value):
         return value
-    octets = bytes.fromhex(value.removeprefix("$"))
+    octets = bytes.fromhex("".join(value.removeprefix("$").split()))  # `fromhex` knows fewer kinds of space
     if not column.endswith("Time"):
         return octets.decode(errors="replace").strip("\0")
     time = "{}-{}-{},{}:{}:{}.{}".format(int.from_bytes(octets[:2]), *octets[2:8])  # as SNMP displays a DateAndTime
