@@ -63,15 +63,12 @@ class LogStore:
         spans_months = months.min() != months.max()
         for month in np.unique(months) if spans_months else months[:1]:
             self._insert("events", [events.filter(months == month) if spans_months else events], batch)
-        self._insert("names", summary.names(), batch)
-        self._insert("links", summary.links(), batch)
+        self._insert_topology(summary, batch)
         self._insert("coverage", [summary.coverage()], batch)
 
     def add_inventory(self, dataset: str, rows: pa.Table) -> None:
         """Keeps what the rows name and link, but not the rows."""
-        summary, batch = Summary(rows, self._knowledge), Batch(0, dataset, "", INVENTORY)
-        self._insert("names", summary.names(), batch)
-        self._insert("links", summary.links(), batch)
+        self._insert_topology(Summary(rows, self._knowledge), Batch(0, dataset, "", INVENTORY))
 
     def discard(self, batch_ids: Sequence[int]) -> None:
         values = {"ids": batch_ids}
@@ -97,6 +94,10 @@ class LogStore:
 
     def forget_lookups(self) -> None:
         self._datasets.clear()
+
+    def _insert_topology(self, summary: Summary, batch: Batch) -> None:
+        self._insert("names", summary.names(), batch)
+        self._insert("links", summary.links(), batch)
 
     def _insert(self, name: str, pieces: list[pa.Table], batch: Batch) -> None:
         if not pieces:

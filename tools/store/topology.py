@@ -14,8 +14,8 @@ from tools.store.rows import EPOCH
 _LINKS = """links WHERE dataset = {dataset:String}
             AND child_type = {child_type:String} AND parent_type = {parent_type:String}"""
 _STAY = "toUnixTimestamp64Milli(min(first_seen)), parent, toUnixTimestamp64Milli(max(last_seen))"
-_FEW = 300  # children, whose links are fetched whole and kept for the rest of the question
-_REMEMBERED = 64
+_FEW = 300  # children, whose links are fetched whole
+_REMEMBERED = 64  # look-ups, until the next write
 
 
 class Stay(NamedTuple):
