@@ -9,7 +9,7 @@ from config.settings import PlannerName, ZoneName
 from orchestration.answer import Answer
 from tools.ingest.documents import DateOrder
 from tools.ingest.report import FileReport, Progress
-from tools.query import FLEET, Window
+from tools.query.values import FLEET, Window
 
 
 class AskRequest(BaseModel):

@@ -12,7 +12,8 @@ from pydantic import AwareDatetime, BaseModel, ValidationError, model_validator
 
 from config.errors import UserError, explain_invalid
 from orchestration.answer import Answer
-from tools.query import TIME_BUCKETS, Query, Window
+from tools.query.model import TIME_BUCKETS, Query
+from tools.query.values import Window
 
 Verdict = Literal["right", "wrong", "asked_back"]
 

@@ -38,7 +38,8 @@ from tools.feeds.status import feed_statuses
 from tools.ingest.documents import ReadOptions
 from tools.ingest.loader import Loader
 from tools.ingest.report import Progress
-from tools.query import FLEET, View
+from tools.query.model import View
+from tools.query.values import FLEET
 from tools.store import upkeep
 from tools.store.dataset import Dataset
 from tools.store.log_store import LogStore

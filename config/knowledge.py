@@ -22,7 +22,7 @@ Severity = Literal["emergency", "alert", "critical", "error", "warning", "notice
 PriorityScale = Literal["syslog", "docsis"]
 ValueFormat = Literal["mac", "ip", "domain_id", "number", "upper_name", "lower_name", "mac_or_name"]
 
-_SHIPPED_FILES = ("entities.yaml", "kinds.yaml", "docsis_events.yaml", "vocabulary.yaml")
+_SHIPPED_FILES = ("entities.yaml", "kinds.yaml", "docsis_events.yaml", "columns.yaml", "vocabulary.yaml")
 
 
 def _compilable(pattern: str) -> str:
@@ -73,6 +73,19 @@ class EntityType(_Strict):
         return self.level is not None and self.level < 0
 
 
+class ColumnSpec(_Strict):
+    """A line has every value that its `fields` hold, and that its `patterns` find in the message."""
+
+    label: str
+    plural: str
+    type: Literal["name", "number"] = "name"
+    unit: str = ""
+    aliases: list[str] = []
+    fields: list[str] = []
+    patterns: list[Annotated[Pattern, AfterValidator(_capturing)]] = []
+    sql: str = ""  # of what every line has; a site can't write any
+
+
 class EventKind(_Strict):
     label: str
     plural: str
@@ -110,6 +123,9 @@ class Knowledge(_Strict):
     kinds: dict[Key, EventKind]
     events: dict[int, DocsisEvent]
     cm_status_codes: dict[int, str] = {}
+    columns: dict[Key, ColumnSpec]
+    self_labels: list[str]
+    label_synonyms: list[list[str]]
     vocabulary: Vocabulary
     layouts: dict[Key, Layout] = {}
 
@@ -159,6 +175,10 @@ def load_knowledge(site_file: Path | None = None) -> Knowledge:
         raise UserError(f"Correct the site file {site_file}. {explain_invalid(error)}.") from None
     if roles := sorted(knowledge.vocabulary.phrases.keys() - document["vocabulary"]["phrases"].keys()):
         raise UserError(f"Correct the site file {site_file}: {roles[0]} is not one of the roles in vocabulary.yaml.")
+    for name, column in knowledge.columns.items():
+        shipped = document["columns"].get(name)
+        if column.sql != (shipped or {}).get("sql", "") or not (shipped or column.fields or column.patterns):
+            raise UserError(f"Correct the site file {site_file}: give the column {name} `fields` or `patterns`, not SQL.")
     return knowledge
 
 

@@ -4,7 +4,8 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, JsonValue
 
-from tools.query import Query, ResultRow
+from tools.query.model import Query
+from tools.query.values import ResultRow
 
 AnswerStatus = Literal["answered", "clarify", "declined", "not_found", "failed"]
 

@@ -13,7 +13,7 @@ from config.settings import Settings
 from tests.support.clickhouse_front import clickhouse_front
 from tests.support.operator import Operator
 from tests.support.small_plant import SMALL_PLANT
-from tools.query import FLEET
+from tools.query.values import FLEET
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

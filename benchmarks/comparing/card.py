@@ -13,7 +13,7 @@ from benchmarks.comparing.plants import NOW, load, scratch_service
 from bot.service import Service
 from config.knowledge import MODEM
 from tools.diagnosis.card import modem_card
-from tools.query import Query, Scope, View
+from tools.query.model import Query, Scope, View
 from tools.simulator.scenario import Scenario
 
 HOME, PLANT, FAINT, NOTHING = "A fault in its home", "A plant incident", "A faint plant incident", "Nothing"

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from benchmarks.comparing.plants import DAY, NOW, AgeingPlant, load, scratch_service
 from bot.service import Service
 from tools.diagnosis.trend import getting_worse
-from tools.query import Query, View
+from tools.query.model import Query, View
 
 PICKS = 10
 TREND, WORST = "Getting worse", "Yesterday's worst"

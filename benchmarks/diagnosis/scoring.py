@@ -9,7 +9,8 @@ from bot.requests import IngestRequest
 from bot.service import Service
 from tools.diagnosis.incident import Incident
 from tools.diagnosis.incidents import find_incidents
-from tools.query import Query, View, Window
+from tools.query.model import Query, View
+from tools.query.values import Window
 from tools.simulator.scenario import Planned, Scenario
 
 END = datetime(2026, 5, 18, tzinfo=UTC)

@@ -25,7 +25,7 @@ def preview(
     """Print the standard digest."""
     from bot.requests import AskRequest
     from bot.views import text
-    from tools.query import Window
+    from tools.query.values import Window
 
     settings = load_settings(data_dir=data_dir, timezone=timezone)
     end = (parse_now(now, settings.timezone) or datetime.now(UTC)).astimezone(UTC).replace(microsecond=0)

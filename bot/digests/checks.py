@@ -22,7 +22,8 @@ from tools.diagnosis.incident import WHOLE_PLANT, Findings, Incident, Sighting
 from tools.diagnosis.incidents import find_incidents
 from tools.diagnosis.selections import as_modems_or_places
 from tools.feeds.status import feed_statuses
-from tools.query import Query, Scope, View, Window
+from tools.query.model import Query, Scope, View
+from tools.query.values import Window
 
 _INCIDENT_LOOKBACK = timedelta(hours=2)
 _MOST_LISTED = 5

@@ -17,7 +17,8 @@ from orchestration.language.problems import quoted
 from orchestration.report.wording import Wording, code, listed
 from tools.diagnosis.causes import SIGNATURES
 from tools.feeds.status import feed_statuses
-from tools.query import View, Window
+from tools.query.model import View
+from tools.query.values import Window
 
 _RUNS_SHOWN = 3
 

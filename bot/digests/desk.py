@@ -26,7 +26,7 @@ from bot.slack.poster import Poster
 from config.errors import UserError
 from orchestration.answer import Answer, Section
 from orchestration.report.wording import listed, minute
-from tools.query import Window
+from tools.query.values import Window
 
 __all__ = ["Desk", "Message"]
 

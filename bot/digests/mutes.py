@@ -10,7 +10,8 @@ from bot.digests.tables import seconds
 from bot.digests.words.times import CLOCK, LENGTH, clock, in_words, length, next_time
 from config.errors import UserError
 from orchestration.language.problems import quoted
-from tools.query import Scope, Value
+from tools.query.model import Scope
+from tools.query.values import Value
 
 LONGEST_HOLD = timedelta(days=7)
 

@@ -15,7 +15,7 @@ from bot.slack.poster import Poster
 from config.errors import UserError
 from orchestration.answer import Answer
 from orchestration.report.wording import minute
-from tools.query import Scope
+from tools.query.model import Scope
 
 _DEFAULT_SPANS = {"acknowledged": "for 4 hours", "snoozed": "for 1 hour", "muted": "for 1 hour"}
 

@@ -14,7 +14,7 @@ from config.errors import UserError, explain_invalid
 from config.knowledge import Knowledge
 from config.settings import Settings, ZoneName
 from orchestration.language.problems import quoted
-from tools.query import Value
+from tools.query.values import Value
 
 Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
 

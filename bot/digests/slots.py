@@ -11,7 +11,7 @@ from bot.service import Service
 from bot.slack.poster import Poster
 from orchestration.answer import Answer
 from orchestration.report.wording import counted, moment
-from tools.query import Window
+from tools.query.values import Window
 
 _ON_TIME = timedelta(minutes=5)
 _LONGEST_CATCH_UP = timedelta(days=7)

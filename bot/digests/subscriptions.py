@@ -10,7 +10,7 @@ from bot.digests.timetable import Timetable
 from bot.digests.words.conditions import Condition
 from orchestration.language.problems import quoted
 from orchestration.report.wording import listed, moment
-from tools.query import Value
+from tools.query.values import Value
 
 STANDARD_DIGEST = "digest"
 

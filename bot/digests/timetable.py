@@ -12,7 +12,7 @@ from zoneinfo import ZoneInfo
 
 from config.settings import ZoneName
 from orchestration.report.wording import counted, listed
-from tools.query import Value
+from tools.query.values import Value
 
 DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 EVERY_DAY, WEEKDAYS, WEEKEND = (0, 1, 2, 3, 4, 5, 6), (0, 1, 2, 3, 4), (5, 6)

@@ -9,7 +9,8 @@ from config.errors import UserError
 from orchestration.answer import Answer
 from orchestration.language.problems import quoted
 from orchestration.report.wording import listed
-from tools.query import LineFilter, Query, Scope, Threshold, View, Window
+from tools.query.model import LineFilter, Query, Scope, Threshold, View
+from tools.query.values import Window
 
 
 class NotInLogsError(UserError):

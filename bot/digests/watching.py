@@ -16,7 +16,7 @@ from bot.service import Service
 from bot.slack.poster import Poster
 from config.errors import UserError
 from orchestration.answer import Answer
-from tools.query import Window
+from tools.query.values import Window
 
 _BETWEEN_UPDATES, _LONGEST_BETWEEN_UPDATES = timedelta(minutes=15), timedelta(hours=4)
 _BETWEEN_EDITS = timedelta(minutes=5)

@@ -9,7 +9,7 @@ from orchestration.language.choosing import chosen
 from orchestration.language.problems import Choice
 from orchestration.report.wording import capitalised
 from tools.diagnosis.card import REGISTRATION
-from tools.query import TIME_BUCKETS, Query, View
+from tools.query.model import TIME_BUCKETS, Query, View
 
 _RPD = "rpd"
 _TALLIES = (View.COUNT, View.LIST, View.RANK, View.BREAKDOWN)

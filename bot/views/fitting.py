@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from orchestration.answer import Answer, Section
 from orchestration.report.wording import cut
-from tools.query import TIME_BUCKETS, View
+from tools.query.model import TIME_BUCKETS, View
 
 _ROWS_AT_A_GLANCE = 15
 _ROWS_BESIDE_A_FILE = 5

@@ -16,7 +16,7 @@ from bot.views.table import narrow_table_lines, printable
 from bot.views.text import as_text, small_print_of, unmarked
 from orchestration.answer import Answer
 from orchestration.report.wording import cut
-from tools.query import View
+from tools.query.model import View
 
 Json = dict[str, Any]
 

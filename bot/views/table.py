@@ -5,7 +5,7 @@ from datetime import datetime
 
 from orchestration.answer import Answer
 from orchestration.report.wording import cut
-from tools.query import ResultRow
+from tools.query.values import ResultRow
 
 _LONGEST_CELL = 110
 _TIME_FORMATS = {"day": "%a %b %d", "hour": "%a %b %d %H:%M", "from": "%a %b %d %H:%M"}  # by column title

@@ -6,7 +6,8 @@ from pydantic import AwareDatetime, BaseModel
 
 from config.knowledge import Knowledge
 from orchestration.answer import Answer
-from tools.query import MAX_ROWS, TIME_BUCKETS, LineFilter, Query, Scope, View, Window
+from tools.query.model import TIME_BUCKETS, LineFilter, Query, Scope, View
+from tools.query.values import MAX_ROWS, Window
 
 
 class Table(BaseModel):

@@ -25,7 +25,7 @@ from orchestration.language.problems import Choice, NotAQueryError, Problem, dec
 from orchestration.language.spans import Pattern, Span, Spans, having
 from orchestration.language.tagger import Tagger
 from orchestration.language.tokens import tidy
-from tools.query import ATTRIBUTES, Query, View
+from tools.query.model import ATTRIBUTES, Query, View
 from tools.store.dataset import Dataset
 
 MAX_QUESTION_LENGTH = 4000

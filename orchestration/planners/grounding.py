@@ -13,7 +13,7 @@ from orchestration.planners.prompts import (
     placeholders,
 )
 from tools.analysis.needs import Need, filter_needs, output_need
-from tools.query import Query, View
+from tools.query.model import Query, View
 
 
 class UngroundedError(ModelError):

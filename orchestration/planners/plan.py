@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from tools.analysis.needs import Need, needs_of
-from tools.query import Query
+from tools.query.model import Query
 
 
 class Plan(BaseModel):

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from config.knowledge import Knowledge
 from orchestration.planners.model import Message, Schema
 from tools.analysis.needs import Need
-from tools.query import View
+from tools.query.model import View
 
 # Small models choose far better among the words that people use than among the needs' own names.
 SHOW_LINES, COUNT_EVENTS = "show lines", "how many events"

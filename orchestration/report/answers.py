@@ -8,7 +8,7 @@ from orchestration.report.charts import time_chart
 from orchestration.report.headline import Headline
 from orchestration.report.wording import Wording
 from tools.analysis.result import Result
-from tools.query import TIME_BUCKETS, Query, View
+from tools.query.model import TIME_BUCKETS, Query, View
 from tools.store.dataset import Dataset
 
 _ROWS_SHOWN = 25

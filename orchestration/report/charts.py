@@ -9,7 +9,8 @@ from orchestration.report.figures import tallied
 from orchestration.report.wording import Wording, capitalised
 from tools.analysis.result import Result
 from tools.diagnosis.periods import DAY, Period
-from tools.query import MAX_ROWS, TIME_BUCKETS, Query, View, Window
+from tools.query.model import TIME_BUCKETS, Query, View
+from tools.query.values import MAX_ROWS, Window
 from tools.store.dataset import Dataset
 
 _NEARLY_WHOLE = 0.9

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 
 from orchestration.report.wording import code, counted, minute
 from tools.feeds.status import FeedStatus
-from tools.query import Window
+from tools.query.values import Window
 
 _MOST_WARNINGS = 3
 

@@ -9,7 +9,7 @@ from orchestration.report import small_print
 from orchestration.report.wording import Wording, code, counted, day, listed, minute
 from tools.analysis.result import Result
 from tools.diagnosis.periods import DAY, HOUR, Period
-from tools.query import EVENTS, LINES, Query, View
+from tools.query.model import EVENTS, LINES, Query, View
 from tools.store.dataset import Dataset
 
 _MOST_KINDS = 3

@@ -5,7 +5,7 @@ from orchestration.answer import Answer, Section
 from orchestration.language.problems import quoted
 from orchestration.report.wording import code, listed, sentence, some_names
 from tools.analysis.glossary import Entry
-from tools.query import Query, Term
+from tools.query.model import Query, Term
 from tools.store.dataset import Dataset
 
 

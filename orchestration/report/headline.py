@@ -5,7 +5,7 @@ from datetime import datetime
 from config.knowledge import MODEM, Knowledge
 from orchestration.report.wording import Wording, code, day, listed, sentence, some_names
 from tools.analysis.result import Result, ResultRow
-from tools.query import EVENTS, LINES, TIME_BUCKETS, Query, View
+from tools.query.model import EVENTS, LINES, TIME_BUCKETS, Query, View
 
 
 class Headline:

@@ -8,7 +8,8 @@ from orchestration.report.wording import Wording, code, counted, listed, minute,
 from tools.analysis.needs import Need
 from tools.analysis.outputs import DEFAULT_ROWS
 from tools.analysis.result import Result
-from tools.query import EVENTS, LINES, TIME_BUCKETS, Query, View, Window
+from tools.query.model import EVENTS, LINES, TIME_BUCKETS, Query, View
+from tools.query.values import Window
 from tools.store.coverage import Coverage
 from tools.store.dataset import Dataset
 

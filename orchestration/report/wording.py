@@ -6,7 +6,8 @@ from zoneinfo import ZoneInfo
 
 from config.knowledge import Knowledge
 from orchestration.language.problems import quoted
-from tools.query import EVENTS, LINES, LineFilter, ResultRow, Scope, Threshold, Window
+from tools.query.model import EVENTS, LINES, LineFilter, Scope, Threshold
+from tools.query.values import ResultRow, Window
 from tools.severity import LEVELS, or_worse
 
 _MOST_NAMED = 4

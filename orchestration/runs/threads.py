@@ -8,7 +8,7 @@ from config.data_folder import DataFolder
 from orchestration.answer import Answer
 from orchestration.language.memory import Memory
 from orchestration.runs.tables import migrations
-from tools.query import Window
+from tools.query.values import Window
 
 
 class Thread(BaseModel):

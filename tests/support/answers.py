@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import strategies as st
 
 from orchestration.answer import Answer, Chart, Section
-from tools.query import Query, View
+from tools.query.model import Query, View
 
 PIECES = ["<!channel>", "<@U0COLLEAGUE>", "@here", "http://a.test", "=1+1", ". A", "📡", *'*`&< \n\r\txé\x1b;,"-$_\\^']
 short_texts = st.text(max_size=20) | st.lists(st.sampled_from(PIECES), max_size=6).map("".join)

@@ -5,7 +5,8 @@ from datetime import UTC, timedelta
 
 from benchmarks.accuracy.truth import NOW, ZONE
 from tests.support.small_plant import RENEW, T3
-from tools.query import LineFilter, Query, Scope, Window
+from tools.query.model import LineFilter, Query, Scope
+from tools.query.values import Window
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 MIDNIGHT = NOW.replace(hour=0)  # of Wednesday 4 November; Sunday had 25 hours

@@ -6,7 +6,8 @@ from itertools import cycle
 from benchmarks.accuracy.truth import NOW, ZONE
 from orchestration.report.diagnosis.incidents import incidents_answer
 from tools.diagnosis.incidents import find_incidents
-from tools.query import Query, Scope, View, Window
+from tools.query.model import Query, Scope, View
+from tools.query.values import Window
 from tools.simulator import happenings
 from tools.simulator.happenings import Event
 from tools.simulator.plant import Modem, Place

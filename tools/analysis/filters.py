@@ -2,7 +2,7 @@
 
 from config.knowledge import MODEM, MODEM_IP
 from tools.analysis.relationships import members, tally_members
-from tools.query import EVENTS, LINES, Query, Scope, Threshold
+from tools.query.model import EVENTS, LINES, Query, Scope, Threshold
 from tools.severity import or_worse
 from tools.store.dataset import Dataset
 from tools.store.statement import Selection

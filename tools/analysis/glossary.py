@@ -5,7 +5,7 @@ from datetime import datetime
 
 from config.knowledge import OTHER_KIND, Knowledge
 from tools.ingest.classifier import Classifier
-from tools.query import Query, Term
+from tools.query.model import Query, Term
 from tools.store.dataset import Dataset
 
 

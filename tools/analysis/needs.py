@@ -7,7 +7,7 @@ from config.knowledge import MODEM
 from tools.analysis import filters, outputs
 from tools.analysis.relationships import find_entity_relationships
 from tools.analysis.result import Result
-from tools.query import Query, View
+from tools.query.model import Query, View
 from tools.store.dataset import Dataset
 from tools.store.statement import Selection
 

@@ -9,7 +9,8 @@ import pyarrow.compute as pc
 from config.knowledge import MODEM
 from tools.analysis.relationships import members, tally_members
 from tools.analysis.result import Result, ResultRow
-from tools.query import LINES, MAX_ROWS, TIME_BUCKETS, Query
+from tools.query.model import LINES, TIME_BUCKETS, Query
+from tools.query.values import MAX_ROWS
 from tools.store.dataset import Dataset
 from tools.store.statement import Selection
 

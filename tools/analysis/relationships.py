@@ -5,7 +5,8 @@ from collections.abc import Sequence
 
 from config.knowledge import MODEM
 from tools.analysis.result import Move, Result, ResultRow
-from tools.query import MAX_ROWS, Query, Scope, View
+from tools.query.model import Query, Scope, View
+from tools.query.values import MAX_ROWS
 from tools.store.dataset import Dataset
 from tools.store.statement import Selection
 

@@ -13,7 +13,8 @@ from tools.diagnosis.causes import RECOVERY_KINDS
 from tools.diagnosis.neighbours import FEWEST_NEIGHBOURS, Neighbourhood, Standing
 from tools.diagnosis.periods import DAY, Period, covered_part, latest, logged_period
 from tools.diagnosis.selections import about_faults, any_line, undated_lines
-from tools.query import EVENTS, LineFilter, Query, Scope, Window
+from tools.query.model import EVENTS, LineFilter, Query, Scope
+from tools.query.values import Window
 from tools.store import history
 from tools.store.dataset import Dataset, Line
 from tools.store.history import Activity

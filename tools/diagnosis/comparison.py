@@ -11,7 +11,8 @@ from zoneinfo import ZoneInfo
 from tools.analysis.outputs import count_entities
 from tools.diagnosis.periods import DAY, HOUR, Period, covered_part, latest, logged_period, silences, silent_time
 from tools.diagnosis.selections import NODE, about_faults, selection_of, undated_lines
-from tools.query import EVENTS, LINES, TIME_BUCKETS, Query, View, Window
+from tools.query.model import EVENTS, LINES, TIME_BUCKETS, Query, View
+from tools.query.values import Window
 from tools.store.dataset import Dataset
 
 Level = Literal["high", "seen_before", "usual", "low", "unknown"]

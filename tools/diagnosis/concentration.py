@@ -5,7 +5,8 @@ from collections import Counter, defaultdict
 from config.knowledge import MODEM
 from tools.analysis.needs import filter_needs, select
 from tools.analysis.result import Result
-from tools.query import EVENTS, LINES, Query, Scope, Value, View
+from tools.query.model import EVENTS, LINES, Query, Scope, View
+from tools.query.values import Value
 from tools.store.dataset import Dataset
 from tools.store.places import latest_places, share_of_modems
 

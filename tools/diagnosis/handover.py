@@ -9,7 +9,8 @@ from tools.diagnosis.incident import Findings
 from tools.diagnosis.incidents import find_incidents
 from tools.diagnosis.periods import DAY, Period, silences, silent_time
 from tools.profile.templates import template_of
-from tools.query import EVENTS, FLEET, LineFilter, Query, Scope, Value, View, Window
+from tools.query.model import EVENTS, LineFilter, Query, Scope, View
+from tools.query.values import FLEET, Value, Window
 from tools.store.dataset import Dataset
 from tools.store.handover import message_shapes, worst
 from tools.store.statement import Selection

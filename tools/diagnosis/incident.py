@@ -3,7 +3,8 @@
 from datetime import datetime, timedelta
 
 from tools.diagnosis.causes import Cause
-from tools.query import Scope, Value, Window
+from tools.query.model import Scope
+from tools.query.values import Value, Window
 
 WHOLE_PLANT = "fleet"  # the entity type, and the name, of an incident that no one place holds
 UNNAMED = "unnamed"  # the one modem of a log that names none

@@ -14,7 +14,8 @@ from tools.diagnosis.search.describing import Describer
 from tools.diagnosis.search.detection import Episode, Observations, episodes
 from tools.diagnosis.search.observing import minute_of, observe, time_of
 from tools.diagnosis.selections import as_modems_or_places
-from tools.query import FLEET, Query, Scope, Window
+from tools.query.model import Query, Scope
+from tools.query.values import FLEET, Window
 from tools.store.dataset import Dataset
 from tools.store.faults import Hits, Ints
 from tools.store.statement import Selection

@@ -11,7 +11,7 @@ from typing import Literal
 
 from config.knowledge import MODEM
 from tools.diagnosis.periods import DAY, Period, logged_period
-from tools.query import EVENTS, LineFilter, Scope
+from tools.query.model import EVENTS, LineFilter, Scope
 from tools.store import history
 from tools.store.dataset import Dataset
 from tools.store.history import SLOT_SECONDS, Activity, Crowd

@@ -5,7 +5,8 @@ from statistics import median
 from typing import NamedTuple, Self
 from zoneinfo import ZoneInfo
 
-from tools.query import LINES, Window
+from tools.query.model import LINES
+from tools.query.values import Window
 from tools.store.dataset import Dataset
 from tools.store.statement import Selection
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from config.knowledge import MODEM
 from tools.analysis.relationships import tally_members
 from tools.diagnosis.selections import selection_of, undated_lines
-from tools.query import Query
+from tools.query.model import Query
 from tools.store.dataset import Dataset
 
 

@@ -9,7 +9,8 @@ from tools.diagnosis.incident import SETTLING_TIME, Incident
 from tools.diagnosis.incidents import find_incidents
 from tools.diagnosis.periods import DAY, Period, logged_period, silences, silent_time
 from tools.diagnosis.selections import about_faults, any_line, last_line_time, selection_of, undated_lines
-from tools.query import EVENTS, LineFilter, Query, View, Window
+from tools.query.model import EVENTS, LineFilter, Query, View
+from tools.query.values import Window
 from tools.store.dataset import Dataset
 
 _LOOK_BACK = 7 * DAY

@@ -5,7 +5,7 @@ from datetime import datetime
 from config.knowledge import MODEM
 from tools.analysis.filters import filter_by_count, search_logs
 from tools.diagnosis.periods import Period
-from tools.query import LINES, LineFilter, Query, Scope
+from tools.query.model import LINES, LineFilter, Query, Scope
 from tools.store.dataset import Dataset
 from tools.store.statement import Selection
 

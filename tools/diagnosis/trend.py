@@ -7,7 +7,8 @@ from datetime import datetime, timedelta
 from config.knowledge import MODEM
 from tools.diagnosis.periods import DAY, HOUR, Period, covered_part, latest, logged_period, silences, silent_time
 from tools.diagnosis.selections import NODE, about_faults, selection_of, undated_lines
-from tools.query import EVENTS, MAX_ROWS, TIME_BUCKETS, Query
+from tools.query.model import EVENTS, TIME_BUCKETS, Query
+from tools.query.values import MAX_ROWS
 from tools.store import history
 from tools.store.dataset import Dataset
 from tools.store.history import Shift, ShiftTest

@@ -17,7 +17,7 @@ from tools.ingest.documents import ReadOptions, read_live_line
 from tools.ingest.loader import Loader
 from tools.ingest.record import Record
 from tools.ingest.report import FileReport
-from tools.query import FLEET
+from tools.query.values import FLEET
 from tools.store.live import last_occurrences
 from tools.store.log_store import LogStore
 from tools.store.rows import Row, as_table

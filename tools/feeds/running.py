@@ -17,7 +17,7 @@ from tools.feeds.listener import Listener
 from tools.feeds.syslog import SyslogFeed
 from tools.ingest.documents import ReadOptions
 from tools.ingest.loader import Loader
-from tools.query import FLEET
+from tools.query.values import FLEET
 from tools.store.log_store import LogStore
 
 _POLL_SECONDS, _RETRY_SECONDS = 0.5, 3

@@ -19,7 +19,7 @@ from tools.ingest.formats.reading import Reading
 from tools.ingest.modem_log import identified
 from tools.ingest.record import Record
 from tools.ingest.timestamps import DayFirst, TimeReader
-from tools.query import Value
+from tools.query.values import Value
 
 __all__ = ["DateOrder", "Document", "ReadOptions", "read_documents", "read_live_line"]
 

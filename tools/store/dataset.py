@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import pyarrow as pa
 
 from config.knowledge import MODEM, Knowledge
-from tools.query import TIME_BUCKETS
+from tools.query.model import TIME_BUCKETS
 from tools.store.coverage import Coverage, coverage_of
 from tools.store.engine import Engine
 from tools.store.statement import MODEMS, Selection, Statement

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 from config.knowledge import MODEM, MODEM_IP, Knowledge
-from tools.query import EVENTS, FLEET, LINES, LineFilter, Scope, Value, Window
+from tools.query.model import EVENTS, LINES, LineFilter, Scope
+from tools.query.values import FLEET, Value, Window
 from tools.store.bindings import Bindings, all_of, any_of
 from tools.store.coverage import Coverage
 from tools.store.rows import milliseconds

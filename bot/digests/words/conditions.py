@@ -8,7 +8,8 @@ from bot.digests.words.phrases import QUOTED, pattern
 from bot.digests.words.times import LENGTH, NUMBER, length, number
 from config.errors import UserError
 from tools.diagnosis.causes import Cause
-from tools.query import Query, Value
+from tools.query.model import Query
+from tools.query.values import Value
 
 _DEFAULT_PERIOD = timedelta(hours=1)
 _SHORTEST_PERIOD, _LONGEST_PERIOD = timedelta(minutes=1), timedelta(days=7)

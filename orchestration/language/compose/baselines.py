@@ -7,7 +7,7 @@ from orchestration.language.compose.windows import Calendar
 from orchestration.language.grammar.times.values import DAY, TimePhrase, ago, midnight
 from orchestration.language.problems import unclear
 from orchestration.language.spans import having
-from tools.query import Window
+from tools.query.values import Window
 
 Windows = tuple[Window, ...]
 

@@ -6,7 +6,7 @@ from config.knowledge import Knowledge
 from orchestration.language.compose.sentence import Item, Sentence
 from orchestration.language.compose.shape import OVER_TIME
 from orchestration.language.problems import unclear
-from tools.query import TIME_BUCKETS, Query, View
+from tools.query.model import TIME_BUCKETS, Query, View
 
 
 def check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) -> None:

@@ -24,7 +24,8 @@ from orchestration.language.compose.undoing import without_dropped
 from orchestration.language.memory import Episode, Memory
 from orchestration.language.problems import Choice, unclear
 from orchestration.language.spans import having
-from tools.query import EVENTS, LINES, MAX_ROWS, TIME_BUCKETS, LineFilter, Query, Scope, View, Window
+from tools.query.model import EVENTS, LINES, TIME_BUCKETS, LineFilter, Query, Scope, View
+from tools.query.values import MAX_ROWS, Window
 from tools.store.dataset import Dataset
 
 _HOURLY_UP_TO = timedelta(days=3)

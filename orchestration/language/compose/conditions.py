@@ -9,7 +9,7 @@ from orchestration.language.compose.shape import Shape
 from orchestration.language.grammar.amounts import Bounds
 from orchestration.language.problems import unclear
 from orchestration.language.spans import having
-from tools.query import LineFilter, Query, Threshold, View
+from tools.query.model import LineFilter, Query, Threshold, View
 
 Group = list[Item]  # describes one set of lines, such as "critical T3s or T4s"
 

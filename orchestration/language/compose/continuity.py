@@ -8,7 +8,7 @@ from orchestration.language.compose.shape import INTENTS, Shape
 from orchestration.language.memory import Memory
 from orchestration.language.problems import unclear
 from orchestration.language.spans import Pattern, having
-from tools.query import ATTRIBUTES, Query, Scope
+from tools.query.model import ATTRIBUTES, Query, Scope
 
 _CONTINUING_OPENERS = ("and", "but", "only", "except", "not")
 _ALWAYS_EDITS = ("switch", "undo", "same", "shift", "then")

@@ -5,7 +5,7 @@ from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.shape import INTENTS, Clues, Shape
 from orchestration.language.problems import Choice, quote, unclear
 from orchestration.language.spans import having
-from tools.query import TIME_BUCKETS, LineFilter, Query, Scope, View
+from tools.query.model import TIME_BUCKETS, LineFilter, Query, Scope, View
 from tools.store.dataset import Dataset
 
 # By the value of a `diagnose` span. Of several, the first here is meant: "is it ok, or did it recur?".

@@ -5,7 +5,7 @@ from typing import Any
 
 from orchestration.language.compose.sentence import Item, Sentence
 from orchestration.language.problems import unclear
-from tools.query import LineFilter
+from tools.query.model import LineFilter
 
 _OPPOSITES = {name: f"without_{name}" for name in ("kinds", "event_ids", "severities", "texts")}
 _NO_SUM = "I can't add a kind, an id or a severity of event to one of the others. Can you ask for each in turn?"

@@ -6,7 +6,8 @@ from config.knowledge import MODEM, MODEM_IP
 from orchestration.language.compose.shape import INTENTS, Clues, Shape
 from orchestration.language.spans import Pattern, having
 from tools.analysis.outputs import DEFAULT_ROWS
-from tools.query import MAX_ROWS, View
+from tools.query.model import View
+from tools.query.values import MAX_ROWS
 
 SAMPLE_LINES, _MORE_ROWS = 5, 20
 _WHETHER_ANY = Pattern("^ and? (is? any event|has (it|row|identifier) (has|any|article)* event)")

@@ -10,7 +10,8 @@ from orchestration.language.compose.windows import Calendar
 from orchestration.language.grammar.times.values import TimePhrase
 from orchestration.language.problems import NotAQueryError, Problem, quote, unclear
 from orchestration.language.spans import having
-from tools.query import Threshold, Window
+from tools.query.model import Threshold
+from tools.query.values import Window
 
 
 def since_the_repair(sentence: Sentence, now: datetime) -> tuple[Window, ...]:

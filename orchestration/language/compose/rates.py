@@ -6,7 +6,7 @@ from config.knowledge import MODEM
 from orchestration.language.compose import tallies
 from orchestration.language.compose.shape import Clues, Shape
 from orchestration.language.problems import declined
-from tools.query import EVENTS, LINES, View
+from tools.query.model import EVENTS, LINES, View
 
 
 def shape_of(clues: Clues) -> Shape | None:

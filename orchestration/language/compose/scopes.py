@@ -14,7 +14,7 @@ from orchestration.language.problems import Choice, NotAQueryError, Problem, quo
 from orchestration.language.spans import Span
 from orchestration.language.tagger import Identifier
 from tools.identifiers import as_mac
-from tools.query import LineFilter, Scope
+from tools.query.model import LineFilter, Scope
 from tools.store.dataset import Dataset
 from tools.store.statement import Selection
 

@@ -6,7 +6,7 @@ from typing import Literal, cast
 from orchestration.language.grammar.amounts import Bounds
 from orchestration.language.problems import quote, unclear
 from orchestration.language.spans import Span, Spans, Stretch, having, role_at, without
-from tools.query import EVENTS, LINES, LineFilter
+from tools.query.model import EVENTS, LINES, LineFilter
 
 Stance = Literal["wanted", "not", "except", "drop"]
 

@@ -7,7 +7,7 @@ from config.knowledge import Knowledge
 from orchestration.language.compose.nouns import Nouns
 from orchestration.language.compose.sentence import Sentence, is_verb
 from orchestration.language.spans import having
-from tools.query import ATTRIBUTES, EVENTS, LINES, Query, View
+from tools.query.model import ATTRIBUTES, EVENTS, LINES, Query, View
 
 INTENTS = (
     *("count", "which", "which_one", "who", "where", "when", "rank", "split", "periodic", "per", "show", "sorted"),

@@ -10,7 +10,8 @@ from orchestration.language.compose.shape import Clues, Shape
 from orchestration.language.grammar.amounts import compared
 from orchestration.language.problems import instead_of, quote, unclear
 from orchestration.language.spans import Pattern
-from tools.query import ATTRIBUTES, MAX_ROWS, Query, View
+from tools.query.model import ATTRIBUTES, Query, View
+from tools.query.values import MAX_ROWS
 
 _NOUN_BY_EVENT = Pattern("(?<! count) noun (on|in|for|identifier|time)* by (count|of|the)* event")
 _BEFORE_A_LENGTH = ("rank", "latest", "earliest", "show", "which", "switch", "only", "narrow", "filter", "")

@@ -7,7 +7,7 @@ from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.shape import OVER_TIME, Clues, Shape
 from orchestration.language.problems import unclear
 from orchestration.language.spans import Pattern, Span, having
-from tools.query import ATTRIBUTES, EVENTS, LINES, View
+from tools.query.model import ATTRIBUTES, EVENTS, LINES, View
 
 _LINES_OF_THE_WORST = Pattern("(logs|lines) (for|of|from|on) the? rank number? noun")
 

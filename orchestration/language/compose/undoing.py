@@ -3,7 +3,7 @@
 from config.knowledge import MODEM, Knowledge
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.problems import Choice, unclear
-from tools.query import TIME_BUCKETS, Query
+from tools.query.model import TIME_BUCKETS, Query
 
 _LINE_FILTERS = {"kind": "kinds", "severity": "severities", "text": "texts"}
 _EVERY_FILTER = {"scope", "time", "threshold", *_LINE_FILTERS}

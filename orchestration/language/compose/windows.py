@@ -6,7 +6,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from orchestration.language.grammar.times.values import DAY, Clock, Point, TimePhrase, midnight
 from orchestration.language.problems import Choice, reworded, unclear
-from tools.query import Window
+from tools.query.values import Window
 
 _PARTS = {None: (0, 24), "morning": (0, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}
 _AROUND = timedelta(minutes=30)

@@ -2,7 +2,7 @@
 
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Span, Spans, having
-from tools.query import LineFilter, Term
+from tools.query.model import LineFilter, Term
 
 _TERM = "(event|status_code|identifier) logs?"
 _TERMS = f"{_TERM} ((and|or|comma|versus) article? {_TERM})*"

@@ -3,7 +3,7 @@
 from config.knowledge import Severity
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Spans, having
-from tools.query import LineFilter
+from tools.query.model import LineFilter
 from tools.severity import LEVELS, or_milder, or_worse
 
 rules: Rules[Surroundings] = Rules()

@@ -6,7 +6,7 @@ from config.knowledge import MODEM, MODEM_IP
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Span, Spans, without
 from orchestration.language.tagger import Identifier
-from tools.query import TIME_BUCKETS
+from tools.query.model import TIME_BUCKETS
 
 # Nouns whose entity type depends on the rest of the question.
 ANY_IP, ANY_MAC, ANY_DEVICE = LOOSE_NOUNS = ("ip", "mac", "device")

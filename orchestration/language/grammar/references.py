@@ -3,7 +3,7 @@
 from orchestration.language.grammar.names import LOOSE_NOUNS
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Spans, without
-from tools.query import TIME_BUCKETS
+from tools.query.model import TIME_BUCKETS
 
 
 class NthIncident(int):

@@ -13,7 +13,8 @@ from orchestration.report.wording import Wording, capitalised, code, counted, li
 from tools.diagnosis.card import Card, Episode
 from tools.diagnosis.neighbours import FEWEST_NEIGHBOURS
 from tools.diagnosis.periods import Period
-from tools.query import MAX_ROWS, Query, ResultRow
+from tools.query.model import Query
+from tools.query.values import MAX_ROWS, ResultRow
 from tools.store.dataset import Dataset
 from tools.store.history import Activity
 

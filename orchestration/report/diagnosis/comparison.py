@@ -13,7 +13,8 @@ from orchestration.report.wording import Wording, capitalised, counted, listed
 from tools.diagnosis.comparison import FEWEST_DAYS, Comparison, Sample, length_of
 from tools.diagnosis.periods import DAY, HOUR, Period
 from tools.diagnosis.selections import NODE
-from tools.query import EVENTS, LINES, MAX_ROWS, Query, ResultRow
+from tools.query.model import EVENTS, LINES, Query
+from tools.query.values import MAX_ROWS, ResultRow
 from tools.store.dataset import Dataset
 
 _ROWS_SHOWN = 10

@@ -13,7 +13,8 @@ from orchestration.report.wording import Wording, code, counted, cut, first_few,
 from tools.diagnosis.handover import Handover, NewPattern, Standing
 from tools.diagnosis.incident import Incident
 from tools.feeds.status import FeedStatus
-from tools.query import MAX_ROWS, Query, ResultRow, Window
+from tools.query.model import Query
+from tools.query.values import MAX_ROWS, ResultRow, Window
 from tools.store.dataset import Dataset
 
 _MOST_LISTED = 3

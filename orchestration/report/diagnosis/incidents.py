@@ -14,7 +14,8 @@ from orchestration.report.wording import Wording, capitalised, code, counted, li
 from tools.analysis.result import ResultRow
 from tools.diagnosis.incident import Findings, Incident
 from tools.diagnosis.periods import DAY
-from tools.query import MAX_ROWS, Query
+from tools.query.model import Query
+from tools.query.values import MAX_ROWS
 from tools.store.dataset import Dataset
 
 _MOST_DETAILED, _MOST_LISTED = 3, 10

@@ -6,7 +6,8 @@ from orchestration.report.figures import amount
 from orchestration.report.wording import Wording, capitalised, counted, some_names
 from tools.analysis.outputs import DEFAULT_ROWS
 from tools.diagnosis.rates import Rates
-from tools.query import MAX_ROWS, Query, ResultRow, View
+from tools.query.model import Query, View
+from tools.query.values import MAX_ROWS, ResultRow
 from tools.store.dataset import Dataset
 
 _ROWS_SHOWN = 25

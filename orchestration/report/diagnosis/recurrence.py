@@ -15,7 +15,8 @@ from orchestration.report.wording import Wording, counted, minute
 from tools.diagnosis.incident import Incident
 from tools.diagnosis.periods import DAY, HOUR, Period
 from tools.diagnosis.recurrence import Recurrence, Side
-from tools.query import Query, ResultRow
+from tools.query.model import Query
+from tools.query.values import ResultRow
 from tools.store.dataset import Dataset
 
 _TOO_SOON = DAY  # many faults come back with the time of day

@@ -9,7 +9,8 @@ from orchestration.report.figures import amount, duration
 from orchestration.report.wording import Wording, capitalised, minute
 from tools.diagnosis.periods import DAY
 from tools.diagnosis.trend import Trend, is_about_one
-from tools.query import EVENTS, Query, ResultRow
+from tools.query.model import EVENTS, Query
+from tools.query.values import ResultRow
 from tools.store.dataset import Dataset
 from tools.store.history import Shift
 

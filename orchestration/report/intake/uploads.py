@@ -6,7 +6,7 @@ from orchestration.answer import Answer
 from orchestration.language.upload_talk import ADD_TO_FLEET, ASK_THE_FLEET, BACK_TO_UPLOAD
 from orchestration.report.wording import code, counted, some_names
 from tools.ingest.report import FileReport
-from tools.query import View
+from tools.query.model import View
 
 NOTHING_WAS_READ = "This covers the fleet's logs, because nothing that was uploaded here could be read."
 

@@ -14,7 +14,7 @@ from tools.ingest.report import FileReport, Progress
 from tools.profile.domain import Domain
 from tools.profile.patterns import Patterns
 from tools.profile.profile import Profile
-from tools.query import FLEET
+from tools.query.values import FLEET
 from tools.store.log_store import LogStore
 from tools.store.profiling import Portion
 

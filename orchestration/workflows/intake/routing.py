@@ -20,7 +20,8 @@ from orchestration.runs.uploads import Upload, Uploads
 from orchestration.workflows.intake.desk import IntakeDesk
 from orchestration.workflows.intake.workflow import INTAKE
 from tools.feeds.status import feed_statuses
-from tools.query import FLEET, View
+from tools.query.model import View
+from tools.query.values import FLEET
 
 Ask = Callable[[str, str], Answer]  # a question, and the dataset to ask it of
 

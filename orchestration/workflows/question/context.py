@@ -20,7 +20,8 @@ from orchestration.planners.plan import Plan
 from orchestration.planners.state_driven import Progress
 from tools.analysis.needs import Need
 from tools.analysis.result import Result
-from tools.query import Query, Window
+from tools.query.model import Query
+from tools.query.values import Window
 from tools.store.dataset import Dataset
 
 

@@ -24,7 +24,7 @@ from tools.diagnosis.incidents import find_incidents
 from tools.diagnosis.rates import rates_per_modem
 from tools.diagnosis.recurrence import recurrence
 from tools.diagnosis.trend import getting_worse
-from tools.query import Query
+from tools.query.model import Query
 from tools.store.dataset import Dataset
 
 Found = TypeVar("Found")

@@ -9,7 +9,7 @@ import pytest
 
 from orchestration.answer import Answer
 from tests.support.small_plant import A, B
-from tools.query import Window
+from tools.query.values import Window
 
 COUNT_DAILY = "post the number of T3s every day at 7am"
 

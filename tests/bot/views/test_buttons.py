@@ -8,7 +8,7 @@ from bot.views.slack import as_slack_message
 from orchestration.answer import Answer
 from tests.support.findings import DAY, modem, nodes
 from tests.support.small_plant import A
-from tools.query import View
+from tools.query.model import View
 
 
 def buttons(answer):

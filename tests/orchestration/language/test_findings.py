@@ -7,7 +7,8 @@ import pytest
 from benchmarks.accuracy.truth import NOW, ZONE
 from bot.service import AskRequest
 from tests.support.small_plant import CPE_IP, A, B
-from tools.query import MAX_ROWS, View, Window
+from tools.query.model import View
+from tools.query.values import MAX_ROWS, Window
 
 
 def query_of(answer):

@@ -6,7 +6,7 @@ import pytest
 from orchestration.report.charts import time_chart
 from tests.support.findings import DAY, HOUR, MIDNIGHT, T3S, between, logged, modem, routine
 from tools.analysis.needs import needs_of, run_tools
-from tools.query import Query, View
+from tools.query.model import Query, View
 
 
 def chart(operator, unit, zone="America/New_York", **fields):

@@ -4,7 +4,7 @@ from benchmarks.accuracy.truth import NOW, simulation
 from tests.support.town import DAY, HOUR, MINUTE, MODEMS, Town, burst, on, quiet
 from tools.diagnosis.causes import SIGNATURES, likely_cause
 from tools.diagnosis.incident import Sighting
-from tools.query import LineFilter, Scope
+from tools.query.model import LineFilter, Scope
 from tools.simulator import happenings as says
 
 THEN = NOW - 6 * HOUR

@@ -16,7 +16,8 @@ from tests.support.clickhouse_front import DATABASE, PASSWORD, USER, clickhouse_
 from tests.support.command import modembot
 from tests.support.operator import Operator
 from tests.support.small_plant import SMALL_PLANT
-from tools.query import FLEET, Scope
+from tools.query.model import Scope
+from tools.query.values import FLEET
 from tools.store import schema
 from tools.store.locations import Server
 from tools.store.statement import Selection

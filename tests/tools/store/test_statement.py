@@ -8,7 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.accuracy.truth import FAULTS, PLACES, simulation
-from tools.query import FLEET, LineFilter, Scope, Window
+from tools.query.model import LineFilter, Scope
+from tools.query.values import FLEET, Window
 from tools.severity import LEVELS
 from tools.simulator.simulation import log_line
 from tools.store.statement import Selection

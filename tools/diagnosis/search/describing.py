@@ -13,7 +13,8 @@ from tools.diagnosis.search.baseline import run_starts, taken
 from tools.diagnosis.search.detection import Episode, Observations
 from tools.diagnosis.search.observing import MARGIN, minute_of, time_of
 from tools.diagnosis.search.plant import UNKNOWN, Element
-from tools.query import LineFilter, Scope, Window
+from tools.query.model import LineFilter, Scope
+from tools.query.values import Window
 from tools.store import faults
 from tools.store.dataset import Dataset
 from tools.store.faults import Hits, Ints

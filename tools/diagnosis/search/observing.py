@@ -8,7 +8,8 @@ from tools.diagnosis.causes import FAMILIES, family_of
 from tools.diagnosis.search.baseline import KnownTime, taken
 from tools.diagnosis.search.detection import Observations
 from tools.diagnosis.search.plant import read_plant
-from tools.query import LineFilter, Window
+from tools.query.model import LineFilter
+from tools.query.values import Window
 from tools.store import faults
 from tools.store.dataset import Dataset
 from tools.store.faults import History

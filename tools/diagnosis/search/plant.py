@@ -10,7 +10,7 @@ import numpy as np
 
 from config.knowledge import MODEM
 from tools.diagnosis.incident import UNNAMED, WHOLE_PLANT
-from tools.query import Scope
+from tools.query.model import Scope
 from tools.store import faults
 from tools.store.dataset import Dataset
 from tools.store.faults import Ints

@@ -5,7 +5,7 @@ from orchestration.report.diagnosis.card import card_answer
 from tests.support.findings import DAY, HOUR, between, finder, logged, modem, nodes, on, registered, routine, section
 from tests.support.small_plant import CMTS, CPE, CPE_IP, A, B, C
 from tools.diagnosis.card import modem_card
-from tools.query import View
+from tools.query.model import View
 
 card = finder(View.CARD, modem_card, card_answer)
 IT = modem(1, 0)

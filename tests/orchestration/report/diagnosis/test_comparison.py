@@ -17,7 +17,7 @@ from tests.support.findings import (
     steady_feed,
 )
 from tools.diagnosis.comparison import compare
-from tools.query import Threshold, View
+from tools.query.model import Threshold, View
 
 compared = finder(View.COMPARE, compare, comparison_answer)
 TODAY, YESTERDAY = between(MIDNIGHT, MIDNIGHT + DAY), between(MIDNIGHT - DAY, MIDNIGHT)

@@ -7,7 +7,7 @@ from tests.support.operator import Operator
 from tests.support.town import HOUR, MODEMS, Town, burst, on, quiet
 from tools.analysis.needs import needs_of, run_tools
 from tools.diagnosis.concentration import find_concentration
-from tools.query import LineFilter, View
+from tools.query.model import LineFilter, View
 from tools.simulator import happenings as says
 
 

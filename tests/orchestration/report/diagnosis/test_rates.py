@@ -2,7 +2,7 @@ from benchmarks.accuracy.truth import NOW
 from orchestration.report.diagnosis.rates import rates_answer
 from tests.support.findings import DAY, HOUR, T3S, finder, logged, modem, nodes
 from tools.diagnosis.rates import rates_per_modem
-from tools.query import View
+from tools.query.model import View
 
 rates = finder(View.RANK, rates_per_modem, rates_answer)
 BY_NODE = {"subject": "rpd", "lines": T3S, "per_modem": True}

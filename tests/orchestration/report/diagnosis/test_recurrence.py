@@ -6,7 +6,7 @@ from tests.support.findings import DAY, HOUR, between, finder, logged, modem, no
 from tests.support.town import Town, burst, quiet
 from tests.support.town import on as modems_on
 from tools.diagnosis.recurrence import recurrence
-from tools.query import View
+from tools.query.model import View
 from tools.simulator import happenings as says
 
 recurred = finder(View.RECURRENCE, recurrence, recurrence_answer)

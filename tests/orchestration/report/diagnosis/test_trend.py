@@ -7,7 +7,7 @@ from orchestration.report.diagnosis.trend import trend_answer
 from tests.support.findings import DAY, HOUR, finder, logged, modem, nodes, on, routine, steady_feed
 from tests.support.operator import Operator
 from tools.diagnosis.trend import getting_worse
-from tools.query import View
+from tools.query.model import View
 
 trend = finder(View.TREND, getting_worse, trend_answer)
 END = NOW.astimezone(UTC)

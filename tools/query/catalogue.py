@@ -1,0 +1,95 @@
+"""Every column that a dataset can be asked about: its entities, those declared in YAML, and those found at ingest."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cached_property
+from typing import Literal, NamedTuple
+
+from config.knowledge import ColumnSpec, Knowledge
+from tools.query.keys import FIELD, HOUR_OF_DAY, LABEL, OF_EVERY_LINE, TIME, WEEKDAY, bucket_length
+
+_UNITS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
+
+
+class Discovered(NamedTuple):
+    """A field or a label, as ingest found it."""
+
+    key: str
+    is_number: bool  # all of its values that are not empty
+    values: tuple[str, ...]  # as they were written
+    has_more_values: bool  # than are kept
+
+
+@dataclass(frozen=True)
+class Column:
+    key: str
+    name: str  # in a result's rows
+    label: str
+    plural: str
+    type: Literal["name", "number", "time"] = "name"
+    unit: str = ""
+    aliases: tuple[str, ...] = ()
+    values: tuple[str, ...] = ()  # all of them, or else a sample
+    has_more_values: bool = True
+    spec: ColumnSpec | None = None  # how it is read, if it is declared
+
+
+def plain_name(name: str) -> str:
+    """Names ignore letter case, spaces and punctuation."""
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+def length_in_words(length: timedelta) -> str:
+    """Such as "hour" or "15 minutes"."""
+    seconds = int(length.total_seconds())
+    unit, size = next((unit, size) for unit, size in _UNITS.items() if seconds % size == 0)
+    return unit if seconds == size else f"{seconds // size} {unit}s"
+
+
+class Catalogue:
+    def __init__(self, knowledge: Knowledge, discovered: Iterable[Discovered] = ()) -> None:
+        self.knowledge = knowledge
+        self.discovered = {found.key: _discovered(found, knowledge) for found in discovered}
+        self._columns = self.discovered | {column.key: column for column in _declared(knowledge)}
+
+    def __iter__(self) -> Iterator[Column]:
+        return iter(self._columns.values())
+
+    def __getitem__(self, key: str) -> Column:
+        """A saved query may name a field that the logs have since lost. It is still a column, with no values."""
+        if column := self._columns.get(key):
+            return column
+        if length := bucket_length(key):
+            words = length_in_words(length)
+            return Column(key, "time", words, f"periods of {words}" if " " in words else f"{words}s", "time")
+        return _discovered(Discovered(key, False, (), False), self.knowledge)
+
+    @cached_property
+    def labels(self) -> list[Column]:
+        return [column for column in self if column.key.startswith(LABEL)]
+
+
+def _declared(knowledge: Knowledge) -> Iterator[Column]:
+    for name, entity in knowledge.entities.items():
+        yield Column(name, name, entity.label, entity.plural)
+    for name, spec in knowledge.columns.items():
+        key = name if name in OF_EVERY_LINE else TIME + name if TIME + name in (HOUR_OF_DAY, WEEKDAY) else FIELD + name
+        yield Column(key, name, spec.label, spec.plural, spec.type, spec.unit, tuple(spec.aliases), spec=spec)
+
+
+def _discovered(found: Discovered, knowledge: Knowledge) -> Column:
+    name = found.key.partition(":")[2] or found.key
+    is_label = found.key.startswith(LABEL)
+    synonyms = (names for names in knowledge.label_synonyms if plain_name(name) in map(plain_name, names))
+    return Column(
+        found.key,
+        name,
+        name,
+        f"{name} values",
+        "number" if found.is_number and not is_label else "name",  # an account or a version is no amount
+        aliases=tuple(next(synonyms, ())) if is_label else (),
+        values=found.values,
+        has_more_values=found.has_more_values,
+    )

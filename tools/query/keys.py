@@ -1,0 +1,43 @@
+"""How a query names a column. The key says where its values come from, so a query can be read without the logs.
+
+| Key | Column |
+|---|---|
+| `rpd`, `cm_mac` | An entity type |
+| `kind`, `severity`, `event_id`, `message`, `raw` | What every line has |
+| `field:Logger`, `field:channel` | A line's field: found in the logs, or declared in YAML |
+| `label:Vendor` | A modem's label |
+| `time:900`, `time:weekday` | A bucket of that many seconds, or a part of the time that recurs |
+"""
+
+from datetime import timedelta
+
+KIND, SEVERITY, EVENT_ID, MESSAGE, RAW = OF_EVERY_LINE = ("kind", "severity", "event_id", "message", "raw")
+FIELD, LABEL, TIME = "field:", "label:", "time:"
+HOUR_OF_DAY, WEEKDAY = f"{TIME}hour_of_day", f"{TIME}weekday"
+WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")  # the values of WEEKDAY
+
+
+def bucket(length: timedelta) -> str:
+    return f"{TIME}{int(length.total_seconds())}"
+
+
+def bucket_length(column: str | None) -> timedelta | None:
+    """None for any other column."""
+    seconds = column.removeprefix(TIME) if column and column.startswith(TIME) else ""
+    return timedelta(seconds=int(seconds)) if seconds.isdecimal() else None
+
+
+BY_HOUR, BY_DAY = bucket(timedelta(hours=1)), bucket(timedelta(days=1))
+
+
+def is_entity(column: str | None) -> bool:
+    return column is not None and ":" not in column and column not in OF_EVERY_LINE
+
+
+def is_of_modem(column: str | None) -> bool:
+    """An entity or a label: it has values whether or not anything was logged."""
+    return is_entity(column) or (column or "").startswith(LABEL)
+
+
+def is_of_line(column: str) -> bool:
+    return column in OF_EVERY_LINE or column.startswith(FIELD)
