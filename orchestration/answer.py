@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, JsonValue
 
-from tools.query.model import Query
+from tools.query.released import StoredQuery
 from tools.query.values import ResultRow
 
 AnswerStatus = Literal["answered", "clarify", "declined", "not_found", "failed"]
@@ -36,7 +36,8 @@ class Answer(BaseModel):
 
     status: AnswerStatus
     headline: str
-    value: int | None = None
+    value: int | float | None = None
+    at: str | None = None  # the moment that a "when" question asks for, in ISO form
     rows: list[ResultRow] = []
     total: int = 0
     columns: dict[str, str] = {}  # the keys of `rows` that a person is shown, with their titles
@@ -55,7 +56,7 @@ class Answer(BaseModel):
     origin: str = ""  # why a post that nobody asked for is here
     reading: str = ""
     freshness: str = ""
-    interpretation: Query | None = None
+    interpretation: StoredQuery | None = None
     planner: str = "rules"
     planner_note: str = ""
     model_calls: int = 0

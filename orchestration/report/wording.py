@@ -1,17 +1,67 @@
-"""The words for a Query's parts."""
+"""The words for a Query's parts. The grammar reads each of them back."""
 
+import re
 from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from config.knowledge import Knowledge
 from orchestration.language.problems import quoted
-from tools.query.model import EVENTS, LINES, LineFilter, Scope, Threshold
-from tools.query.values import ResultRow, Window
+from tools.query.catalogue import Catalogue, length_in_words
+from tools.query.keys import (
+    BUSINESS_DAYS,
+    BUSINESS_HOURS,
+    EVENT_ID,
+    HOUR_OF_DAY,
+    KIND,
+    RAW,
+    SEVERITY,
+    WEEKDAY,
+    is_entity,
+)
+from tools.query.model import (
+    EVENTS,
+    LINES,
+    Aggregate,
+    AllOf,
+    AnyOf,
+    BaseQuery,
+    Compare,
+    Count,
+    Distinct,
+    During,
+    Follows,
+    Having,
+    Is,
+    Matches,
+    Measure,
+    MemberOf,
+    Not,
+    Per,
+    Predicate,
+    Present,
+    Rate,
+    Share,
+    Unit,
+    Where,
+    column_of,
+    is_having,
+    is_scope,
+    leaves,
+    tests_line,
+    values_of,
+)
+from tools.query.values import DEFAULT_ROWS, NONE, SOME, Bounds, ResultRow, Window
 from tools.severity import LEVELS, or_worse
 
-_MOST_NAMED = 4
-_SEVERITY_NOUNS = {or_worse("error"): "error", ("warning",): "warning", ("notice",): "notice"}
+_MOST_NAMED, _MOST_NAMED_IN_FULL = 4, 12
+_LONGEST_VALUE = 200
+_WHOLE_DAY = " 00:00 to 24:00"
+FUNCTIONS = {"sum": "total", "min": "minimum", "max": "maximum", "mean": "mean", "median": "median"}
+_SEVERITY_NOUNS: dict[tuple[str, ...], str] = {
+    or_worse("error"): "error",
+    ("warning",): "warning",
+    ("notice",): "notice",
+}
 
 
 def code(name: object) -> str:
@@ -69,7 +119,7 @@ def day(when: datetime) -> str:
 def window(period: Window, zone: str) -> str:
     start, end = (edge and edge.astimezone(ZoneInfo(zone)) for edge in (period.start, period.end))
     if start and end and start.time() == end.time() == time() and end.date() - start.date() == timedelta(days=1):
-        return f"{day(start)}, {start.year} 00:00 to 24:00"
+        return f"{day(start)}, {start.year}{_WHOLE_DAY}"
     if start and end:
         offsets = [f" {edge:%Z}" if start.utcoffset() != end.utcoffset() else "" for edge in (start, end)]
         first, last = moment(start, zone, year=True), moment(end, zone, year=start.year != end.year)
@@ -79,87 +129,260 @@ def window(period: Window, zone: str) -> str:
     )
 
 
+def periods(windows: Iterable[Window], zone: str) -> str:
+    """With their prepositions: "on Tue Nov 3, 2026", "from ... to ..."."""
+    spans = ((window(period, zone), period.start and period.end) for period in windows)
+    return listed(
+        f"on {words.removesuffix(_WHOLE_DAY)}" if words.endswith(_WHOLE_DAY) else "from " * bool(has_ends) + words
+        for words, has_ends in spans
+    )
+
+
+def number_in_words(number: float) -> str:
+    return f"{number:f}".rstrip("0").rstrip(".")
+
+
+def bounds_in_words(bounds: Bounds) -> str:
+    low, high = (None if edge is None else number_in_words(edge) for edge in (bounds.low, bounds.high))
+    floor, ceiling = ("more than", "less than") if bounds.strict else ("at least", "at most")
+    if low is not None and high is not None:
+        return f"exactly {low}" if low == high else f"{floor} {low} and {ceiling} {high}"
+    return f"{floor} {low}" if high is None else f"{ceiling} {high}"
+
+
+def _value(text: str) -> str:
+    return code(text) if re.fullmatch(r"\w+(?:[.:/-]\w+)*", text) else quoted(text, _LONGEST_VALUE)
+
+
+def _pattern(matches: Matches) -> str:
+    return f"/{matches.text}/" if matches.is_regex else quoted(matches.text, _LONGEST_VALUE)
+
+
 class Wording:
-    def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
+    """`in_full` names every value, where a headline would stop after a few."""
 
-    def noun(self, subject: str, number: int = 2) -> str:
-        if entity := self._knowledge.entities.get(subject):
-            return entity.label if number == 1 else entity.plural
-        plurals = {"severity": "severities"}
-        singular = {EVENTS: "event", LINES: "line"}.get(subject, subject)
-        return singular if number == 1 else plurals.get(singular, singular + "s")
+    def __init__(self, catalogue: Catalogue, zone: str = "UTC", *, in_full: bool = False) -> None:
+        self.catalogue = catalogue
+        self._knowledge = catalogue.knowledge
+        self._zone = zone
+        self._most_named = _MOST_NAMED_IN_FULL if in_full else _MOST_NAMED
 
-    def number_of(self, number: int, subject: str) -> str:
-        return f"{number:,} {self.noun(subject, number)}"
+    def noun(self, column: str, number: int = 2) -> str:
+        if column in (EVENTS, LINES):
+            return column.removesuffix("s") if number == 1 else column
+        return self.catalogue[column].label if number == 1 else self.catalogue[column].plural
+
+    def number_of(self, number: int, column: str) -> str:
+        return f"{number:,} {self.noun(column, number)}"
 
     def kind(self, name: str, number: int = 2) -> str:
         kind = self._knowledge.kinds.get(name)
         return name if not kind else kind.label if number == 1 else kind.plural
 
     def kind_labels(self, rows: Sequence[ResultRow]) -> dict[str, str]:
-        return {kind: self.kind(kind, 1) for row in rows if isinstance(kind := row.get("kind"), str)}
+        return {kind: self.kind(kind, 1) for row in rows if isinstance(kind := row.get(KIND), str)}
 
-    def events(self, lines: LineFilter, number: int = 2, unit: str = EVENTS) -> str:
-        """Such as "critical T3 timeouts containing “unicast”"."""
-        noun = self.noun(unit, number)
-        levels = self._levels(lines.severities)
-        if lines.kinds:
-            kinds = self._kinds(lines.kinds, 1 if unit == LINES else number, "or")
-            words = f"{kinds} {noun}" if unit == LINES else kinds
-            words = f"{levels} {words}" if levels else words
-        elif unit == EVENTS and (severity := _SEVERITY_NOUNS.get(lines.severities)):
-            words = severity + "s" * (number != 1)
-        else:
-            words = f"{levels} {noun}".strip()
-        if lines.event_ids:
-            words += f" with id {some_names(lines.event_ids, conjunction='or')}"
-        if lines.texts:
-            words += " containing " + listed(map(quoted, lines.texts), "or" if lines.any_text else "and")
-        unwanted = [
-            *([self._kinds(lines.without_kinds, 2, "and")] if lines.without_kinds else []),
-            *([f"{self._levels(lines.without_severities)} lines"] if lines.without_severities else []),
-            *(f"event {code(event_id)}" for event_id in lines.without_event_ids),
-            *(f"lines containing {quoted(text)}" for text in lines.without_texts),
+    def events(self, lines: Where, number: int = 2, unit: Unit = EVENTS) -> str:
+        """Such as "critical T3 timeouts containing “unicast” where Role is standby"."""
+        if len(lines) == 1 and isinstance(either := lines[0], AnyOf) and not column_of(either):
+            return " or ".join(self._alternative(part, number, unit) for part in either.parts)
+        kinds, severities, ids = (values_of(column, lines) for column in (KIND, SEVERITY, EVENT_ID))
+        named = [Is(KIND, kinds), Is(SEVERITY, severities), Is(EVENT_ID, ids)]
+        rest = [predicate for predicate in lines if predicate not in named]
+        texts = [p for p in rest if column_of(p) == RAW and not isinstance(p, Not)]
+        orders = [p for p in rest if isinstance(p.part if isinstance(p, Not) else p, Follows)]
+        unwanted = {p: words for p in rest if (words := self._unwanted(p))}
+        tests = [p for p in rest if p not in (*texts, *orders, *unwanted)]
+        clauses = [
+            self._head(kinds, severities, number, unit),
+            ids and f"with id {self._names(ids, 'or')}",
+            " and ".join(map(self._containing, texts)),
+            tests and f"where {' and '.join(map(self.test, tests))}",
+            unwanted and f"other than {listed(unwanted.values())}",
+            *map(self._order, orders),
         ]
-        return f"{words} other than {listed(unwanted)}" if unwanted else words
+        return " ".join(clause for clause in clauses if isinstance(clause, str) and clause)
 
-    def threshold(self, threshold: Threshold) -> str:
-        low, high = threshold.at_least, threshold.at_most
-        if threshold.strict and high != 0:
-            amount = f"more than {low - 1:,} " if high is None else f"fewer than {high + 1:,} "
-        elif high is None:
-            amount = "" if low == 1 else f"at least {low:,} "
-        else:
-            amount = "no " if high <= 0 else f"exactly {low:,} " if low == high else f"{low:,} to {high:,} "
-        if threshold.measure in (EVENTS, LINES):
-            return amount + self.events(threshold.lines, unit=threshold.measure)
-        return (
-            amount + self.noun(threshold.measure) + (f" with {self.events(threshold.lines)}" if threshold.lines else "")
-        )
+    def test(self, predicate: Predicate) -> str:
+        """Such as "Logger is x", to follow "where"."""
+        name = self.noun(column_of(predicate) or RAW, 1)
+        match predicate:
+            case Is(_, values, excluded):
+                return f"{name} is {'not ' * excluded}{self._names(values, 'or')}"
+            case Compare(_, bounds):
+                return f"{name} is {bounds_in_words(bounds)}"
+            case Present():
+                return f"{name} is present"
+            case Not(Present()):
+                return f"{name} is missing"
+            case Matches():
+                return f"{name} {'matches' if predicate.is_regex else 'contains'} {_pattern(predicate)}"
+            case Not(Matches() as matches):
+                return f"{name} does not {'match' if matches.is_regex else 'contain'} {_pattern(matches)}"
+            case Not(Compare(_, bounds)):
+                return f"{name} is not {bounds_in_words(bounds)}"
+            case AnyOf(parts) | AllOf(parts):
+                return (" or " if isinstance(predicate, AnyOf) else " and ").join(map(self._as_test, parts))
+            case Not(part):
+                return f"not ({self._as_test(part)})"
+        return self.condition(predicate)
 
-    def scope(self, scope: Scope) -> str:
+    def having(self, predicates: Iterable[Predicate]) -> str:
+        """Such as "more than 2 T3 timeouts and no reboots", to follow "had" or "with"."""
+        return " and ".join(map(self._had, predicates))
+
+    def condition(self, predicate: Predicate) -> str:
+        """Any one of them, as a caveat would name it."""
+        if is_having(predicate):
+            return self._had(predicate)
+        if isinstance(predicate, During):
+            return periods(predicate.windows, self._zone)
+        return self.events((predicate,)) if tests_line(predicate) else self._among(predicate)
+
+    def scope(self, scope: Is) -> str:
         number = len(scope.values)
         if scope.from_last_answer and number > _MOST_NAMED:
-            return f"the {self.number_of(number, scope.entity_type)} found earlier"
+            return f"the {self.number_of(number, scope.column)} found earlier"
         if not number:
-            return f"no {self.noun(scope.entity_type)}"
-        return f"{self.noun(scope.entity_type, number)} {some_names(scope.values)}"
+            return f"no {self.noun(scope.column)}"
+        return f"{self.noun(scope.column, number)} {self._names(scope.values, 'and')}"
 
-    def where(self, scopes: Sequence[Scope]) -> str:
-        """Starts with a space unless it is empty."""
+    def where(self, among: Iterable[Predicate]) -> str:
+        """Scopes, labels, other results and recurring times. Starts with a space unless it is empty."""
+        ordered = sorted(among, key=lambda p: 2 if isinstance(p, MemberOf) else is_scope(p) and _is_left_out(p))
+        text = ""
+        for predicate in ordered:
+            words = self._among(predicate)
+            if words.startswith("where ") and " where " in text:
+                words = words.replace("where", "and", 1)
+            text += "," * words.startswith("leaving out") + f" {words}"
+        return text
 
-        def preposition(scope: Scope) -> str:
-            return (
-                "leaving out"
-                if scope.excluded
-                else "on"
-                if self._knowledge.entities[scope.entity_type].is_place
-                else "for"
-            )
+    def tallied(self, query: BaseQuery, number: int = 2) -> str:
+        """Such as "T3 timeouts", "modems with T3 timeouts" or "mean correctedFec"."""
+        return self.measure(query.measure or Count(), query.lines, number)
 
-        ordered = sorted(scopes, key=lambda scope: scope.excluded)
-        return "".join(f"{',' * scope.excluded} {preposition(scope)} {self.scope(scope)}" for scope in ordered)
+    def measure(self, measure: Measure, lines: Where = (), number: int = 2) -> str:
+        match measure:
+            case Count(unit):
+                return self.events(lines, number, unit)
+            case Distinct(column):
+                return self.noun(column, number) + (f" with {self.events(lines)}" if lines else "")
+            case Aggregate(function, column):
+                of_lines = f" in {self.events(lines, unit=LINES)}" if lines else ""
+                return f"{FUNCTIONS[function]} {self.noun(column, 1)}{of_lines}"
+            case Per(function, of, per):
+                return f"{FUNCTIONS[function]} {self.measure(of, lines)} per {self.noun(per, 1)}"
+            case Share(of):
+                return f"percent of {self.measure(of, lines)}"
+            case Rate(of):
+                return f"{self.measure(of, lines)} per modem"
+
+    def ranked(self, query: BaseQuery) -> str:
+        """Such as "top 5 modems by T3 timeouts"."""
+        end = "bottom" if query.order == "ascending" else "top"
+        number = query.limit or DEFAULT_ROWS
+        by = "number of " * isinstance(query.measure, Distinct) + self.tallied(query)
+        return f"{end} {number} {self.noun(query.group_by[-1], number)} by {by}"
+
+    def whose(self, query: BaseQuery) -> str:
+        """Such as " on modems with no reboots". Starts with a space unless it is empty."""
+        groups: dict[str, list[Predicate]] = {}
+        for predicate in query.having:
+            per = next(leaf.per for leaf in leaves(predicate) if isinstance(leaf, Having))
+            groups.setdefault(per, []).append(predicate)
+        return "".join(f" on {self.noun(per)} with {self.having(had)}" for per, had in groups.items())
+
+    def _head(self, kinds: Sequence[str], severities: tuple[str, ...], number: int, unit: Unit) -> str:
+        noun, levels = self.noun(unit, number), self._levels(severities)
+        if kinds:
+            named = f"{self._kinds(kinds, 1, 'or')} {noun}" if unit == LINES else self._kinds(kinds, number, "or")
+            return f"{levels} {named}".strip()
+        if unit == EVENTS and (severity := _SEVERITY_NOUNS.get(severities)):
+            return severity + "s" * (number != 1)
+        return f"{levels} {noun}".strip()
+
+    def _alternative(self, part: Predicate, number: int, unit: Unit) -> str:
+        parts = part.parts if isinstance(part, AllOf) else (part,)
+        lines = tuple(filter(tests_line, parts))
+        return self.events(lines, number, unit) + self.where(p for p in parts if p not in lines)
+
+    def _as_test(self, predicate: Predicate) -> str:
+        is_named_alone = column_of(predicate) in (KIND, SEVERITY) and isinstance(predicate, Is)
+        return f"it is one of the {self.events((predicate,))}" if is_named_alone else self.test(predicate)
+
+    def _containing(self, predicate: Predicate) -> str:
+        patterns = [leaf for leaf in leaves(predicate) if isinstance(leaf, Matches)]
+        return f"{'matching' if patterns[0].is_regex else 'containing'} {' or '.join(map(_pattern, patterns))}"
+
+    def _unwanted(self, predicate: Predicate) -> str:
+        match predicate:
+            case Is("kind", kinds, True):
+                return self._kinds(kinds, 2, "and")
+            case Is("severity", severities, True):
+                return f"{self._levels(severities)} lines"
+            case Is("event_id", ids, True):
+                return listed(f"event {code(event_id)}" for event_id in ids)
+            case Not(Matches(column="raw") as matches):
+                return f"lines {self._containing(matches)}"
+            case Not(AllOf(parts)):
+                return self.events(parts)
+        return ""
+
+    def _order(self, predicate: Predicate) -> str:
+        follows = predicate.part if isinstance(predicate, Not) else predicate
+        assert isinstance(follows, Follows)
+        length = follows.within and length_in_words(follows.within)
+        within = f" within {'1 ' * (' ' not in length)}{length}" if length else ""
+        verb = "followed by" if follows.reverse else "preceded by"
+        chained = tuple(p for p in follows.other if any(isinstance(leaf, Follows) for leaf in leaves(p)))
+        other = self.events(tuple(p for p in follows.other if p not in chained))
+        return " ".join([f"{'not ' * isinstance(predicate, Not)}{verb} {other}{within}", *map(self._order, chained)])
+
+    def _had(self, predicate: Predicate) -> str:
+        match predicate:
+            case Having(_, measure, bounds):
+                lines = tuple(filter(tests_line, measure.where))
+                windows = [window for p in measure.where if isinstance(p, During) for window in p.windows]
+                when = f" {periods(windows, self._zone)}" if windows else ""
+                if isinstance(measure, Aggregate):
+                    return f"{self.measure(measure, lines)} {bounds_in_words(bounds)}{when}"
+                amount = {SOME: "", NONE: "no "}.get(bounds, f"{bounds_in_words(bounds).replace('less', 'fewer')} ")
+                return f"{amount}{self.measure(measure, lines)}{when}"
+            case AnyOf(parts):
+                return "either " + " or ".join(map(self._had, parts))
+            case AllOf(parts):
+                return self.having(parts)
+            case Not(part):
+                return f"not ({self._had(part)})"
+        return self.condition(predicate)
+
+    def _among(self, predicate: Predicate) -> str:
+        match predicate:
+            case Is(column, _, excluded) if is_entity(column):
+                is_place = self._knowledge.entities[column].is_place if column in self._knowledge.entities else False
+                return f"{'leaving out' if excluded else 'on' if is_place else 'for'} {self.scope(predicate)}"
+            case Is(column, days, excluded) if column == WEEKDAY:
+                return f"{'not ' * excluded}on {listed(f'{day}s' for day in days)}"
+            case Is(column, hours, excluded) if column == HOUR_OF_DAY:
+                return f"{'not ' * excluded}{_daily(hours)}"
+            case AllOf(parts) if parts == (Is(WEEKDAY, BUSINESS_DAYS), Is(HOUR_OF_DAY, BUSINESS_HOURS)):
+                return "in business hours"
+            case MemberOf(select):
+                when = periods(select.windows, self._zone) or "over all time"
+                return f"for the {self.ranked(select)}{self.whose(select)}{self.where(select.among)} {when}"
+            case Not(MemberOf() as member):
+                return self._among(member).replace("for", "leaving out", 1)
+            case Not(AllOf() as both):
+                return f"not {self._among(both)}"
+            case AnyOf(parts) | AllOf(parts):
+                return (" or " if isinstance(predicate, AnyOf) else " ").join(map(self._among, parts))
+        return f"where {self.test(predicate)}"
+
+    def _names(self, names: Sequence[str], conjunction: str) -> str:
+        shown = names if len(names) <= self._most_named else names[: _MOST_NAMED - 1]
+        more = [f"{len(names) - len(shown):,} more"] * (len(shown) < len(names))
+        return listed([*map(_value, shown), *more], conjunction)
 
     def _kinds(self, kinds: Sequence[str], number: int, conjunction: str) -> str:
         faults = self._knowledge.fault_kinds
@@ -173,3 +396,12 @@ class Wording:
         if len(severities) > 1 and set(severities) == set(LEVELS[: len(severities)]):
             return f"{LEVELS[len(severities) - 1]}-or-worse"
         return listed(severities, "or")
+
+
+def _is_left_out(scope: Predicate) -> bool:
+    return isinstance(scope, Is) and scope.excluded
+
+
+def _daily(hours: Sequence[str]) -> str:
+    """They run on from the first, past midnight if need be."""
+    return f"each day from {int(hours[0]):02}:00 to {(int(hours[-1]) + 1) % 24:02}:00"

@@ -15,6 +15,7 @@ KIND, SEVERITY, EVENT_ID, MESSAGE, RAW = OF_EVERY_LINE = ("kind", "severity", "e
 FIELD, LABEL, TIME = "field:", "label:", "time:"
 HOUR_OF_DAY, WEEKDAY = f"{TIME}hour_of_day", f"{TIME}weekday"
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")  # the values of WEEKDAY
+BUSINESS_DAYS, BUSINESS_HOURS = WEEKDAYS[:5], tuple(map(str, range(9, 17)))
 
 
 def bucket(length: timedelta) -> str:
