@@ -78,6 +78,8 @@ def _fill(store: LogStore, archive: ArchiveReader, path: Path, progress: Progres
             progress(path, done, total)
     if (stored := row_count(store)) != total:
         raise UserError(f"The log store holds {stored:,} of the backup's {total:,} lines. Empty it and restore again.")
+    if archive.manifest.store_version < schema.FIRST_WITH_LABELS:
+        store.summarise_lines()
 
 
 @contextmanager

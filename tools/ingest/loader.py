@@ -108,6 +108,7 @@ class Loader:
                     total += len(rows)
             self._ledger.settle(copies, superseding_all_but=self._catalogue)
             self._ledger.discard_unsettled()
+            self._store.summarise_lines()  # the site's self labels may have changed too
         return total
 
     def _tidy_up(self, dataset: str, reports: list[FileReport]) -> None:

@@ -10,9 +10,12 @@ import numpy as np
 import pyarrow as pa
 
 from config.knowledge import Knowledge
-from tools.store import schema
+from tools.query.keys import FIELD, LABEL
+from tools.store import labels, schema
 from tools.store.dataset import Dataset
+from tools.store.discovery import ColumnValues
 from tools.store.engine import Engine, StoreError
+from tools.store.fields import Fields
 from tools.store.inventory import INVENTORY
 from tools.store.locations import Embedded, Server
 from tools.store.rows import TIME, Batch
@@ -38,7 +41,8 @@ class LogStore:
             location = Server.at(url) if url else Embedded(path, memory_mb)
             self.engine = Engine(location, query_memory_mb=memory_mb // 2, query_timeout=query_timeout)
             opened.callback(self.engine.close)
-            schema.migrate(self.engine)
+            self.column_values = ColumnValues(self.engine, knowledge)
+            schema.migrate(self.engine, self.summarise_lines)
             self.close = opened.pop_all().close
 
     def dataset(self, name: str) -> Dataset:
@@ -64,11 +68,30 @@ class LogStore:
         for month in np.unique(months) if spans_months else months[:1]:
             self._insert("events", [events.filter(months == month) if spans_months else events], batch)
         self._insert_topology(summary, batch)
+        self._insert_fields(Fields(rows["fields"]), summary, times, batch.dataset)
         self._insert("coverage", [summary.coverage()], batch)
 
     def add_inventory(self, dataset: str, rows: pa.Table) -> None:
         """Keeps what the rows name and link, but not the rows."""
         self._insert_topology(Summary(rows, self._knowledge), Batch(0, dataset, "", INVENTORY))
+
+    def add_labels(self, dataset: str, listed: pa.Table) -> None:
+        """An inventory's `label`, `modem`, `value` and `seen`. `settle_labels` follows the last of them."""
+        self.engine.insert("labels", labels.from_inventory(self.engine, self._knowledge, dataset, listed))
+
+    def settle_labels(self, dataset: str) -> None:
+        """Forgets the values that an inventory has replaced."""
+        self.engine.command("OPTIMIZE TABLE labels FINAL")
+        self.column_values.rebuild_labels(dataset)
+        self.forget_lookups()
+
+    def summarise_lines(self) -> None:
+        """Works out the self-reported labels and the fields' values afresh, from every stored line."""
+        for (dataset,) in self.engine.read("SELECT DISTINCT dataset FROM coverage"):
+            labels.reread_self_reported(self.engine, self._knowledge, dataset)
+            self.column_values.rebuild_labels(dataset)
+            self.column_values.rebuild_fields(dataset)
+        self.forget_lookups()
 
     def discard(self, batch_ids: Sequence[int]) -> None:
         values = {"ids": batch_ids}
@@ -83,11 +106,11 @@ class LogStore:
     def compact_summaries(self) -> None:
         """Each part of a table adds a millisecond or two to every look-up, and a large ingest leaves several."""
         if not self.engine.cluster:
-            for table in ("names", "links"):
+            for table in ("names", "links", "labels"):
                 self.engine.command(f"OPTIMIZE TABLE {table} FINAL")
 
     def forget_other_catalogues(self, catalogue: str) -> None:
-        for table in schema.TABLES:
+        for table in schema.CLASSIFIED_TABLES:
             kept = {"kept": [catalogue, INVENTORY]}
             self.engine.alter(table, "DELETE WHERE catalogue NOT IN {kept:Array(String)}", kept)
         self.forget_lookups()
@@ -98,6 +121,17 @@ class LogStore:
     def _insert_topology(self, summary: Summary, batch: Batch) -> None:
         self._insert("names", summary.names(), batch)
         self._insert("links", summary.links(), batch)
+
+    def _insert_fields(self, fields: Fields, summary: Summary, times: np.ndarray, dataset: str) -> None:
+        tags = labels.self_labels_among(fields.keys, self._knowledge)
+        columns = {FIELD + key: fields.lazy_values(key) for key in fields.keys if key not in tags}
+        try:
+            if reported := labels.self_reported(dataset, fields, tags, summary, times):
+                self.engine.insert("labels", pa.concat_tables(reported.values()).unify_dictionaries())
+                columns |= {LABEL + label: rows["value"].unique for label, rows in reported.items()}
+            self.column_values.add(dataset, columns)
+        finally:
+            self._datasets.pop(dataset, None)
 
     def _insert(self, name: str, pieces: list[pa.Table], batch: Batch) -> None:
         if not pieces:

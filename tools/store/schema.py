@@ -1,5 +1,6 @@
 """The log store's tables. Each migration makes a list of statements that are safe to run again after a crash."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 from config.errors import UserError
@@ -10,6 +11,8 @@ _LEAN = "auto_statistics_types = '', string_serialization_version = 'single_stre
 _TIME = "DateTime64(3, 'UTC')"
 _SEEN = f"first_seen SimpleAggregateFunction(min, {_TIME}), last_seen SimpleAggregateFunction(max, {_TIME})"
 _SMALL_BLOCKS = "index_granularity = 512, min_compress_block_size = 16384"  # a look-up decompresses little
+# A replica ignores a block that it has seen before, even if its rows have been deleted since.
+_REFILLABLE = "replicated_deduplication_window = 0"
 
 
 class _Table(NamedTuple):
@@ -18,6 +21,8 @@ class _Table(NamedTuple):
     engine: str
     layout: str
     settings: str = _SMALL_BLOCKS
+    version: str = ""  # the column that decides which row replaces which
+    shard: str = ""  # on a cluster, the table of a node's own modems, unless every node has them all
 
 
 _VERSIONS = _Table("versions", "version UInt32", "MergeTree", "ORDER BY version")
@@ -54,6 +59,7 @@ _EVENTS = _Table(
     "MergeTree",
     "PARTITION BY toYYYYMM(ts) ORDER BY (dataset, cm_mac, ts)",
     "index_granularity = 1024",
+    shard=shard_of("events"),
 )
 # These only summarise `events`. They hold nothing but minima and maxima, so that a batch which is stored again after
 # a crash changes nothing in them.
@@ -78,20 +84,75 @@ _COVERAGE = _Table(
     "ORDER BY (dataset, catalogue, severity, dated, without_modem, ip_without_mac)",
 )
 
+# `name` is the heading without case or punctuation. `words` and `compact` are the value as it is searched.
+# Of two rows from one moment, a blank loses.
+_LABELS = _Table(
+    "labels",
+    f"""dataset LowCardinality(String), name LowCardinality(String), label LowCardinality(String), modem String,
+        from_inventory Bool, value String, words String, compact String, seen {_TIME} CODEC(T64),
+        recency Int64 MATERIALIZED toUnixTimestamp64Milli(seen) * 2 + (value != '') CODEC(T64)""",
+    "ReplacingMergeTree",
+    "ORDER BY (dataset, name, modem, from_inventory)",
+    f"index_granularity = 2048, {_REFILLABLE}",
+    version="recency",
+)
+_COLUMN_VALUES = _Table(
+    "column_values",
+    "dataset LowCardinality(String), key LowCardinality(String), value String, generation UInt64",
+    "ReplacingMergeTree",
+    "ORDER BY (dataset, key, value)",
+    _REFILLABLE,
+    version="generation",
+)
+_READING = f"""dataset LowCardinality(String), source LowCardinality(String), ts {_TIME} CODEC(T64, LZ4), cm_mac String,
+    direction LowCardinality(String), channel LowCardinality(String), interface LowCardinality(String),
+    state LowCardinality(Nullable(String)), mac_state LowCardinality(Nullable(String)), partial_service Nullable(Bool),
+    us_snr Nullable(Float64), us_rx_power Nullable(Float64), us_tx_power Nullable(Float64),
+    ds_power Nullable(Float64), ds_mer Nullable(Float64),
+    unerroreds Nullable(UInt64), correcteds Nullable(UInt64), uncorrectables Nullable(UInt64), flaps Nullable(UInt64),
+    reported UInt16"""
+# A day is a partition, so that a past moment reads little, and retention rewrites one day at most.
+_READINGS = _Table(
+    "readings",
+    f"{_READING}, fingerprint UInt64 CODEC(NONE)",
+    "MergeTree",
+    "PARTITION BY toDate(ts) ORDER BY (dataset, cm_mac, ts)",
+    f"index_granularity = 2048, {_REFILLABLE}",
+    shard="readings_shard",
+)
+# `reported` says which measures a row has, and its state. So a newer row replaces only one that it makes needless.
+_LATEST_READINGS = _Table(
+    "latest_readings",
+    _READING,
+    "ReplacingMergeTree",
+    "ORDER BY (dataset, cm_mac, direction, channel, reported)",
+    f"index_granularity = 2048, {_REFILLABLE}",
+    version="ts",
+)
+_RPD_READINGS = _Table(
+    "rpd_readings",
+    f"""dataset LowCardinality(String), source LowCardinality(String), ts {_TIME}, rpd String, rpd_mac String,
+        interface LowCardinality(String), state LowCardinality(String), rpd_state LowCardinality(String),
+        fingerprint UInt64""",
+    "MergeTree",
+    "ORDER BY (dataset, rpd, ts)",
+    _REFILLABLE,
+)
+
 
 def _create(table: _Table, cluster: str | None) -> list[str]:
-    """On a cluster, events are sharded by modem. Every node has all of the other tables, so that joins stay local."""
+    """On a cluster, events and readings are sharded by modem. Every node has the rest, so that joins stay local."""
     layout = f"{table.layout} SETTINGS {table.settings}, {_LEAN}, {_DURABLE}"
     if not cluster:
-        return [f"CREATE TABLE IF NOT EXISTS {table.name} ({table.columns}) ENGINE = {table.engine} {layout}"]
+        engine = f"{table.engine}({table.version})" if table.version else table.engine
+        return [f"CREATE TABLE IF NOT EXISTS {table.name} ({table.columns}) ENGINE = {engine} {layout}"]
 
     def replicated(name: str, group: str) -> str:
         path = f"/clickhouse/tables/{{database}}/{name}/{group}"
-        engine = f"Replicated{table.engine}('{path}', '{{shard}}-{{replica}}')"
+        engine = f"Replicated{table.engine}('{path}', '{{shard}}-{{replica}}'{table.version and ', '}{table.version})"
         return f"CREATE TABLE IF NOT EXISTS {name} ON CLUSTER `{cluster}` ({table.columns}) ENGINE = {engine} {layout}"
 
-    shard = shard_of(table.name)
-    if shard == table.name:
+    if not (shard := table.shard):
         return [replicated(table.name, "all")]
     whole = f"Distributed(`{cluster}`, currentDatabase(), {shard}, cityHash64(cm_mac))"
     spread = f"CREATE TABLE IF NOT EXISTS {table.name} ON CLUSTER `{cluster}` AS {shard} ENGINE = {whole}"
@@ -102,11 +163,24 @@ def _first_layout(cluster: str | None) -> list[str]:
     return [statement for table in (_EVENTS, _NAMES, _LINKS, _COVERAGE) for statement in _create(table, cluster)]
 
 
-MIGRATIONS = (_first_layout,)
-TABLES = (_NAMES.name, _LINKS.name, _COVERAGE.name, _EVENTS.name)
+def _labels_and_readings(cluster: str | None) -> list[str]:
+    tables = (_LABELS, _COLUMN_VALUES, _READINGS, _LATEST_READINGS, _RPD_READINGS)
+    return [statement for table in tables for statement in _create(table, cluster)]
 
 
-def migrate(engine: Engine) -> None:
+MIGRATIONS = (_first_layout, _labels_and_readings)
+FIRST_WITH_LABELS = 2  # lines stored before this version have yet to give their labels and field values
+CLASSIFIED_TABLES = (_NAMES.name, _LINKS.name, _COVERAGE.name, _EVENTS.name)  # those with a `catalogue`
+READING_TABLES = (_LATEST_READINGS.name, _RPD_READINGS.name, _READINGS.name)
+TABLES = (_LABELS.name, _COLUMN_VALUES.name, *READING_TABLES, *CLASSIFIED_TABLES)
+
+
+def alterable(engine: Engine, table: str) -> str:
+    """The name by which a table's rows are deleted."""
+    return _READINGS.shard if engine.cluster and table == _READINGS.name else table
+
+
+def migrate(engine: Engine, summarise_lines: Callable[[], None]) -> None:
     for statement in _create(_VERSIONS, engine.cluster):
         engine.command(statement)
     stored = engine.read("SELECT max(version) FROM versions")[0][0]
@@ -115,4 +189,6 @@ def migrate(engine: Engine) -> None:
     for version, migration in enumerate(MIGRATIONS[stored:], start=stored + 1):
         for statement in migration(engine.cluster):
             engine.command(statement)
+        if stored and version == FIRST_WITH_LABELS:
+            summarise_lines()
         engine.command("INSERT INTO versions SELECT {version:UInt32}", {"version": version})

@@ -43,11 +43,16 @@ class Summary:
 
     def modems(self) -> pa.Array:
         """Each row's modem, or ''."""
+        names, codes = self.modem_codes()
+        return pa.concat_arrays([names, pa.array([""])]).take(codes)
+
+    def modem_codes(self) -> tuple[pa.Array, np.ndarray]:
+        """The modems, and each row's index among them: past the last if it names none."""
         if not (modem := self._mentions.get(MODEM)):
-            return constant("", len(self._rows))
+            return pa.array([], pa.string()), np.zeros(len(self._rows), np.int64)
         codes = np.full(len(self._rows), len(modem.names))
         codes[modem.rows] = modem.codes
-        return pa.concat_arrays([modem.names, pa.array([""])]).take(codes)
+        return modem.names, codes
 
     def names(self) -> list[pa.Table]:
         return [

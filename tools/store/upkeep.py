@@ -20,6 +20,7 @@ def row_count(store: LogStore, table: str = "events") -> int:
 def drop_datasets(store: LogStore, names: list[str]) -> None:
     for table in schema.TABLES:
         _delete(store, table, "dataset IN {names:Array(String)}", {"names": names})
+    store.column_values.forget()
     store.forget_lookups()
 
 
@@ -28,6 +29,7 @@ def forget_lines_before(store: LogStore, knowledge: Knowledge, dataset: str, cut
 
     Lines without a time stay. So does where each modem is, since later lines are placed by that however old it is.
     The addresses and devices behind a modem identify its subscriber, and go with the last line that names them.
+    What lines and polls said goes with them. An inventory's labels stay.
     """
     private = [name for name, entity in knowledge.entities.items() if entity.is_behind_modem]
     values = {"dataset": dataset, "cutoff": milliseconds(cutoff), "private": private, "inventory": INVENTORY}
@@ -38,7 +40,16 @@ def forget_lines_before(store: LogStore, knowledge: Knowledge, dataset: str, cut
         if _count(store, "coverage", starts_before, values):
             store.engine.alter("coverage", f"UPDATE first_seen = {_CUTOFF} WHERE {starts_before}", values)
         store.forget_lookups()
-        removed = _delete(store, "events", f"{_OF_DATASET} AND dated AND ts < {_CUTOFF}", values)
+        for table in schema.READING_TABLES:
+            _delete(store, table, f"{_OF_DATASET} AND ts < {_CUTOFF}", values)
+        old_lines = f"{_OF_DATASET} AND dated AND ts < {_CUTOFF}"
+        # While the lines are still there to show, after a crash, that this is unfinished.
+        if _count(store, "events", old_lines, values):
+            lapsed = f"NOT from_inventory AND seen > toDateTime64(0, 3) AND seen < {_CUTOFF}"
+            _delete(store, "labels", f"{_OF_DATASET} AND {lapsed}", values)
+            store.column_values.rebuild_labels(dataset)
+            store.column_values.rebuild_fields(dataset, since=milliseconds(cutoff))
+        removed = _delete(store, "events", old_lines, values)
         if removed:
             _forget_subscribers(store, values)
     finally:
@@ -70,5 +81,5 @@ def _count(store: LogStore, table: str, condition: str, values: dict[str, object
 def _delete(store: LogStore, table: str, condition: str, values: dict[str, object]) -> int:
     """Looks first, since a deletion holds up ingest even when it finds nothing."""
     if found := _count(store, table, condition, values):
-        store.engine.alter(table, f"DELETE WHERE {condition}", values)
+        store.engine.alter(schema.alterable(store.engine, table), f"DELETE WHERE {condition}", values)
     return found

@@ -132,5 +132,8 @@ def test_a_clusters_tables_are_valid_sql_and_sharded_by_modem(served):
     statements = [statement for migration in schema.MIGRATIONS for statement in migration(cluster)]
     parsed = [served.dataset().read("SELECT formatQuerySingleLine({sql:String})", {"sql": s})[0][0] for s in statements]
     assert all("ON CLUSTER main" in statement for statement in parsed)
-    [spread] = [statement for statement in parsed if "Replicated" not in statement]
-    assert spread.endswith("Distributed(main, currentDatabase(), events_shard, cityHash64(cm_mac))")
+    assert [statement.partition("ENGINE = ")[2] for statement in parsed if "Replicated" not in statement] == [
+        "Distributed(main, currentDatabase(), events_shard, cityHash64(cm_mac))",
+        "Distributed(main, currentDatabase(), readings_shard, cityHash64(cm_mac))",
+    ]
+    assert any("/labels/all', '{shard}-{replica}', recency)" in statement for statement in parsed)

@@ -1,0 +1,35 @@
+"""The fields of a batch of rows, a key at a time."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+_ENTRIES = pa.list_(pa.struct({"key": pa.string(), "value": pa.string()}))
+
+
+class Fields:
+    def __init__(self, fields: pa.ChunkedArray) -> None:
+        self._entries = fields.combine_chunks().cast(_ENTRIES)
+        keys, self._values = self._entries.flatten().flatten()
+        encoded = keys.dictionary_encode()
+        self.keys: dict[str, int] = {key: code for code, key in enumerate(encoded.dictionary.to_pylist())}
+        self._codes = encoded.indices.to_numpy()
+
+    def of(self, keys: list[str]) -> tuple[np.ndarray, pa.Array]:
+        """The rows that have any of these keys, and their values."""
+        chosen = np.concatenate([self._entries_of(key) for key in keys])
+        return self._row_of_entry[chosen], self._values.take(chosen)
+
+    def lazy_values(self, key: str) -> Callable[[], pa.Array]:
+        return lambda: self._values.take(self._entries_of(key)).unique()
+
+    def _entries_of(self, key: str) -> np.ndarray:
+        return np.flatnonzero(self._codes == self.keys[key])
+
+    @cached_property
+    def _row_of_entry(self) -> np.ndarray:
+        rows: np.ndarray = pc.list_parent_indices(self._entries).to_numpy()
+        return rows
