@@ -60,8 +60,9 @@ def ingest(
 def _describe(file: FileReport) -> list[str]:
     counts = {"already stored": file.duplicates, "kept unparsed": file.unparsed, "without a time": file.undated}
     details = "".join(f", {count:,} {what}" for what, count in counts.items() if count)
-    number, noun, verb = (file.placed, "modem", "placed") if file.placed else (file.rows, "row", "added")
-    summary = f"{file.path} ({file.format}): {number:,} {noun}{'s' * (number != 1)} {verb}{details}"
+    gains = [(file.rows, "row", "added"), (file.placed, "modem", "listed"), (file.readings, "reading", "added")]
+    told = [f"{number:,} {noun}{'s' * (number != 1)} {verb}" for number, noun, verb in gains if number]
+    summary = f"{file.path} ({file.format}): {', '.join(told) or '0 rows added'}{details}"
     return [summary, *(f"  {note}" for note in file.notes)]
 
 

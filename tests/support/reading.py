@@ -40,6 +40,7 @@ class Read:
     format: str
     records: list
     notes: list
+    listings: list
 
     @property
     def events(self):
@@ -60,5 +61,7 @@ def saved(folder, content):
 
 def read(folder, content, knowledge=KNOWLEDGE, **options):
     documents = read_documents(saved(folder, content), ReadOptions(**{"zone": ZONE} | options), knowledge)
-    [only] = [Read(document.format, list(document.records), document.notes) for document in documents]
+    [only] = [
+        Read(document.format, list(document.records), document.notes, list(document.listings)) for document in documents
+    ]
     return only

@@ -90,7 +90,7 @@ class FileReader:
         reports = self._to.loader.load([file.path], self._to.dataset, self._to.options, None)
         error = next((report.error for report in reports if report.error), None)
         with self._to.folder.transaction(synced=False) as db:
-            self._feed.count(db, lines=sum(report.rows + report.placed for report in reports))
+            self._feed.count(db, lines=sum(report.added for report in reports))
             if not error:
                 cursor.inode, cursor.finished = file.inode, file.version
                 self._cursors.save(db, cursor)

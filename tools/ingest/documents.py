@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import chain
 from pathlib import Path
+from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from config.errors import UserError
@@ -16,6 +17,7 @@ from tools.ingest.files import LogFile, logs_in
 from tools.ingest.formats.detect import detect
 from tools.ingest.formats.lines import read_any_line
 from tools.ingest.formats.reading import Reading
+from tools.ingest.listing import Listing
 from tools.ingest.modem_log import identified
 from tools.ingest.record import Record
 from tools.ingest.timestamps import DayFirst, TimeReader
@@ -24,6 +26,7 @@ from tools.query.values import Value
 __all__ = ["DateOrder", "Document", "ReadOptions", "read_documents", "read_live_line"]
 
 _FAULTS_NAMED = 3
+_Row = TypeVar("_Row", Record, Listing)
 
 
 class ReadOptions(Value):
@@ -45,8 +48,8 @@ class Document:
     bytes_read: Callable[[], int]  # of the file as it is stored
     file: LogFile
     times: TimeReader
-    is_inventory: bool = False  # its records say where modems are, and are not events
-    notes: list[str] = field(default_factory=list)  # complete once the records have been read
+    listings: Iterator[Listing]  # the rows of an inventory or a poll, which are read after the records
+    notes: list[str] = field(default_factory=list)  # complete once the records and listings have been read
     # For a file whose lines need not each other: a line's record as `records` would give it, or None if unsure.
     read_alone: Callable[[str], Record | None] | None = None
     has_quoted_cells: bool = False  # so a row may run over several lines
@@ -79,17 +82,18 @@ def _document(file: LogFile, options: ReadOptions, modem: str | None, knowledge:
     def reading_with(day_first: DayFirst) -> Reading:
         return Reading(file.name, TimeReader(ZoneInfo(options.zone), file.modified, day_first), knowledge)
 
-    def survey(observe: DayFirst) -> Iterator[Record]:
-        return detect(replace(file), reading_with(observe)).records
+    def survey(observe: DayFirst) -> Iterator[Record | Listing]:
+        again = detect(replace(file), reading_with(observe))
+        return chain(again.records, again.listings)
 
     judge = DateOrderJudge(options.date_order, options.zone, file.modified.date(), survey)
     reading = reading_with(judge.day_first)
     found = detect(file, reading)
-    records = _noting_times(
-        found.records if found.is_inventory else identified(found.records, reading, modem), reading, judge
-    )
+    records = _noting_times(identified(found.records, reading, modem), reading, judge)
+    listings = _noting_times(_noting_untimed(found.listings, reading), reading, judge)
     first = next(records, None)
-    if not first and file.member:
+    first_listing = None if first else next(listings, None)
+    if not (first or first_listing) and file.member:
         raise UserError(f"{file.name} has no log lines.")
     return Document(
         member=file.member.filename if file.member else "",
@@ -98,17 +102,30 @@ def _document(file: LogFile, options: ReadOptions, modem: str | None, knowledge:
         bytes_read=lambda: file.bytes_read,
         file=file,
         times=reading.times,
-        is_inventory=found.is_inventory,
+        listings=chain([first_listing] if first_listing else [], listings),
         notes=reading.notes,
         read_alone=None if modem else found.read_alone,
         has_quoted_cells=found.has_quoted_cells,
     )
 
 
-def _noting_times(records: Iterator[Record], reading: Reading, judge: DateOrderJudge) -> Iterator[Record]:
-    yield from records
-    reading.notes += judge.notes
+def _noting_untimed(listings: Iterator[Listing], reading: Reading) -> Iterator[Listing]:
+    is_untimed = False
+    for listing in listings:
+        is_untimed |= bool(listing.reading) and not listing.written_time
+        yield listing
+    if is_untimed:
+        saved = reading.times.written_by.astimezone(reading.times.zone)
+        reading.note(
+            f"Its readings give no time, so they take the time it was saved or sent: {saved:%Y-%m-%d %H:%M %Z}."
+        )
+
+
+def _noting_times(rows: Iterator[_Row], reading: Reading, judge: DateOrderJudge) -> Iterator[_Row]:
+    yield from rows
+    for note in judge.notes:
+        reading.note(note)
     if years := sorted(reading.times.years_assumed):
-        reading.notes.append(
+        reading.note(
             f"Its times name no year. Going by the file's date, they were put in {' and '.join(map(str, years))}."
         )

@@ -21,12 +21,14 @@ from tools.ingest.documents import Document, ReadOptions, read_documents
 from tools.ingest.duplicates import without_twins
 from tools.ingest.files import files_under
 from tools.ingest.ledger import Ledger
+from tools.ingest.listing import Listing
+from tools.ingest.listing_batches import batches_of, entities_in, labels_in, readings_in
 from tools.ingest.modem_log import MOST_ROWS
 from tools.ingest.record import Record
 from tools.ingest.report import FileReport, Progress, disagreement_notes
 from tools.ingest.row_maker import RowMaker
 from tools.store.engine import with_retries
-from tools.store.inventory import copy_inventory, defer_to_the_logs
+from tools.store.inventory import defer_to_the_logs
 from tools.store.log_store import LogStore
 from tools.store.pages import pages_of
 from tools.store.rows import Batch
@@ -34,6 +36,7 @@ from tools.store.twins import remove_twins, twins_of
 
 PLAIN_RECORDS = MOST_ROWS + 2  # up to here, a file may yet turn out to be one modem's own log
 _WORTH_COMPACTING = 300_000  # rows
+_LISTINGS_BETWEEN_REPORTS = 10_000
 
 
 class Loader:
@@ -54,7 +57,7 @@ class Loader:
         """A file that can't be read is reported, and does not stop the others."""
         files = files_under(paths, skip=self._folder.log_store_path)
         reports = [report for path in files for report in self._load_file(path, dataset, options, progress)]
-        if read := [report for report in reports if report.rows or report.placed]:
+        if read := [report for report in reports if report.added]:
             self._tidy_up(dataset, read)
         return reports
 
@@ -78,11 +81,38 @@ class Loader:
         report.unparsed += len(new) - (pc.sum(new["parsed"]).as_py() or 0)
         report.undated += len(new) - int(np.count_nonzero(new["ts"].to_numpy()))
 
+    def store_listings(
+        self, listings: Iterable[Listing], dataset: str, source: str, report: FileReport, *, redate: bool = False
+    ) -> None:
+        """Stores the rows of inventories and polls: what they name and link, their labels, and their new readings."""
+        has_labels = False
+
+        def attempt(batch: list[Listing]) -> int:
+            with self.paused():
+                self._store.add_inventory(dataset, entities_in(batch))
+                if len(labels := labels_in(batch)):
+                    self._store.add_labels(dataset, labels)
+                return sum(self._store.add_readings(dataset, source, rows, redate) for rows in readings_in(batch))
+
+        try:
+            for batch in batches_of(listings):
+                readings = sum(bool(listing.reading) for listing in batch)
+                has_labels |= any(listing.labels for listing in batch)
+                new = with_retries(partial(attempt, batch))
+                report.placed += sum(listing.is_inventory for listing in batch)
+                report.readings += new
+                report.duplicates += readings - new
+        finally:  # the rows before a fault are good
+            if has_labels:
+                with self.paused():
+                    self._store.settle_labels(dataset)
+
     def copy(self, dataset: str, into: str) -> FileReport:
         report = FileReport(path=dataset)
         for rows in pages_of(self._store.engine, dataset):
             self.store_new(self.maker.reclassified(rows), into, dataset, report)
-        copy_inventory(self._store.engine, dataset, into)
+        with self.paused():
+            self._store.copy_listings(dataset, into)
         self._tidy_up(into, [report])
         return report
 
@@ -136,14 +166,15 @@ class Loader:
                 self._remove_anonymous_copy(path, dataset, options)
             for document in read_documents(path, options, self._knowledge):
                 report.path, report.format = _printable(path, document.member), document.format
-                if document.is_inventory:
-                    self._load_inventory(document, dataset, report)
-                else:
-                    source = _printable(path.resolve(), document.member)
-                    store = partial(self.store_new, dataset=dataset, source=source, report=report, options=options)
-                    self._load_events(document, store, partial(progress or _unwatched, path))
+                source, watch = _printable(path.resolve(), document.member), partial(progress or _unwatched, path)
+                store = partial(self.store_new, dataset=dataset, source=source, report=report, options=options)
+                self._load_events(document, store, watch)
+                listings = _watched(document, watch)
+                self.store_listings(
+                    listings, dataset, source, report, redate=bool(options.redate or options.date_order)
+                )
                 report.notes += document.notes
-                if not report.rows + report.duplicates + report.placed:
+                if not report.was_read:
                     report.error = f"{report.path} is empty: it has no log lines. Check that the export finished."
                 yield report
                 report = FileReport(path=_printable(path))
@@ -183,11 +214,12 @@ class Loader:
             for rows in self.maker.batches(records()):
                 take(rows)
 
-    def _load_inventory(self, document: Document, dataset: str, report: FileReport) -> None:
-        for rows in self.maker.batches(document.records):
-            with self.paused():
-                self._store.add_inventory(dataset, rows)
-            report.placed += pc.count(_modems(rows)).as_py()
+
+def _watched(document: Document, progress: Callable[[int, int], None]) -> Iterator[Listing]:
+    for number, listing in enumerate(document.listings):
+        if not number % _LISTINGS_BETWEEN_REPORTS:
+            progress(document.bytes_read(), document.file.path.stat().st_size)
+        yield listing
 
 
 def _modems(rows: pa.Table) -> pa.ChunkedArray:

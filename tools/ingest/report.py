@@ -13,13 +13,22 @@ class FileReport(BaseModel):
     format: str = ""
     rows: int = 0
     placed: int = 0  # the modems of an inventory
-    duplicates: int = 0
+    readings: int = 0  # the new ones of a poll
+    duplicates: int = 0  # rows or readings
     redated: int = 0  # of `rows`: those that replace one stored under another date
     unparsed: int = 0
     undated: int = 0
     notes: list[str] = []
     error: str | None = None
     batches: list[int] = Field(default_factory=list, exclude=True)
+
+    @property
+    def added(self) -> int:
+        return self.rows + self.placed + self.readings
+
+    @property
+    def was_read(self) -> bool:
+        return bool(self.added + self.duplicates)
 
 
 def disagreement_notes(modems: int, other_names: list[str]) -> list[str]:

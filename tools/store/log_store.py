@@ -11,12 +11,12 @@ import pyarrow as pa
 
 from config.knowledge import Knowledge
 from tools.query.keys import FIELD, LABEL
-from tools.store import labels, schema
+from tools.store import labels, readings, schema
 from tools.store.dataset import Dataset
 from tools.store.discovery import ColumnValues
 from tools.store.engine import Engine, StoreError
 from tools.store.fields import Fields
-from tools.store.inventory import INVENTORY
+from tools.store.inventory import INVENTORY, copy_inventory
 from tools.store.locations import Embedded, Server
 from tools.store.rows import TIME, Batch
 from tools.store.summaries import Summary, constant
@@ -83,6 +83,24 @@ class LogStore:
         """Forgets the values that an inventory has replaced."""
         self.engine.command("OPTIMIZE TABLE labels FINAL")
         self.column_values.rebuild_labels(dataset)
+        self.forget_lookups()
+
+    def add_readings(self, dataset: str, source: str, rows: pa.Table, redate: bool) -> int:
+        try:
+            return readings.add_readings(self.engine, dataset, source, rows, redate=redate)
+        finally:
+            self._datasets.pop(dataset, None)
+
+    def copy_listings(self, dataset: str, into: str) -> None:
+        """All that inventories and polls gave."""
+        copy_inventory(self.engine, dataset, into)
+        readings.copy_readings(self.engine, dataset, into)
+        has_labels = False
+        for listed in labels.listed_in(self.engine, dataset):
+            self.add_labels(into, listed)
+            has_labels = True
+        if has_labels:
+            self.settle_labels(into)
         self.forget_lookups()
 
     def summarise_lines(self) -> None:

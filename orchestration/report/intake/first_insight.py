@@ -55,14 +55,16 @@ class FirstInsight:
 
     def _headline(self, noun: str) -> str:
         placed = sum(file.placed for file in self.files)
-        inventory = f"The inventory places {self._words.number_of(placed, MODEM)}." if placed else ""
+        listings = [f"The inventory lists {self._words.number_of(placed, MODEM)}."] if placed else []
+        if readings := sum(file.readings for file in self.files):
+            listings.append(f"{counted(readings, 'reading')} of state or levels stored.")
         if not (profile := self.profile):
             rows = sum(file.rows for file in self.files)
-            return f"{counted(rows, noun)} stored." if rows or not placed else inventory
+            return " ".join([f"{counted(rows, noun)} stored."] * bool(rows or not listings) + listings)
         origins = [_ORIGINS[origin] for origin in self.domain.origins if origin in _ORIGINS] if self.domain else []
         what = counted(profile.lines, noun) + (f" of {listed(origins)}" if origins else "")
         span = f", {self._period(profile.first, profile.last, year=True)} ({self.zone})" if profile.first else ""
-        return f"{what}{span}. {inventory}".strip()
+        return " ".join([f"{what}{span}.", *listings])
 
     def _contents(self, profile: Profile) -> Iterator[str]:
         words = self._words

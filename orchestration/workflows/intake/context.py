@@ -36,7 +36,7 @@ class IntakeContext(Context):
 
     @property
     def files_read(self) -> list[FileReport]:
-        return [file for file in self.files if file.rows + file.duplicates + file.placed]
+        return [file for file in self.files if file.was_read]
 
 
 @dataclass(frozen=True)

@@ -195,9 +195,9 @@ def test_an_inventory_in_the_names_that_people_use(tmp_path, header):
     delimiter = next(mark for mark in ",;\t" if mark in header)
     rows = [["0200.00AA.000A", "north1", "0x10", "edge-7", "flat 2"], ["spare", "north1", "", "", ""], [""] * 5]
     log = read(tmp_path, "\n".join(["Modems in March", header, *map(delimiter.join, rows)]))
-    [record] = log.records
-    assert (log.format, record.time) == ("inventory", WRITTEN)
-    assert record.fields == {"cm_mac": "0200.00AA.000A", "rpd": "north1", "md_id": "0x10", "cmts": "edge-7"}
+    [listing] = log.listings
+    assert (log.format, listing.time, [*listing.labels.values()]) == ("inventory", WRITTEN, ["flat 2"])
+    assert listing.entities == {"cm_mac": "02:00:00:aa:00:0a", "rpd": "NORTH1", "md_id": "0x00000010", "cmts": "edge-7"}
     assert log.notes == ["Rows with no valid modem address were left out: 1, the first on line 4."]
 
 

@@ -101,17 +101,6 @@ class Columns:
     def known(self) -> int:
         return len({*self.text, *self.time, *self.priority, *self.event_id, *self.sender, *self.entities})
 
-    @property
-    def is_of_events(self) -> bool:
-        return bool(self.text) and not self.is_inventory
-
-    @property
-    def is_inventory(self) -> bool:
-        """It says where modems are. A description beside them is a remark, unless it has a time."""
-        types = set(self.entities.values())
-        told = self.text and (self.time or self.names[self.text[0]] not in ("description", "desc", "descr", "details"))
-        return MODEM in types and len(types) > 1 and not told
-
 
 def _entity_columns(positions: dict[str, list[int]], knowledge: Knowledge) -> dict[int, str]:
     """Loose names count only beside a modem and away from Kubernetes, whose nodes and domains are other things."""

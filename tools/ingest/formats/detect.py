@@ -4,19 +4,23 @@ import json
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from config.errors import UserError
 from tools.ingest.files import HEAD_LENGTH, MAX_DOCUMENT_LENGTH, LogFile
 from tools.ingest.formats.json_files import json_line_records, read_json, read_json_lines
 from tools.ingest.formats.lines import read_any_line, read_lines
 from tools.ingest.formats.markup import is_a_sign_in_page, read_markup
+from tools.ingest.formats.modem_columns import ModemColumns
+from tools.ingest.formats.modem_json import ModemObjects
+from tools.ingest.formats.modem_table import ModemTable
 from tools.ingest.formats.paste import is_a_paste, read_paste
 from tools.ingest.formats.reading import Reading
 from tools.ingest.formats.repeats import is_a_repeat
 from tools.ingest.formats.script import read_script
 from tools.ingest.formats.snmp import WALKED_CELL, read_walk
 from tools.ingest.formats.table import ALIGNED, Table
+from tools.ingest.listing import Listing
 from tools.ingest.record import Record
 from tools.ingest.timestamps import TIMESTAMP
 
@@ -41,9 +45,9 @@ _TABLE_NAMES = {",": "CSV", ";": "CSV", "\t": "TSV", "|": "text", ALIGNED: "text
 class Format:
     name: str
     records: Iterator[Record]
-    is_inventory: bool = False
     read_alone: Callable[[str], Record | None] | None = None
     has_quoted_cells: bool = False
+    listings: Iterator[Listing] = field(default_factory=lambda: iter(()))
 
 
 def detect(file: LogFile, reading: Reading) -> Format:
@@ -57,9 +61,10 @@ def detect(file: LogFile, reading: Reading) -> Format:
         is_html = re.search(r"<(?:!doctype html|html|body|table|div|script)\b", head, re.I)
         return Format("saved web page" if is_html else "XML event log", _numbered(_read_page(file, reading)))
     if _is_json_lines(sample, is_whole=len(file.head) < HEAD_LENGTH):
-        return _as_json_lines(file, reading)
+        return _modems_in_json(file, reading, is_by_line=True) or _as_json_lines(file, reading)
     if _JSON.match(head) or _JSON_UNDER_A_TITLE.match(head):
-        return Format("JSON", _numbered(_or_refuse(read_json(file, reading), file, "JSON")))
+        events = Format("JSON", _numbered(_or_refuse(read_json(file, reading), file, "JSON")))
+        return _modems_in_json(file, reading, is_by_line=False) or events
     if _SCRIPT.match(head):
         records = read_script(_whole(file), reading, read_markup)
         return Format("script", _numbered(_or_refuse(records, file, "a script")))
@@ -72,6 +77,8 @@ def _detect_text(file: LogFile, lines: list[str], sample: list[str], reading: Re
     shapes = Counter(next((name for name, shape in _LINE_SHAPES.items() if shape.match(line)), "") for line in sample)
     is_log = shapes.pop("", 0) <= shapes.total()
     is_paste = not is_log and is_a_paste("".join(lines))
+    if modems := ModemTable.find(lines, reading):
+        return _of_modems(modems.columns, modems.listings(file.lines()))
     if table := _table_in(lines, reading, is_log=is_log, is_paste=is_paste):
         return _as_table(table, file)
     if is_paste and (text := file.whole()):
@@ -96,9 +103,17 @@ def _table_in(lines: list[str], reading: Reading, *, is_log: bool, is_paste: boo
     return table if table and (not is_paste or table.fits(lines)) else None
 
 
+def _modems_in_json(file: LogFile, reading: Reading, *, is_by_line: bool) -> Format | None:
+    objects = ModemObjects(file, reading, is_by_line=is_by_line)
+    columns = objects.columns()
+    return _of_modems(columns, objects.listings()) if columns else None
+
+
+def _of_modems(columns: ModemColumns, listings: Iterator[Listing]) -> Format:
+    return Format("inventory" if columns.is_inventory else "polls", iter(()), listings=listings)
+
+
 def _as_table(table: Table, file: LogFile) -> Format:
-    if table.columns and table.columns.is_inventory:
-        return Format("inventory", table.placements(file.lines()), is_inventory=True)
     name = f"{_TABLE_NAMES[table.delimiter]} {'export' if table.columns and table.columns.is_export else 'event table'}"
     is_quoted = table.delimiter != ALIGNED
     return Format(name, table.records(file.lines()), read_alone=table.read_alone, has_quoted_cells=is_quoted)

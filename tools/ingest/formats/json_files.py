@@ -71,8 +71,14 @@ class _InvalidError(UserError):
 
 
 def _streamed(chunks: Iterable[str], reading: Reading) -> Iterator[Record]:
-    for item in _Items(reading).of(chunks):
+    for item, _ in streamed_items(chunks, reading):
         yield from events_in(item, reading)
+
+
+def streamed_items(chunks: Iterable[str], reading: Reading) -> Iterator[tuple[Any, Any]]:
+    """Each with what has been read of the document around it."""
+    items = _Items(reading)
+    return ((item, items.envelope) for item in items.of(chunks))
 
 
 class _Items:
@@ -83,6 +89,10 @@ class _Items:
         self._depth = 0
         self._list_depth: int | None = None
         self._document, self._item = ijson.ObjectBuilder(), ijson.ObjectBuilder()
+
+    @property
+    def envelope(self) -> Any:
+        return getattr(self._document, "value", None)
 
     def of(self, chunks: Iterable[str]) -> Iterator[Any]:
         events = ijson.sendable_list()

@@ -40,7 +40,7 @@ def events_in(value: Any, reading: Reading, depth: int = 0) -> Iterator[Record]:
             yield record
             return
         named = _modem_named_in(value, reading)
-        for key, item in _with_named_rows(value).items():
+        for key, item in with_named_rows(value).items():
             modem = (not key.isdigit() and canonical("mac", key)) or named
             for record in events_in(item, reading, depth + 1):
                 if modem and record.is_table_row and not _names_a_modem(record):
@@ -49,7 +49,7 @@ def events_in(value: Any, reading: Reading, depth: int = 0) -> Iterator[Record]:
 
 
 def object_row(value: dict[str, Any], reading: Reading) -> Record | None:
-    cells = dict(_flat(value))
+    cells = dict(flat(value))
     columns = reading.columns(list(cells))
     if not columns.text:
         record = unnamed_row(cells.values(), reading)
@@ -107,11 +107,11 @@ def _holds_a_table(value: dict[str, Any], depth: int) -> bool:
 
 
 def _could_be_a_row(item: Any) -> bool:
-    keys = " ".join(key for key, _ in _flat(item)).lower() if isinstance(item, dict) else ""
+    keys = " ".join(key for key, _ in flat(item)).lower() if isinstance(item, dict) else ""
     return isinstance(item, list) or any(word in keys for word in ("time", "date", "_source", "_raw"))
 
 
-def _with_named_rows(value: dict[str, Any]) -> dict[str, Any]:
+def with_named_rows(value: dict[str, Any]) -> dict[str, Any]:
     """Splunk and SQL interfaces give the columns' names once, beside the rows."""
     names = value.get("fields") or value.get("columns") or value.get("schema")
     key = next((key for key in ("rows", "values", "datarows", "data") if isinstance(value.get(key), list)), None)
@@ -122,7 +122,7 @@ def _with_named_rows(value: dict[str, Any]) -> dict[str, Any]:
 
 
 def _modem_named_in(envelope: dict[str, Any], reading: Reading) -> str | None:
-    cells = dict(_flat(envelope))
+    cells = dict(flat(envelope))
     entities, values = reading.columns(list(cells)).entities, list(cells.values())
     modems = {canonical("mac", values[position]) for position, name in entities.items() if name == MODEM}
     return modems.pop() if len(modems) == 1 else None
@@ -132,13 +132,13 @@ def _names_a_modem(record: Record) -> bool:
     return MODEM in record.fields or bool(canonical("mac", record.fields.get("CM-MAC", "")))
 
 
-def _flat(value: dict[str, Any], path: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
+def flat(value: dict[str, Any], path: str = "", depth: int = 0) -> Iterator[tuple[str, str]]:
     for key, item in value.items():
         if isinstance(item, list) and len(item) == 1:  # Elasticsearch gives each of its `fields` as a list
             item = item[0]
         if isinstance(item, dict):
             if depth < _DEEPEST_KEY:
-                yield from _flat(item, f"{path}{key}.", depth + 1)
+                yield from flat(item, f"{path}{key}.", depth + 1)
         elif not (isinstance(item, list) and any(isinstance(part, dict | list) for part in item)):
             yield storable(f"{path}{key}"), _as_text(item)
 

@@ -1,7 +1,7 @@
 """What the readers of one file share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from config.knowledge import Knowledge
 from tools.ingest.formats.columns import Columns
@@ -26,6 +26,14 @@ class Reading:
                 self._columns.clear()
             self._columns[key] = Columns.of(key, self.knowledge)
         return self._columns[key]
+
+    def for_a_trial(self) -> "Reading":
+        """For looking ahead, which must leave no notes."""
+        return replace(self, notes=[], times=TimeReader(self.times.zone, self.times.written_by))
+
+    def note(self, text: str) -> None:
+        if text not in self.notes:
+            self.notes.append(text)
 
     def cut_off(self, where: str) -> None:
         self.is_cut_off = True

@@ -79,7 +79,7 @@ def unnamed_row(cells: Iterable[str], reading: Reading) -> Record | None:
     """None unless it has a time, or says that it has none, and a text."""
     cells = [" ".join(cell.split()) for cell in cells if cell.strip()]
     short = [cell for cell in cells if len(cell) <= _LONGEST_TIME]
-    written = _written_time(short) or next(filter(_EPOCH.fullmatch, short), "")
+    written = written_time(short) or next(filter(_EPOCH.fullmatch, short), "")
     if not written:
         return None
     priorities = [cell for cell in short if severity_of(cell, "docsis") != "unknown"]
@@ -103,7 +103,7 @@ def unnamed_row(cells: Iterable[str], reading: Reading) -> Record | None:
 def _count_after_two_times(cells: list[str], priorities: list[str]) -> int:
     """docsDevEventTable's order: first time, last time, count, priority."""
     for first, last, count, priority in zip(cells, cells[1:], cells[2:], cells[3:], strict=False):
-        if _COUNT.fullmatch(count) and priority in priorities and _written_time([first]) and _written_time([last]):
+        if _COUNT.fullmatch(count) and priority in priorities and written_time([first]) and written_time([last]):
             return int(count)
     return 0
 
@@ -150,7 +150,7 @@ def _time(columns: Columns, cells: list[str], reading: Reading) -> tuple[str, da
     """As it is written, and as it is read."""
     candidates = [cells[position] for position in columns.time if 0 < len(cells[position]) <= _LONGEST_TIME]
     others = (cell for cell in cells if len(cell) <= _LONGEST_TIME)
-    written = _written_time(candidates) or next(iter(candidates), "") or _written_time(list(others))
+    written = written_time(candidates) or next(iter(candidates), "") or written_time(list(others))
     endings = [cells[position] for position in columns.after_the_clock]
     endings += ["UTC" for position in columns.in_utc if cells[position] and cells[position] in written]
     times = reading.times
@@ -162,7 +162,7 @@ def _time(columns: Columns, cells: list[str], reading: Reading) -> tuple[str, da
     return written, times.read(written)
 
 
-def _written_time(cells: list[str]) -> str:
+def written_time(cells: list[str]) -> str:
     """The first whole time, or else a date and a clock that are in two cells."""
     if whole := next((cell for cell in cells if is_timestamp(cell) or _NO_TIME.fullmatch(cell)), None):
         return whole
@@ -171,7 +171,7 @@ def _written_time(cells: list[str]) -> str:
 
 
 def _is_part_of_a_time(cell: str) -> bool:
-    return len(cell) <= _LONGEST_TIME and bool(_written_time([cell]) or _DATE.fullmatch(cell) or _CLOCK.fullmatch(cell))
+    return len(cell) <= _LONGEST_TIME and bool(written_time([cell]) or _DATE.fullmatch(cell) or _CLOCK.fullmatch(cell))
 
 
 def _is_a_remark(cell: str) -> bool:
@@ -188,6 +188,5 @@ def _repeats(cell: str, reading: Reading) -> int:
     try:
         return min(max(int(float(_THOUSANDS.sub("", cell).replace(",", "."))), 1), MAX_REPEATS)
     except (ValueError, OverflowError):
-        if _NO_COUNT not in reading.notes:
-            reading.notes.append(_NO_COUNT)
+        reading.note(_NO_COUNT)
         return 1

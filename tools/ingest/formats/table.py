@@ -1,16 +1,14 @@
-"""Delimited and aligned tables: exports, event tables and inventories."""
+"""Delimited and aligned tables: exports and event tables, and the rows of any other."""
 
 import csv
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, field
+from itertools import islice, pairwise
 from typing import Self
 
 from config.errors import UserError
-from config.knowledge import MODEM
-from tools.identifiers import canonical
 from tools.ingest.files import MAX_LINE_LENGTH
 from tools.ingest.formats.columns import Columns, column_name
 from tools.ingest.formats.cut_off import LINES_COMPARED, abridged, is_cut_off
@@ -39,22 +37,15 @@ class Table:
     first_line: int  # the number of the line after the header
     width: int
     reading: Reading
+    is_of_events: bool = True
+    spans: list[tuple[int, int]] = field(default_factory=list)  # of an aligned table's headings, if cells may be blank
 
     @classmethod
-    def with_header(cls, head: list[str], reading: Reading) -> Self | None:
-        """The header whose names say most clearly that this is a table of events or an inventory."""
+    def with_header(cls, head: list[str], reading: Reading) -> "Table | None":
+        """The header whose names say most clearly that this is a table of events."""
         if column_name(head[0].strip('"\n')) in ("message", "_raw", "log"):
             return cls(",", reading.columns([head[0].strip('"\n')]), 2, 1, reading)
-        found = []
-        for number, line in enumerate(head[:_LINES_ABOVE_A_HEADER], 1):
-            if len(line) > 60 and read_line(line.strip(), reading.times).parsed:  # a title with a time is short
-                break
-            for delimiter in _DELIMITERS:
-                cells = _first_rows([line], delimiter, 1)[0] if delimiter in line.strip() else []
-                if len(cells) > 1 and all(len(cell) < _LONGEST_NAME for cell in cells):
-                    columns = reading.columns(cells)
-                    if columns.is_of_events or columns.is_inventory:
-                        found.append(cls(delimiter, columns, number + 1, len(cells), reading))
+        found = [table for table, _ in possible_headers(head, reading) if table.columns and table.columns.text]
         return max(found, key=lambda table: (table.columns.known if table.columns else 0, table.width), default=None)
 
     @classmethod
@@ -101,26 +92,9 @@ class Table:
         [cells, *_] = _first_rows([line], self.delimiter, 1)
         return self.record(cells) if len(cells) == self.width and not line.count('"') % 2 else None
 
-    def placements(self, lines: Iterable[str]) -> Iterator[Record]:
-        """An inventory's rows, with their fields named by entity type."""
-        assert self.columns
-        skipped, first_skipped = 0, 0
-        for position, cells in self._rows(lines):
-            if self._is_furniture(cells):
-                continue
-            fields: dict[str, str] = {}
-            for at, entity_type in self.columns.entities.items():
-                if at < len(cells) and canonical(self.reading.knowledge.entities[entity_type].format, cells[at]):
-                    fields.setdefault(entity_type, cells[at].strip())
-            if MODEM in fields:
-                raw = ",".join(cells)
-                yield Record(raw, raw, time=self.reading.times.written_by, fields=fields, position=position)
-            else:
-                skipped, first_skipped = skipped + 1, first_skipped or position
-        if skipped:
-            self.reading.notes.append(
-                f"Rows with no valid modem address were left out: {skipped:,}, the first on line {first_skipped}."
-            )
+    def filled_rows(self, lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
+        """Each with the number of its line."""
+        return ((position, cells) for position, cells in self._rows(lines) if not self._is_furniture(cells))
 
     def _is_furniture(self, cells: list[str]) -> bool:
         """A blank row, a rule, a total, or the header again, as joined exports have it."""
@@ -134,7 +108,7 @@ class Table:
         source = _Watched(islice(lines, self.first_line - 1, None))
         position = self.first_line
         try:
-            for cells in _split(source, self.delimiter):
+            for cells in self._cells_of(source):
                 if not cells:
                     position += 1
                     continue
@@ -151,12 +125,45 @@ class Table:
                 "Close its quote, or export again."
             ) from None
 
+    def _cells_of(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        return (_under_headings(line, self.spans) for line in lines) if self.spans else _split(lines, self.delimiter)
+
     def _is_unfinished(self, cells: list[str], recent: deque[str]) -> bool:
         if recent[-1].endswith("\n") or self._is_furniture(cells):
             return False
         *earlier, last = recent
-        is_of_events = not (self.columns and self.columns.is_inventory)
-        return (len(cells) < self.width and bool(earlier)) or (is_of_events and is_cut_off(last, earlier))
+        return (len(cells) < self.width and bool(earlier)) or (self.is_of_events and is_cut_off(last, earlier))
+
+
+def possible_headers(head: list[str], reading: Reading) -> Iterator[tuple[Table, list[str]]]:
+    """Each way of reading one of the first lines as a header: the table, and its headings."""
+    for number, line in enumerate(head[:_LINES_ABOVE_A_HEADER], 1):
+        if len(line) > 60 and read_line(line.strip(), reading.times).parsed:  # a title with a time is short
+            break
+        for delimiter in _DELIMITERS:
+            cells = _first_rows([line], delimiter, 1)[0] if delimiter in line.strip() else []
+            if len(cells) > 1 and all(len(cell) < _LONGEST_NAME for cell in cells):
+                yield Table(delimiter, reading.columns(cells), number + 1, len(cells), reading), cells
+
+
+def cell_spans(line: str) -> list[tuple[int, int]]:
+    return [cell.span() for cell in re.finditer(r"\S+(?:\s\S+)*", line)]
+
+
+def _under_headings(line: str, headings: list[tuple[int, int]]) -> list[str]:
+    """A blank cell leaves no mark in an aligned row, so then each cell goes under the heading that is nearest."""
+    spans = cell_spans(line)
+    if len(spans) == len(headings):
+        return [line[start:end] for start, end in spans]
+    cells = [""] * len(headings)
+    for start, end in spans:
+        # Where a cell fills its column, one space is all that parts it from the next.
+        cuts = [left for left, _ in headings if start < left < end and line[left - 1] == " "]
+        for first, last in pairwise([start, *cuts, end]):
+            overlaps = [min(last, right) - max(first, left) for left, right in headings]
+            at = overlaps.index(max(overlaps))
+            cells[at] = f"{cells[at]} {line[first:last]}".strip()
+    return cells
 
 
 class _Watched:

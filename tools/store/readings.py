@@ -1,0 +1,112 @@
+"""Storing polls. A reading that is stored already is not added again, so a batch can be replayed after a crash."""
+
+import numpy as np
+import pyarrow as pa
+
+from tools.store import schema
+from tools.store.engine import Engine
+from tools.store.rows import TIME
+from tools.store.summaries import constant
+
+ONLINE, OFFLINE = "online", "offline"
+UPSTREAM, DOWNSTREAM = "upstream", "downstream"
+LEVELS = ("us_snr", "us_rx_power", "us_tx_power", "ds_power", "ds_mer")
+COUNTERS = ("unerroreds", "correcteds", "uncorrectables", "flaps")
+
+_IDENTITY = {"ts": pa.int64(), "fingerprint": pa.uint64()}
+_MEASURES = (
+    {"state": pa.string(), "mac_state": pa.string(), "partial_service": pa.bool_()}
+    | dict.fromkeys(LEVELS, pa.float64())
+    | dict.fromkeys(COUNTERS, pa.uint64())
+)
+_TEXTS = ("cm_mac", "direction", "channel", "interface")
+MODEM_READINGS = pa.schema(_IDENTITY | dict.fromkeys(_TEXTS, pa.string()) | _MEASURES)
+RPD_READINGS = pa.schema(_IDENTITY | dict.fromkeys(("rpd", "rpd_mac", "interface", "state", "rpd_state"), pa.string()))
+
+_DAY = 86_400_000
+_REMOVED_AT_ONCE = 2000
+
+
+def add_readings(engine: Engine, dataset: str, source: str, rows: pa.Table, *, redate: bool = False) -> int:
+    """Returns how many were new. With `redate`, they replace the same readings stored under other times."""
+    table = "readings" if rows.schema == MODEM_READINGS else "rpd_readings"
+    if redate:
+        _remove_mistimed(engine, table, dataset, rows)
+    rows = _unstored(engine, table, dataset, rows)
+    if not len(rows):
+        return 0
+    times = rows["ts"].to_numpy()
+    columns = dict(zip(rows.column_names, rows.columns, strict=True))
+    columns |= {
+        "ts": pa.array(times, TIME),
+        "dataset": constant(dataset, len(rows)),
+        "source": constant(source, len(rows)),
+    }
+    if table == "rpd_readings":
+        engine.insert(table, pa.table(columns))
+        return len(rows)
+    columns |= {name: columns[name].fill_null("") for name in _TEXTS}
+    stored = pa.table(columns | {"reported": _reported(rows)})
+    engine.insert("latest_readings", _newest(stored))  # first, since a replay skips what `readings` has
+    for day in np.unique(times // _DAY):  # only an insert into a single partition is atomic
+        engine.insert(table, stored.filter(times // _DAY == day))
+    return len(rows)
+
+
+def copy_readings(engine: Engine, dataset: str, into: str) -> None:
+    values = {"dataset": dataset, "into": into}
+    own = "dataset = {dataset:String}"
+    unstored = f"""(ts, fingerprint) NOT IN (SELECT ts, fingerprint FROM TABLE WHERE dataset = {{into:String}}
+                   AND ts IN (SELECT ts FROM TABLE WHERE {own}))"""
+    for table in schema.READING_TABLES:
+        wanted = own if table == "latest_readings" else f"{own} AND {unstored.replace('TABLE', table)}"
+        sql = f"""INSERT INTO {table} SELECT * REPLACE ({{into:String}} AS dataset)
+                  FROM (SELECT * FROM {table} WHERE {wanted}) SETTINGS max_partitions_per_insert_block = 0"""
+        engine.command(sql, values)
+
+
+def _reported(rows: pa.Table) -> np.ndarray:
+    """A bit for each measure that a row has, and one for being online."""
+    bits = [rows[name].is_valid().to_numpy() for name in _MEASURES]
+    bits.append(rows["state"].fill_null("").to_numpy() == ONLINE)
+    return np.asarray(sum(bit << place for place, bit in enumerate(bits)), np.uint16)
+
+
+def _newest(rows: pa.Table) -> pa.Table:
+    keys = ["cm_mac", "direction", "channel", "reported"]
+    numbered = rows.select([*keys, "ts"]).append_column("index", pa.array(np.arange(len(rows)))).sort_by("ts")
+    last = numbered.group_by(keys, use_threads=False).aggregate([("index", "last")])
+    return rows.take(last["index_last"]).drop_columns("fingerprint")
+
+
+def _unstored(engine: Engine, table: str, dataset: str, rows: pa.Table) -> pa.Table:
+    times, prints = rows["ts"].to_pylist(), rows["fingerprint"].to_pylist()
+    sql = f"""SELECT toUnixTimestamp64Milli(ts), fingerprint FROM {table} WHERE dataset = {{dataset:String}}
+              AND ts BETWEEN fromUnixTimestamp64Milli({{start:Int64}}) AND fromUnixTimestamp64Milli({{end:Int64}})
+              AND fingerprint IN {{prints:Array(UInt64)}}"""
+    values = {"dataset": dataset, "start": min(times), "end": max(times), "prints": prints}
+    seen = set(map(tuple, engine.read(sql, values)))
+    new = []
+    for index, identity in enumerate(zip(times, prints, strict=True)):
+        if identity not in seen:
+            seen.add(identity)
+            new.append(index)
+    return rows.take(pa.array(new, pa.int64()))
+
+
+def _remove_mistimed(engine: Engine, table: str, dataset: str, rows: pa.Table) -> None:
+    listed = "dataset = {dataset:String} AND fingerprint IN {prints:Array(UInt64)}"
+    time_of = dict(zip(rows["fingerprint"].to_pylist(), rows["ts"].to_pylist(), strict=True))
+    whose = "cm_mac" if table == "readings" else "rpd"
+    sql = f"SELECT fingerprint, {whose}, toUnixTimestamp64Milli(ts) FROM {table} WHERE {listed}"
+    stored = engine.read(sql, {"dataset": dataset, "prints": list(time_of)})
+    mistimed = [(fingerprint, name) for fingerprint, name, time in stored if time != time_of[fingerprint]]
+    for start in range(0, len(mistimed), _REMOVED_AT_ONCE):
+        prints, names = map(list, zip(*mistimed[start : start + _REMOVED_AT_ONCE], strict=True))
+        values = {"dataset": dataset, "prints": prints, "names": names}
+        if table == "readings":  # what goes may have been a modem's newest
+            theirs = "dataset = {dataset:String} AND cm_mac IN {names:Array(String)}"
+            engine.alter("latest_readings", f"DELETE WHERE {theirs}", values)
+            staying = f"SELECT * EXCEPT (fingerprint) FROM readings WHERE {theirs} AND NOT ({listed})"
+            engine.command(f"INSERT INTO latest_readings {staying}", values)
+        engine.alter(schema.alterable(engine, table), f"DELETE WHERE {listed}", values)
