@@ -5,7 +5,7 @@ from datetime import datetime
 
 from config.knowledge import OTHER_KIND, Knowledge
 from tools.ingest.classifier import Classifier
-from tools.query.model import Query, Term
+from tools.query.model import Define, Term
 from tools.store.dataset import Dataset
 
 
@@ -15,7 +15,7 @@ class Entry:
     kind: str | None  # None when the catalogue doesn't have it
 
 
-def look_up(query: Query, data: Dataset, now: datetime) -> list[Entry]:
+def look_up(query: Define, data: Dataset, now: datetime) -> list[Entry]:
     return [Entry(term, _kind_of(term, data.knowledge)) for term in query.terms]
 
 

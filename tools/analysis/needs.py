@@ -4,12 +4,38 @@ from collections.abc import Callable, Collection
 from enum import StrEnum
 
 from config.knowledge import MODEM
-from tools.analysis import filters, outputs
+from tools.analysis import outputs
 from tools.analysis.relationships import find_entity_relationships
 from tools.analysis.result import Result
-from tools.query.model import Query, View
+from tools.analysis.selection import Resolved, resolve
+from tools.analysis.subqueries import lines_of, with_results
+from tools.query.keys import EVENT_ID, FIELD, KIND, LABEL, SEVERITY, TIME
+from tools.query.model import (
+    AllOf,
+    AnyOf,
+    Count,
+    Define,
+    Diagnose,
+    Diagnosis,
+    Distinct,
+    During,
+    Follows,
+    Form,
+    Having,
+    Is,
+    MemberOf,
+    Predicate,
+    Query,
+    Rate,
+    Select,
+    Where,
+    column_of,
+    is_having,
+    is_scope,
+    leaves,
+)
 from tools.store.dataset import Dataset
-from tools.store.statement import Selection
+from tools.store.statement import tests_time
 
 
 class Need(StrEnum):
@@ -17,6 +43,10 @@ class Need(StrEnum):
     FILTER_TIME = "filter_time"
     FILTER_SEVERITY = "filter_severity"
     FILTER_KIND = "filter_kind"
+    FILTER_FIELD = "filter_field"
+    FILTER_LABEL = "filter_label"
+    FILTER_SEQUENCE = "filter_sequence"
+    FILTER_RESULT = "filter_result"
     FILTER_COUNT = "filter_count"
     DISPLAY_LOGS = "display_logs"
     COUNT_EVENTS = "count_events"
@@ -25,6 +55,7 @@ class Need(StrEnum):
     FIND_RELATIONSHIPS = "find_relationships"
     RANK = "rank"
     BREAK_DOWN = "break_down"
+    CALCULATE = "calculate"
     WORK_OUT_RATES = "work_out_rates"
     FIND_INCIDENTS = "find_incidents"
     CHECK_MODEM = "check_modem"
@@ -32,97 +63,135 @@ class Need(StrEnum):
     CHECK_RECURRENCE = "check_recurrence"
     FIND_TRENDS = "find_trends"
     HAND_OVER = "hand_over"
+    LIST_FIELDS = "list_fields"
+    SURVEY = "survey"
     EXPLAIN = "explain"
 
 
-# In the order in which they run.
-FILTER_TOOLS: dict[Need, Callable[[Selection, Query, Dataset], Selection]] = {
-    Need.SEARCH: filters.search_logs,
-    Need.FILTER_TIME: filters.filter_by_time,
-    Need.FILTER_SEVERITY: filters.filter_by_severity,
-    Need.FILTER_KIND: filters.filter_by_kind,
-    Need.FILTER_COUNT: filters.filter_by_count,
-}
-OUTPUT_TOOLS: dict[Need, Callable[[Selection, Query, Dataset], Result]] = {
+# A filter's arguments are predicates, and one compiler applies them all.
+FILTER_NEEDS = tuple(need for need in Need if need is Need.SEARCH or need.startswith("filter_"))
+OUTPUT_TOOLS: dict[Need, Callable[[Resolved, Select, Dataset], Result]] = {
     Need.DISPLAY_LOGS: outputs.return_logs,
     Need.COUNT_EVENTS: outputs.count_events,
-    Need.COUNT_ENTITIES: outputs.count_entities,
-    Need.EXTRACT_ENTITIES: outputs.extract_entities,
+    Need.COUNT_ENTITIES: outputs.count_values,
+    Need.EXTRACT_ENTITIES: outputs.tabulate,
     Need.FIND_RELATIONSHIPS: find_entity_relationships,
-    Need.RANK: outputs.rank_entities,
-    Need.BREAK_DOWN: outputs.break_down,
+    Need.RANK: outputs.tabulate,
+    Need.BREAK_DOWN: outputs.tabulate,
+    Need.CALCULATE: outputs.calculate,
 }
-_OUTPUT_OF_VIEW = {
-    View.LINES: Need.DISPLAY_LOGS,
-    View.COUNT: Need.COUNT_ENTITIES,
-    View.LIST: Need.EXTRACT_ENTITIES,
-    View.RANK: Need.RANK,
-    View.BREAKDOWN: Need.BREAK_DOWN,
-    View.INCIDENTS: Need.FIND_INCIDENTS,
-    View.CARD: Need.CHECK_MODEM,
-    View.COMPARE: Need.COMPARE,
-    View.RECURRENCE: Need.CHECK_RECURRENCE,
-    View.TREND: Need.FIND_TRENDS,
-    View.DIGEST: Need.HAND_OVER,
-    View.EXPLAIN: Need.EXPLAIN,
+_OUTPUT_OF_FORM: dict[Form | Diagnosis, Need] = {
+    Form.LINES: Need.DISPLAY_LOGS,
+    Form.NUMBER: Need.CALCULATE,
+    Form.LIST: Need.EXTRACT_ENTITIES,
+    Form.RANKING: Need.RANK,
+    Form.TABLE: Need.BREAK_DOWN,
+    Diagnosis.INCIDENTS: Need.FIND_INCIDENTS,
+    Diagnosis.CARD: Need.CHECK_MODEM,
+    Diagnosis.COMPARE: Need.COMPARE,
+    Diagnosis.RECURRENCE: Need.CHECK_RECURRENCE,
+    Diagnosis.TREND: Need.FIND_TRENDS,
+    Diagnosis.DIGEST: Need.HAND_OVER,
+    Diagnosis.FIELDS: Need.LIST_FIELDS,
+    Diagnosis.OVERVIEW: Need.SURVEY,
 }
+# By how a column's key starts. Entities and text are a search.
+_FILTER_OF_COLUMN = {
+    TIME: Need.FILTER_TIME,
+    FIELD: Need.FILTER_FIELD,
+    LABEL: Need.FILTER_LABEL,
+    SEVERITY: Need.FILTER_SEVERITY,
+    KIND: Need.FILTER_KIND,
+    EVENT_ID: Need.FILTER_KIND,
+}
+_FILTER_OF_TYPE = {During: Need.FILTER_TIME, Follows: Need.FILTER_SEQUENCE, MemberOf: Need.FILTER_RESULT}
 
 
-def filter_needs(query: Query) -> list[Need]:
-    lines = query.lines
-    asked = {
-        Need.SEARCH: query.scopes or lines.texts or lines.without_texts,
-        Need.FILTER_TIME: query.windows,
-        Need.FILTER_SEVERITY: lines.severities or lines.without_severities,
-        Need.FILTER_KIND: lines.kinds or lines.without_kinds or lines.event_ids or lines.without_event_ids,
-        Need.FILTER_COUNT: query.thresholds,
-    }
-    return [need for need, parameters in asked.items() if parameters]
+def need_of(predicate: Predicate) -> Need:
+    """An "or" across kinds of condition is a search."""
+    if is_having(predicate):
+        return Need.FILTER_COUNT
+    needs = {_FILTER_OF_TYPE.get(type(leaf)) or _filter_of(column_of(leaf) or "") for leaf in leaves(predicate)}
+    return needs.pop() if len(needs) == 1 else Need.SEARCH
+
+
+def _filter_of(column: str) -> Need:
+    return _FILTER_OF_COLUMN.get("".join(column.partition(":")[:2]), Need.SEARCH)
+
+
+def filter_needs(query: Query) -> dict[Need, Where]:
+    """Each with its arguments."""
+    arguments = {need: tuple(p for p in query.where if need_of(p) is need) for need in FILTER_NEEDS}
+    return {need: where for need, where in arguments.items() if where}
 
 
 def output_need(query: Query) -> Need:
-    if query.per_modem:
-        return Need.WORK_OUT_RATES
-    if query.is_topology and query.view in (View.COUNT, View.LIST):
-        return Need.FIND_RELATIONSHIPS
-    if query.view is View.COUNT and not query.subject:
-        return Need.COUNT_EVENTS
-    return _OUTPUT_OF_VIEW[query.view]
+    match query:
+        case Define():
+            return Need.EXPLAIN
+        case Diagnose(name=name):
+            return _OUTPUT_OF_FORM[name]
+        case Select(measure=Rate()):
+            return Need.WORK_OUT_RATES
+        case Select(form=Form.NUMBER, measure=Count()):
+            return Need.COUNT_EVENTS
+        case Select(form=Form.NUMBER, measure=Distinct()):
+            return Need.FIND_RELATIONSHIPS if query.is_topology else Need.COUNT_ENTITIES
+        case _:
+            return (
+                Need.FIND_RELATIONSHIPS
+                if query.form is Form.LIST and query.is_topology
+                else _OUTPUT_OF_FORM[query.form]
+            )
 
 
 def needs_of(query: Query) -> list[Need]:
     return [*filter_needs(query), output_need(query)]
 
 
-def select(needs: Collection[Need], query: Query, data: Dataset) -> Selection:
-    selection = Selection(dataset=query.dataset)
-    for need, tool in FILTER_TOOLS.items():
-        if need in needs:
-            selection = tool(selection, query, data)
-    return selection
+def select(needs: Collection[Need], query: Query, data: Dataset) -> Select:
+    """The lines that these filters leave, described but not fetched."""
+    return lines_of(query.but(where=_arguments(needs, query)), data)
 
 
 def run_tools(needs: Collection[Need], query: Query, data: Dataset) -> Result:
+    assert isinstance(query, Select)
     [output] = [need for need in needs if need in OUTPUT_TOOLS]
-    selection = select(needs, query, data)
-    result = OUTPUT_TOOLS[output](selection, query, data)
-    if not query.is_topology:
-        _note_what_the_rows_hide(result, selection, needs, query, data)
+    asked = _arguments(needs, query)
+    ready = with_results(query.but(where=asked), data)
+    if ready.is_topology:
+        return OUTPUT_TOOLS[output](Resolved(ready, ready.where, {}, ()), ready, data)
+    resolved = resolve(ready, data)
+    result = OUTPUT_TOOLS[output](resolved, ready, data)
+    result.modems_followed = _modems_followed(resolved)
+    if data.coverage.has_undated and any(map(tests_time, ready.where)):
+        result.undated_left_out = data.totals(_undated(ready, data)).lines
+    is_empty = not (result.total or result.unattributed or (result.matched and result.matched.lines))
+    if is_empty and len(asked) > 1 and not ready.having:
+        for predicate, as_run in zip(asked, resolved.conditions, strict=False):
+            if lines := data.totals(resolved.selection.without(as_run)).lines:
+                result.lines_without[predicate] = lines
     return result
 
 
-def _note_what_the_rows_hide(
-    result: Result, selection: Selection, needs: Collection[Need], query: Query, data: Dataset
-) -> None:
-    for asked, used in zip(query.scopes, selection.scopes, strict=False):
-        if used.entity_type == MODEM != asked.entity_type:
-            result.modems_followed += used.values
-    if selection.windows and data.coverage.has_undated:
-        undated = select([need for need in needs if need is not Need.FILTER_COUNT], query, data)
-        any_of = () if query.lines else tuple(threshold.lines for threshold in query.thresholds)
-        result.undated_left_out = data.totals(undated.but(windows=(), any_of=any_of, undated_only=True)).lines
-    filtering = [need for need in needs if need in FILTER_TOOLS]
-    if not result.total and not result.unattributed and len(filtering) > 1 and not query.thresholds:
-        for need in filtering:
-            if lines := data.totals(select(set(filtering) - {need}, query, data)).lines:
-                result.lines_without[need] = lines
+def _arguments(needs: Collection[Need], query: Query) -> Where:
+    return tuple(predicate for predicate in query.where if need_of(predicate) in needs)
+
+
+def _modems_followed(resolved: Resolved) -> list[str]:
+    asked = resolved.query.scopes
+    if all(scope.column == MODEM for scope in asked):
+        return []
+    used = [p for p in resolved.conditions if isinstance(p, Is) and is_scope(p)]
+    pairs = zip(asked, used, strict=False)
+    return [modem for scope, became in pairs if became.column == MODEM != scope.column for modem in became.values]
+
+
+def _undated(query: Select, data: Dataset) -> Select:
+    """The lines that would have counted if they had a time."""
+    timeless = query.without(*query.having, *filter(tests_time, query.where))
+    havings = (leaf for leaf in leaves(*query.having) if isinstance(leaf, Having))
+    counted = tuple(AllOf(tuple(p for p in having.measure.where if not tests_time(p))) for having in havings)
+    if counted and not query.lines:
+        timeless = timeless.narrowed(AnyOf(counted))
+    return resolve(timeless, data).selection.narrowed(During(()))

@@ -1,114 +1,82 @@
-"""Tools that turn a selection into rows."""
+"""The tools that end a plan: each turns the lines that the filters chose into a Result."""
 
-from datetime import datetime
+from collections.abc import Sequence
 from zoneinfo import ZoneInfo
 
-import pyarrow as pa
-import pyarrow.compute as pc
+import pandas as pd
 
 from config.knowledge import MODEM
-from tools.analysis.relationships import members, tally_members
-from tools.analysis.result import Result, ResultRow
-from tools.query.model import LINES, TIME_BUCKETS, Query
-from tools.query.values import MAX_ROWS
+from tools.analysis.presenting import Cell, as_cell, as_number, name_of, result_frame
+from tools.analysis.result import Result
+from tools.analysis.selection import Resolved
+from tools.analysis.tables import leaders, measure_groups
+from tools.query.model import LINES, Select
+from tools.query.values import DEFAULT_ROWS, MAX_ROWS
 from tools.store.dataset import Dataset
-from tools.store.statement import Selection
+from tools.store.lines import Line, lines_and_totals, lines_beside
+from tools.store.tallies import TALLY
 
-DEFAULT_ROWS = 10
-
-
-def return_logs(selection: Selection, query: Query, data: Dataset) -> Result:
-    limit = min(DEFAULT_ROWS if query.limit is None else query.limit, MAX_ROWS)
-    lines, matched = data.lines_and_totals(selection, limit, newest_first=query.order == "descending")
-    rows: list[ResultRow] = [
-        {
-            "time": line.time.astimezone(ZoneInfo(query.zone)).isoformat() if line.time else None,
-            "severity": line.severity,
-            "kind": line.kind,
-            MODEM: line.cm_mac or None,
-            "count": line.repeats,
-            "message": line.message,
-            "raw": line.raw,
-        }
-        for line in lines
-    ]
-    return Result(rows=rows, total=matched.lines, matched=matched)
+MARKED = "marked"
 
 
-def count_events(selection: Selection, query: Query, data: Dataset) -> Result:
+def return_logs(resolved: Resolved, query: Select, data: Dataset) -> Result:
+    selection, newest_first = resolved.selection.but(columns=query.columns), query.order == "descending"
+    is_around = query.before or query.after
+    limit = 1 if is_around else min(DEFAULT_ROWS if query.limit is None else query.limit, MAX_ROWS)
+    lines, matched = lines_and_totals(data, selection, limit, newest_first=newest_first)
+    if not is_around or not lines:
+        return Result(_line_frame(lines, query, data), total=matched.lines, matched=matched)
+    most = (MAX_ROWS - 1) // 2
+    before = lines_beside(data, lines[0], selection, min(query.before, most), earlier=True)
+    after = lines_beside(data, lines[0], selection, min(query.after, most), earlier=False)
+    frame = _line_frame([*before, *lines, *after], query, data)
+    frame[MARKED] = [0] * len(before) + [1] + [0] * len(after)
+    return Result(frame, total=len(before) + len(after), matched=matched)
+
+
+def count_events(resolved: Resolved, query: Select, data: Dataset) -> Result:
     """Brings sample lines only when the query has a limit."""
-    result = return_logs(selection, query.but(limit=query.limit or 0), data)
+    result = return_logs(resolved, query.but(limit=query.limit or 0, before=0, after=0), data)
     assert result.matched
-    result.value = result.matched.lines if query.measure == LINES else result.matched.events
+    result.value = result.matched.lines if query.unit == LINES else result.matched.events
     return result
 
 
-def extract_entities(selection: Selection, query: Query, data: Dataset) -> Result:
-    subject = query.subject or MODEM
-    if data.knowledge.entities[subject].is_behind_modem and (query.lines.kinds or query.thresholds):
-        modems = set(_tallies(selection, query.but(subject=MODEM), data)["name"].to_pylist()) - {""}
-        names = sorted(data.topology.related(MODEM, modems, subject))
-        return Result(rows=[{subject: name} for name in names[:MAX_ROWS]], total=len(names))
-    return _table(subject, _tallies(selection, query, data), query)
-
-
-def count_entities(selection: Selection, query: Query, data: Dataset) -> Result:
-    result = extract_entities(selection, query.but(limit=None), data)
+def count_values(resolved: Resolved, query: Select, data: Dataset) -> Result:
+    """How many modems, places or values of a field there are, with their list."""
+    result = tabulate(resolved, query.but(group_by=(query.subject,), measure=None, limit=None, is_ranked=False), data)
     result.value = result.total
     return result
 
 
-def rank_entities(selection: Selection, query: Query, data: Dataset) -> Result:
-    tallies = _tallies(selection, query, data)
-    if query.order == "ascending" and query.entity_subject:
-        silent = members(query.entity_subject, selection.every_scope, data).difference(tallies["name"].to_pylist())
-        tallies = pa.concat_tables([tallies, _as_table(dict.fromkeys(silent, 0)).cast(tallies.schema)])
-    return _table(query.subject or MODEM, tallies, query.but(limit=query.limit or DEFAULT_ROWS))
+def tabulate(resolved: Resolved, query: Select, data: Dataset) -> Result:
+    """A list, a ranking or a breakdown."""
+    groups = measure_groups(resolved, query, data)
+    kept, tied = leaders(groups.frame, query, data, MAX_ROWS)
+    frame = result_frame(kept, resolved.selection, query, data)
+    return Result(frame, len(groups.frame), basis=groups.basis, unattributed=groups.unattributed, tied_but_cut=tied)
 
 
-def break_down(selection: Selection, query: Query, data: Dataset) -> Result:
-    subject = query.subject or MODEM
-    result = _table(subject, _tallies(selection, query, data), query)
-    if subject in TIME_BUCKETS:
-        result.rows.sort(key=lambda row: datetime.fromisoformat(str(row["time"])))
-    return result
+def calculate(resolved: Resolved, query: Select, data: Dataset) -> Result:
+    """One share, sum, average or extreme. It is None when there is nothing for it to be of."""
+    frame, unattributed, basis = measure_groups(resolved, query, data)
+    value = next(map(as_number, frame[TALLY].tolist()), None)
+    return Result(total=basis, value=value, basis=basis, unattributed=unattributed)
 
 
-def _tallies(selection: Selection, query: Query, data: Dataset) -> pa.Table:
-    subject = query.subject or MODEM
-    if query.is_topology:
-        return _as_table(tally_members(subject, query.measure, query.scopes, data))
-    met = selection.qualified
-    if not met or not query.entity_subject:
-        return data.tally_table(selection, subject, query.measure, query.zone)
-    if subject == met.entity_type:
-        tallies = data.tallies(selection, subject, query.measure) if selection.lines or selection.any_of else {}
-        return _as_table({name: tallies.get(name, 0) for name in met.values})
-    if selection.lines or selection.any_of:
-        return data.tally_table(selection, subject, query.measure)
-    # They may have logged nothing at all.
-    return _as_table(tally_members(subject, met.entity_type, selection.every_scope, data))
-
-
-def _as_table(tallies: dict[str, int]) -> pa.Table:
-    return pa.table({"name": pa.array(tallies, pa.string()), "tally": pa.array(tallies.values(), pa.uint64())})
-
-
-def _table(subject: str, tallies: pa.Table, query: Query) -> Result:
-    """Only the rows that make the cut become Python objects: a fleet may have millions of modems."""
-    has_name = pc.not_equal(tallies["name"], "")
-    named = tallies.filter(has_name)
-    order = [("tally", query.order), ("name", "ascending")]
-    leading = pc.select_k_unstable(named, min(query.limit or MAX_ROWS, MAX_ROWS), order) if len(named) else []
-    kept = named.take(pa.array(leading, pa.uint64())).sort_by(order)
-    names, counts = kept.to_pydict().values()
-    column = subject
-    if subject in TIME_BUCKETS:
-        column, names = "time", [datetime.fromtimestamp(int(name), ZoneInfo(query.zone)).isoformat() for name in names]
-    at_the_cut = int((named["tally"].to_numpy() == counts[-1]).sum()) - counts.count(counts[-1]) if counts else 0
-    return Result(
-        rows=[{column: name, "count": count} for name, count in zip(names, counts, strict=True)],
-        total=len(named),
-        unattributed=sum(tallies["tally"].filter(pc.invert(has_name)).to_pylist()),
-        tied_but_cut=at_the_cut,
-    )
+def _line_frame(lines: Sequence[Line], query: Select, data: Dataset) -> pd.DataFrame:
+    zone = ZoneInfo(query.zone)
+    cells: dict[str, list[Cell]] = {
+        "time": [line.time.astimezone(zone).isoformat() if line.time else None for line in lines],
+        "severity": [line.severity for line in lines],
+        "kind": [line.kind for line in lines],
+        MODEM: [line.cm_mac or None for line in lines],
+        "count": [line.repeats for line in lines],
+        "message": [line.message for line in lines],
+        "raw": [line.raw for line in lines],
+    }
+    for number, column in enumerate(query.columns):
+        if column not in cells:
+            values = [as_cell(line.values[number], column, query.zone, data) for line in lines]
+            cells[name_of(column, [*cells, MARKED], data)] = values
+    return pd.DataFrame(cells, dtype=object)

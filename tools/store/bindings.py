@@ -18,6 +18,9 @@ class Bindings:
         self.values[name] = list(value) if isinstance(value, tuple) else value
         return f"{{{name}:{_TYPES.get(type(value), 'String')}}}"
 
+    def number(self, value: float) -> str:
+        return f"toFloat64({self.bind(repr(float(value)))})"
+
     def time(self, milliseconds: int) -> str:
         return f"fromUnixTimestamp64Milli({self.bind(milliseconds)})"
 

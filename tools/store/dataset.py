@@ -1,51 +1,61 @@
 """Reading one dataset: the fleet, or a single upload."""
 
+import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
-from datetime import datetime
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import pyarrow as pa
 
-from config.knowledge import MODEM, Knowledge
-from tools.query.model import TIME_BUCKETS
+from config.errors import UserError
+from config.knowledge import EntityType, Knowledge
+from tools.query.catalogue import Catalogue, plain_name
+from tools.query.keys import FIELD
+from tools.query.model import Count, Distinct, Select
+from tools.store import lines
+from tools.store.bindings import Bindings
 from tools.store.coverage import Coverage, coverage_of
+from tools.store.discovery import discover
 from tools.store.engine import Engine
-from tools.store.statement import MODEMS, Selection, Statement
+from tools.store.lines import Line as Line
+from tools.store.lines import Totals as Totals
+from tools.store.placement import Placement
+from tools.store.tallies import TALLY, tally_frame
 from tools.store.topology import Topology
 
-_TOTALS = ("count()", "sum(line.repeats)", MODEMS)
-_LINE = "if(line.dated, line.ts, NULL), line.severity, line.kind, line.modem, line.repeats, line.message, line.raw"
-_FEW_MODEMS = 3
-
-
-class Totals(NamedTuple):
-    lines: int
-    events: int
-    modems: int
-
-
-class Line(NamedTuple):
-    time: datetime | None
-    severity: str
-    kind: str
-    cm_mac: str
-    repeats: int
-    message: str
-    raw: str
+_MAC_SEPARATORS = r"[:.\- ]"
+_EVENTS = Count()
 
 
 class Dataset:
+    """A selection, here and below, is a Select whose `where` describes some lines."""
+
     def __init__(self, engine: Engine, knowledge: Knowledge, name: str) -> None:
         self.name = name
         self.knowledge = knowledge
-        self.topology = Topology(engine, knowledge, name)
+        self.placement = Placement(engine, knowledge, name)
+        self.topology = Topology(self.placement, knowledge)
         self._engine = engine
+
+    @cached_property
+    def catalogue(self) -> Catalogue:
+        return Catalogue(self.knowledge, discover(self._engine, self.name))
 
     @cached_property
     def coverage(self) -> Coverage:
         return coverage_of(self._engine, self.name)
+
+    def entity(self, entity_type: str) -> EntityType:
+        if entity_type not in self.knowledge.entities:
+            raise UserError(f"The site file no longer has the entity type {entity_type}. Ask again without it.")
+        return self.knowledge.entities[entity_type]
+
+    def is_also_label(self, entity_type: str) -> bool:
+        """A type with no level can't be linked to a modem, so what an inventory says of it is kept as a label."""
+        if self.entity(entity_type).level is not None:
+            return False
+        return any(plain_name(label.name) == plain_name(entity_type) for label in self.catalogue.labels)
 
     def types_of(self, names: Collection[str]) -> dict[str, set[str]]:
         """The entity types under which each of these names has been seen."""
@@ -59,7 +69,7 @@ class Dataset:
     def names(self, entity_type: str, limit: int = 2**62) -> list[str]:
         sql = """SELECT DISTINCT name FROM names WHERE dataset = {dataset:String} AND entity_type = {type:String}
                  ORDER BY name LIMIT {limit:Int64}"""
-        return [name for (name,) in self._engine.read(sql, {"dataset": self.name, "type": entity_type, "limit": limit})]
+        return self.read_column(sql, {"dataset": self.name, "type": entity_type, "limit": limit})
 
     def near_names(self, text: str, entity_types: Collection[str], most_edits: int) -> list[tuple[str, str]]:
         sql = """SELECT DISTINCT entity_type, name, damerauLevenshteinDistance(lower(name), {text:String}) AS edits
@@ -69,47 +79,42 @@ class Dataset:
         values = {"dataset": self.name, "text": text.lower(), "types": list(entity_types), "edits": most_edits}
         return [(entity_type, name) for entity_type, name, _ in self._engine.read(sql, values)]
 
-    def totals(self, selection: Selection) -> Totals:
-        statement = self.statement(selection)
-        sql = f"SELECT {', '.join(_TOTALS)} {statement.source()}"
-        return Totals(*self._engine.read(sql, statement.values)[0])
+    def names_like(self, *, prefix: str = "", suffix: str = "") -> dict[str, list[str]]:
+        """By entity type, the names that start and end so, in any letter case. A MAC's separators don't count."""
+        bindings = Bindings(self.name)
+        bind, ends = bindings.bind, (prefix.lower(), suffix.lower())
 
-    def lines(self, selection: Selection, limit: int, *, newest_first: bool) -> list[Line]:
-        return [Line(*row) for row in self._first_lines(selection, limit, newest_first)]
+        def fits(name: str, start: str, end: str) -> str:
+            return f"startsWith({name}, {bind(start)}) AND endsWith({name}, {bind(end)})"
 
-    def lines_and_totals(self, selection: Selection, limit: int, *, newest_first: bool) -> tuple[list[Line], Totals]:
-        """Of a few modems, both come from one query. Of more, that would read the text of every line."""
-        named = [len(s.values) for s in selection.scopes if s.entity_type == MODEM and not s.excluded]
-        if limit and named and min(named) <= _FEW_MODEMS:
-            rows = self._first_lines(selection, limit, newest_first, *(f"{total} OVER ()" for total in _TOTALS))
-            cut = len(Line._fields)
-            return [Line(*row[:cut]) for row in rows], Totals(*rows[0][cut:]) if rows else Totals(0, 0, 0)
-        totals = self.totals(selection)
-        return self.lines(selection, limit, newest_first=newest_first) if limit and totals.lines else [], totals
+        digits = [re.sub(_MAC_SEPARATORS, "", end) for end in ends]
+        as_mac = fits("replaceAll(name, ':', '')", *digits) if any(digits) or not any(ends) else "false"
+        sql = f"""SELECT entity_type, arraySort(groupUniqArray(name)) FROM names WHERE {bindings.in_dataset}
+                  AND entity_type IN {bind(self.knowledge.entities.keys())}
+                  AND if(length(name) = 17 AND MACStringToNum(name) != 0, {as_mac}, {fits("lowerUTF8(name)", *ends)})
+                  GROUP BY entity_type"""
+        return {entity_type: list(names) for entity_type, names in self._engine.read(sql, bindings.values)}
 
-    def _first_lines(self, selection: Selection, limit: int, newest_first: bool, *more: str) -> Sequence[Sequence[Any]]:
-        statement = self.statement(selection)
-        direction = "DESC" if newest_first else "ASC"
-        sql = f"""SELECT {", ".join([_LINE, *more])} {statement.source()}
-                  ORDER BY line.dated DESC, line.ts {direction}, line.source, line.position {direction}
-                  LIMIT {statement.bind(limit)}"""
-        return self._engine.read(sql, statement.values)
+    def fields_with_value(self, text: str) -> dict[str, str]:
+        """The key of each field that holds just this text, in any letter case, with the value as it is stored."""
+        sql = """SELECT pair.1 AS name, min(pair.2) FROM events
+                 ARRAY JOIN arrayFilter(pair -> length(pair.2) = length({text:String})
+                                                AND lowerUTF8(pair.2) = lowerUTF8({text:String}),
+                                        arrayZip(mapKeys(fields), mapValues(fields))) AS pair
+                 WHERE dataset = {dataset:String} GROUP BY name ORDER BY name"""
+        rows = self._engine.read(sql, {"dataset": self.name, "text": text}) if text else ()
+        return {FIELD + name: value for name, value in rows}
 
-    def tallies(self, selection: Selection, subject: str, measure: str, zone: str = "UTC") -> dict[str, int]:
-        return dict(zip(*self.tally_table(selection, subject, measure, zone).to_pydict().values(), strict=True))
+    def totals(self, selection: Select) -> Totals:
+        return lines.totals(self, selection)
 
-    def tally_table(self, selection: Selection, subject: str, measure: str, zone: str = "UTC") -> pa.Table:
-        """A `tally` for each `name` of the subject. Lines that have none are under ''."""
-        statement = self.statement(selection)
-        key = group = f"toString({statement.key(subject, zone)})"
-        if subject in TIME_BUCKETS:
-            group = f"if(line.dated, {statement.key(subject, zone)}, 0)"
-            key = f"if({group} = 0, '', toString({group}))"
-        elif subject == MODEM:
-            group = "line.modem_number"
-            key = f"if({group} = 0, '', lower(MACNumToString({group})))"
-        sql = f"SELECT {key} AS name, {statement.tally(measure)} AS tally {statement.source()} GROUP BY {group}"
-        return self._engine.read_arrow(sql, statement.values)
+    def lines(self, selection: Select, limit: int, *, newest_first: bool) -> list[Line]:
+        return lines.first_lines(self, selection, limit, newest_first=newest_first)
+
+    def tallies(self, selection: Select, column: str, measure: Count | Distinct = _EVENTS) -> dict[str, int]:
+        """For each value of the column, or each bucket's Unix time. Lines that have none are under ''."""
+        frame = tally_frame(self, selection, [column], measure)
+        return dict(zip(frame[column].tolist(), frame[TALLY].tolist(), strict=True))
 
     def read(self, sql: str, values: Mapping[str, Any]) -> Sequence[Sequence[Any]]:
         """For the store's other modules, which are the only ones to write SQL."""
@@ -118,5 +123,6 @@ class Dataset:
     def read_arrow(self, sql: str, values: Mapping[str, Any]) -> pa.Table:
         return self._engine.read_arrow(sql, values)
 
-    def statement(self, selection: Selection) -> Statement:
-        return Statement(selection, self.knowledge, self.topology, self.coverage)
+    def read_column(self, sql: str, values: Mapping[str, Any]) -> list[str]:
+        table = self._engine.read_arrow(sql, values)
+        return list(table.column(0).to_numpy()) if table.num_rows else []

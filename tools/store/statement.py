@@ -1,130 +1,118 @@
-"""Compiles a Selection into fixed SQL."""
+"""Compiles the conditions of a Select into fixed SQL with bound values."""
 
 from collections.abc import Sequence
+from datetime import timedelta
+from typing import TYPE_CHECKING
 
-from config.knowledge import MODEM, MODEM_IP, Knowledge
-from tools.query.model import EVENTS, LINES, LineFilter, Scope
-from tools.query.values import FLEET, Value, Window
+from config.knowledge import MODEM, MODEM_IP
+from tools.query.keys import TIME
+from tools.query.model import (
+    AllOf,
+    AnyOf,
+    During,
+    Follows,
+    Having,
+    MemberOf,
+    Not,
+    Predicate,
+    Select,
+    column_of,
+    leaves,
+)
 from tools.store.bindings import Bindings, all_of, any_of
-from tools.store.coverage import Coverage
-from tools.store.rows import milliseconds
-from tools.store.topology import Topology
-from tools.store.whereabouts import BEGINNING, Whereabouts
+from tools.store.column_sql import ColumnSql
+from tools.store.placement import BEGINNING, LinePlaces
+from tools.store.time_sql import TimeSql
 
-_COLUMNS = "ts, dated, source, position, repeats, severity, kind, event_id, entities, message, raw"
+if TYPE_CHECKING:
+    from tools.store.dataset import Dataset
+
 MODEMS = "uniqExactIf(line.modem_number, line.modem_number != 0)"
-_BUCKETS = {"hour": "toStartOfHour", "day": "toStartOfDay"}
+
+_COLUMNS = "ts, dated, source, position, repeats, severity, kind, event_id, entities, fields, message, raw"
+_MOST_CANDIDATES = 20_000  # a longer list of modems costs more to send than it saves
 
 
-class Selection(Value):
-    """Lines that have been described but not fetched."""
-
-    dataset: str = FLEET
-    scopes: tuple[Scope, ...] = ()
-    qualified: Scope | None = None  # the entities that met a question's thresholds
-    lines: LineFilter = LineFilter()
-    any_of: tuple[LineFilter, ...] = ()
-    windows: tuple[Window, ...] = ()
-    undated_only: bool = False
-
-    @property
-    def every_scope(self) -> tuple[Scope, ...]:
-        return (*self.scopes, self.qualified) if self.qualified else self.scopes
+def tests_time(predicate: Predicate) -> bool:
+    """It says only when, so it is neither true nor false of a line with no time."""
+    return all(
+        bool(leaf.windows) if isinstance(leaf, During) else (column_of(leaf) or "").startswith(TIME)
+        for leaf in leaves(predicate)
+    )
 
 
 class Statement:
-    """Ask for the expressions first and for `source()` last: it joins the topology that they turned out to need."""
+    """Ask for the expressions first and for `source()` last: it joins whatever they turned out to need.
 
-    def __init__(self, selection: Selection, knowledge: Knowledge, topology: Topology, coverage: Coverage) -> None:
+    A Having or a MemberOf takes a query of its own, so `tools.analysis.selection` puts its answer in its place first.
+    """
+
+    def __init__(self, data: "Dataset", selection: Select, bindings: Bindings | None = None) -> None:
+        self._data = data
         self._selection = selection
-        self._types = knowledge.entities
-        self._coverage = coverage
-        self._bindings = Bindings(selection.dataset)
-        self._candidates = self._candidate_modems(topology)
-        self._whereabouts = Whereabouts(self._bindings, topology, self._candidates)
-        self.bind, self.values = self._bindings.bind, self._bindings.values
+        self._candidates = self._candidate_modems()
+        self._joins: list[str] = []
+        self.bindings = bindings or Bindings(data.name)
+        self.bind, self.values = self.bindings.bind, self.bindings.values
+        self.times = TimeSql(self.bindings, selection.zone)
+        self._places = LinePlaces(self.bindings, data.placement, self._candidates)
+        self.columns = ColumnSql(data, self.bindings, self._places, self.times)
 
-    def entity(self, entity_type: str) -> str:
-        """The one entity of this type that a line belongs to, or ''."""
-        if entity_type == MODEM:
-            return "line.modem"
-        if self._types[entity_type].is_place:
-            return self._whereabouts.place(entity_type)
-        return f"line.entities[{self.bind(entity_type)}][1]"
-
-    def key(self, subject: str, zone: str) -> str:
-        if subject in _BUCKETS:
-            return f"toUnixTimestamp({_BUCKETS[subject]}(line.ts, {self.bind(zone)}))"
-        if subject in ("kind", "severity"):
-            return f"line.{subject}"
-        if subject == MODEM or self._types[subject].is_place:
-            return self.entity(subject)
-        return f"arrayJoin(line.entities[{self.bind(subject)}])"
-
-    def tally(self, measure: str) -> str:
-        if measure in (EVENTS, LINES):
-            return "sum(line.repeats)" if measure == EVENTS else "count()"
-        if measure == MODEM:
-            return MODEMS
-        entity = self.entity(measure)
-        return f"uniqExactIf({entity}, {entity} != '')"
-
-    def _matches(self, wanted: LineFilter) -> str:
-        def contains(text: str) -> str:
-            return f"positionCaseInsensitiveUTF8(line.raw, {self.bind(text)}) > 0"
-
-        lists = (
-            ("line.kind IN", wanted.kinds),
-            ("line.kind NOT IN", wanted.without_kinds),
-            ("line.severity IN", wanted.severities),
-            ("line.severity NOT IN", wanted.without_severities),
-        )
-        tests = [f"{test} {self.bind(values)}" for test, values in lists if values]
-        numbers = (("line.event_id IN", wanted.event_ids), ("line.event_id NOT IN", wanted.without_event_ids))
-        tests += [f"{test} ({', '.join(map(self.bind, ids))})" for test, ids in numbers if ids]
-        if wanted.texts:
-            tests.append((any_of if wanted.any_text else all_of)(map(contains, wanted.texts)))
-        return all_of([*tests, *(f"NOT ({contains(text)})" for text in wanted.without_texts)])
+    def test(self, predicate: Predicate) -> str:
+        match predicate:
+            case AllOf(parts):
+                return all_of(map(self.test, parts))
+            case AnyOf(parts):
+                return any_of(map(self.test, parts))
+            case Not(part):
+                return f"({'line.dated AND ' * tests_time(part)}NOT ({self.test(part)}))"
+            case During(windows):
+                return self.times.during(windows)
+            case Follows():
+                return self._follows(predicate)
+            case Having() | MemberOf():
+                raise TypeError(f"Resolve {predicate} with tools.analysis.selection before it is compiled.")
+            case _:
+                return self.columns.test(predicate)
 
     def source(self) -> str:
         """The FROM and WHERE clauses."""
-        selection = self._selection
-        tests = [self._matches(selection.lines), *map(self._in_scope, selection.every_scope)]
-        if selection.any_of:
-            tests.append(any_of(map(self._matches, selection.any_of)))
-        if selection.windows:
-            tests += ["line.dated", any_of(map(self._in_window, selection.windows))]
-        if selection.undated_only:
-            tests.append("NOT line.dated")
-        return f"FROM ({self._lines()}) AS line {' '.join(self._whereabouts.joins)} WHERE {all_of(tests)}"
+        tests = all_of(map(self.test, self._selection.where))
+        joins = " ".join([*self._places.joins, *self.columns.joins, *self._joins])
+        return f"FROM ({self._lines()}) AS line {joins} WHERE {tests}"
 
-    def _in_scope(self, scope: Scope) -> str:
-        if scope.entity_type == MODEM or self._types[scope.entity_type].is_place:
-            test = f"{self.entity(scope.entity_type)} IN {self.bind(scope.values)}"
-        else:
-            test = f"hasAny(line.entities[{self.bind(scope.entity_type)}], {self.bind(scope.values)})"
-        return f"NOT ({test})" if scope.excluded else test
+    def _follows(self, follows: Follows) -> str:
+        """The nearest such line is near enough if any is."""
+        others = Statement(self._data, self._selection.but(where=follows.other), self.bindings)
+        other = f"other{len(self._joins)}"
+        self._joins.append(
+            f"""ASOF LEFT JOIN (SELECT line.modem_number AS number, line.ts AS time {others.source()}
+                                AND line.dated AND line.modem_number != 0) AS {other}
+                ON line.modem_number = {other}.number AND line.ts {"<" if follows.reverse else ">"} {other}.time"""
+        )
+        tests = ["line.dated", f"{other}.number != 0"]
+        if follows.within is not None:
+            apart = f"abs(toUnixTimestamp64Milli(line.ts) - toUnixTimestamp64Milli({other}.time))"
+            tests.append(f"{apart} <= {self.bind(follows.within // timedelta(milliseconds=1))}")
+        return all_of(tests)
 
-    def _in_window(self, window: Window) -> str:
-        edges = ((">=", window.start), ("<", window.end))
-        return all_of(f"line.ts {test} {self._bindings.time(milliseconds(time))}" for test, time in edges if time)
-
-    def _candidate_modems(self, topology: Topology) -> Sequence[str] | None:
+    def _candidate_modems(self) -> Sequence[str] | None:
         """A superset of the modems in scope, which lets the engine skip every other modem's rows."""
-        included = {scope.entity_type: scope.values for scope in self._selection.every_scope if not scope.excluded}
-        if MODEM in included:
-            return included[MODEM]
-        for place in sorted(included, key=lambda name: self._types[name].level or 0):
-            if self._types[place].is_place and not topology.stepping_stones(place):
-                return topology.modems_ever_in(place, included[place])
+        data = self._data
+        included = [scope for scope in self._selection.scopes if not scope.excluded]
+        for scope in sorted(included, key=lambda scope: (data.entity(scope.column).level or 0, len(scope.values))):
+            if scope.column == MODEM and len(scope.values) <= _MOST_CANDIDATES:
+                return scope.values
+            if data.entity(scope.column).is_place and not data.placement.stepping_stones(scope.column):
+                return data.placement.ever_in(scope.column, scope.values, MODEM)
         return None
 
     def _lines(self) -> str:
         """Most lines are placed by their modem alone. The others need their own entities read."""
-        events = f"events WHERE {self._bindings.in_dataset}"
-        unseen, seen = (self._whereabouts.named_columns(looking=looking) for looking in (False, True))
-        apart = self._whereabouts.restless | ({""} if self._coverage.has_lines_without_modem else set())
-        if not seen and not self._coverage.has_ip_without_mac:
+        coverage, events = self._data.coverage, f"events WHERE {self.bindings.in_dataset}"
+        unseen, seen = (self._places.named_columns(looking=looking) for looking in (False, True))
+        apart = self._places.restless | ({""} if coverage.has_lines_without_modem else set())
+        if not seen and not coverage.has_ip_without_mac:
             apart = set()
         if self._candidates is not None:  # a line that names no modem may still name the place, and is kept apart
             events_of_modems = f"{events} AND cm_mac IN {self.bind(sorted(set(self._candidates) - apart))}"
@@ -134,9 +122,9 @@ class Statement:
         if not apart:
             return ordinary
         others = f"{events} AND cm_mac IN {self.bind(sorted(apart))}"
-        if not self._coverage.has_ip_without_mac:
+        if not coverage.has_ip_without_mac:
             return f"{ordinary} UNION ALL SELECT cm_mac, cm_number, {_COLUMNS}{seen} FROM {others}"
-        links = self._bindings.links(MODEM_IP, MODEM)
+        links = self.bindings.links(MODEM_IP, MODEM)
         owners = f"SELECT child, parent, arrayJoin([first_seen, last_seen]) AS since FROM {links}"
         return f"""{ordinary} UNION ALL
             SELECT if(cm_mac != '', cm_mac, owner.parent) AS modem, MACStringToNum(modem), {_COLUMNS}{seen}
