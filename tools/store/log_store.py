@@ -124,7 +124,7 @@ class LogStore:
     def compact_summaries(self) -> None:
         """Each part of a table adds a millisecond or two to every look-up, and a large ingest leaves several."""
         if not self.engine.cluster:
-            for table in ("names", "links", "labels"):
+            for table in ("names", "links"):
                 self.engine.command(f"OPTIMIZE TABLE {table} FINAL")
 
     def forget_other_catalogues(self, catalogue: str) -> None:
