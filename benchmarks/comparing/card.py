@@ -13,7 +13,7 @@ from benchmarks.comparing.plants import NOW, load, scratch_service
 from bot.service import Service
 from config.knowledge import MODEM
 from tools.diagnosis.card import modem_card
-from tools.query.model import Query, Scope, View
+from tools.query.model import Diagnose, Diagnosis, Is
 from tools.simulator.scenario import Scenario
 
 HOME, PLANT, FAINT, NOTHING = "A fault in its home", "A plant incident", "A faint plant incident", "Nothing"
@@ -32,7 +32,7 @@ def verdicts(service: Service, seeds: Iterable[int], *, modems: int, incidents: 
             incident = planned.incident
             truth = HOME if incident.entity_type == MODEM else FAINT if planned.is_faint else PLANT
             for what, modem in ((truth, random.choice(incident.modems).mac), (NOTHING, random.choice(untouched))):
-                query = Query(view=View.CARD, scopes=(Scope(entity_type=MODEM, values=(modem,)),), dataset=data.name)
+                query = Diagnose((Is(MODEM, (modem,)),), name=Diagnosis.CARD, dataset=data.name)
                 verdict = modem_card(query, data, incident.end + timedelta(hours=1)).standing.verdict
                 table[what][_SAID.get(verdict, verdict)] += 1
     return table

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from benchmarks.comparing.plants import DAY, NOW, AgeingPlant, load, scratch_service
 from bot.service import Service
 from tools.diagnosis.trend import getting_worse
-from tools.query.model import Query, View
+from tools.query.model import Diagnose, Diagnosis
 
 PICKS = 10
 TREND, WORST = "Getting worse", "Yesterday's worst"
@@ -26,7 +26,7 @@ def backtest(service: Service, seeds: Iterable[int], *, modems: int, degrading: 
             plant.faults(data.knowledge.fault_kinds, NOW + start * DAY, NOW + end * DAY)
             for start, end in ((-7, 0), (-1, 0), (0, 1))
         )
-        trend = getting_worse(Query(view=View.TREND, dataset=data.name), data, NOW)
+        trend = getting_worse(Diagnose(name=Diagnosis.TREND, dataset=data.name), data, NOW)
         picks = {TREND: [s.name for s in trend.shifts[:PICKS]], WORST: [m for m, _ in yesterday.most_common(PICKS)]}
         for method, picked in picks.items():
             scores[method].update(

@@ -9,7 +9,7 @@ from bot.requests import IngestRequest
 from bot.service import Service
 from tools.diagnosis.incident import Incident
 from tools.diagnosis.incidents import find_incidents
-from tools.query.model import Query, View
+from tools.query.model import Diagnose, Diagnosis
 from tools.query.values import Window
 from tools.simulator.scenario import Planned, Scenario
 
@@ -54,7 +54,7 @@ def _found_day_by_day(scenario: Scenario, service: Service, dataset: str) -> Ite
     reported: list[Incident] = []
     for day in range((scenario.end - scenario.start) // _DAY):
         window = Window(start=scenario.start + day * _DAY, end=scenario.start + (day + 1) * _DAY)
-        query = Query(view=View.INCIDENTS, windows=(window,), dataset=dataset)
+        query = Diagnose(name=Diagnosis.INCIDENTS, dataset=dataset).during(window)
         found = find_incidents(query, service.dataset(dataset), scenario.start + (day + 1) * _DAY).incidents
         yield from (earlier for earlier in reported if not any(later.continues(earlier) for later in found))
         reported = list(found)

@@ -6,7 +6,7 @@ from itertools import cycle
 from benchmarks.accuracy.truth import NOW, ZONE
 from orchestration.report.diagnosis.incidents import incidents_answer
 from tools.diagnosis.incidents import find_incidents
-from tools.query.model import Query, Scope, View
+from tools.query.model import Diagnose, Diagnosis, Is
 from tools.query.values import Window
 from tools.simulator import happenings
 from tools.simulator.happenings import Event
@@ -62,12 +62,12 @@ class Town:
     def data(self):
         return self.operator.service.dataset(self.operator.dataset)
 
-    def query(self, start=NOW - DAY, end=NOW, about=None, **changes):
+    def query(self, start=NOW - DAY, end=NOW, about=None, lines=(), **changes):
         """`about` is an entity type and a name."""
-        scopes = (Scope(entity_type=about[0], values=about[1:]),) if about else ()
+        scopes = (Is(about[0], about[1:]),) if about else ()
         windows = (Window(start=start, end=end),) if start else ()
-        query = Query(view=View.INCIDENTS, scopes=scopes, windows=windows, zone=ZONE.key, dataset=self.operator.dataset)
-        return query.but(**changes)
+        query = Diagnose((*scopes, *lines), name=Diagnosis.INCIDENTS, zone=ZONE.key, dataset=self.operator.dataset)
+        return query.during(*windows).but(**changes)
 
     def incidents(self, now=NOW, **asked):
         return find_incidents(self.query(**asked), self.data, now).incidents

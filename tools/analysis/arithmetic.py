@@ -12,7 +12,7 @@ from tools.analysis.grouping import Groups, combinations, has_values, named_grou
 from tools.analysis.members import count_members, count_rows, known_frame, tests_modem
 from tools.analysis.selection import Resolved, every_value, resolve, resolve_part
 from tools.query.keys import TIME, is_entity, is_of_modem
-from tools.query.model import Aggregate, Distinct, Function, Is, Per, Rate, Share, is_topology
+from tools.query.model import Aggregate, Distinct, Function, Is, Per, Rate, Share
 from tools.store.dataset import Dataset
 from tools.store.tallies import BASIS, PART, TALLY, tally_frame
 
@@ -69,7 +69,7 @@ def _entities_and_part(
 def averages(resolved: Resolved, columns: list[str], per: Per, data: Dataset) -> Groups:
     """The basis is how many modems, days or values the tallies are of."""
     selection, keys = resolved.selection, list(dict.fromkeys([*columns, per.per]))
-    counts_entities = isinstance(per.of, Distinct) and (is_topology(resolved.query) or not per.of.where)
+    counts_entities = isinstance(per.of, Distinct) and (resolved.is_topology or not per.of.where)
     if isinstance(per.of, Distinct) and counts_entities:
         tallies, unattributed, _ = tally_groups(resolved, keys, per.of.but(where=()), data)
     else:

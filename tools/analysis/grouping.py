@@ -8,7 +8,7 @@ import pandas as pd
 from tools.analysis.members import count_members, count_rows, known_frame, when_silent
 from tools.analysis.selection import Resolved
 from tools.query.keys import is_of_modem
-from tools.query.model import LINES, Aggregate, Count, Distinct, Having, is_topology, leaves
+from tools.query.model import LINES, Aggregate, Count, Distinct, Having, leaves
 from tools.store.column_sql import equality_of
 from tools.store.dataset import Dataset
 from tools.store.tallies import BASIS, TALLY, Tally, tally_frame
@@ -81,7 +81,7 @@ def _folded(values: list[str], column: str) -> list[str]:
 def _counts(resolved: Resolved, columns: list[str], measure: Count | Distinct, data: Dataset) -> pd.DataFrame:
     query = resolved.query
     counts_entities = isinstance(measure, Distinct) and is_of_modem(measure.column)
-    if isinstance(measure, Distinct) and is_topology(query):
+    if isinstance(measure, Distinct) and resolved.is_topology:
         return count_members(columns, measure.column, query.where, data)
     is_silent = resolved.may_be_silent and all(map(is_of_modem, columns))
     if isinstance(measure, Distinct) and counts_entities and is_silent:

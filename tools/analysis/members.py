@@ -22,6 +22,7 @@ from tools.query.model import (
     Select,
     Where,
     column_of,
+    is_scope,
     leaves,
 )
 from tools.store.dataset import Dataset
@@ -58,7 +59,8 @@ def members(column: str, where: Sequence[Predicate], data: Dataset) -> set[str]:
     if not is_entity(column) or _without_level([column, *tested], data):
         return set(known_frame([column], tuple(where), data)[column].tolist()) - {""}
     # Conditions meet at the modem when one of them is finer than what is asked for.
-    is_finer = any(not is_entity(c) or (len(tested) > 1 and data.topology.is_below(c, column)) for c in tested)
+    is_one_scope = len(where) == 1 and is_scope(where[0])
+    is_finer = not is_one_scope and any(not is_entity(c) or data.topology.is_below(c, column) for c in tested)
     pivot = MODEM if is_finer and data.entity(column).is_place else column
     names, is_complement = _passing(AllOf(tuple(where)), pivot, data)
     return data.topology.related(pivot, set(data.names(pivot)) - names if is_complement else names, column)

@@ -53,6 +53,10 @@ class Resolved:
         return self.query.matching().but(where=(*self.conditions, *self.asked_for))
 
     @property
+    def is_topology(self) -> bool:
+        return isinstance(self.query, Select) and self.query.is_topology
+
+    @property
     def may_be_silent(self) -> bool:
         """A modem or a place may meet the conditions with no line in the selection."""
         deciding = (*self.query.having, *self.query.lines)

@@ -7,18 +7,19 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from config.knowledge import MODEM
-from tools.analysis.relationships import members
+from tools.analysis.members import members, tests_modem
 from tools.analysis.result import Move
+from tools.analysis.subqueries import lines_of, resolved
 from tools.diagnosis.causes import RECOVERY_KINDS
 from tools.diagnosis.neighbours import FEWEST_NEIGHBOURS, Neighbourhood, Standing
 from tools.diagnosis.periods import DAY, Period, covered_part, latest, logged_period
-from tools.diagnosis.selections import about_faults, any_line, undated_lines
-from tools.query.model import EVENTS, LineFilter, Query, Scope
+from tools.diagnosis.selections import about_faults, refuse_recurring_times, undated_lines
+from tools.query.keys import KIND
+from tools.query.model import Diagnose, Is, Select, of_kind
 from tools.query.values import Window
 from tools.store import history
 from tools.store.dataset import Dataset, Line
 from tools.store.history import Activity
-from tools.store.statement import Selection
 
 REGISTRATION = "online"
 
@@ -45,7 +46,7 @@ class Episode:
 
 @dataclass
 class Card:
-    query: Query  # as it ran
+    query: Diagnose  # as it ran
     modems: list[str]  # all that the question leads to; the rest is filled in only when that is one
     wiring: dict[str, list[str]] = field(default_factory=dict)
     moves: list[Move] = field(default_factory=list)
@@ -65,8 +66,10 @@ class Card:
         return self.last_line.time if self.last_line else None
 
 
-def modem_card(query: Query, data: Dataset, now: datetime) -> Card:
-    modems = sorted(members(MODEM, query.scopes, data)) if query.scopes else []
+def modem_card(query: Diagnose, data: Dataset, now: datetime) -> Card:
+    refuse_recurring_times(query)
+    whose = tuple(filter(tests_modem, resolved(query, data).conditions))
+    modems = sorted(members(MODEM, whose, data)) if whose else []
     if len(modems) != 1:
         return Card(query, modems)
     logged = logged_period(data, now)
@@ -74,15 +77,14 @@ def modem_card(query: Query, data: Dataset, now: datetime) -> Card:
     if not periods and logged.length:
         recent = latest(_DEFAULT_SPAN, data, now)
         periods = [Period(covered_part(recent, logged).start, recent.end)]
-    scopes, windows = (Scope(entity_type=MODEM, values=tuple(modems)),), tuple(period.window for period in periods)
-    query = about_faults(query.but(scopes=scopes, windows=windows, subject=None, thresholds=()), data)
-    selection = Selection(dataset=data.name, scopes=scopes, lines=query.lines, windows=windows)
+    modem = Is(MODEM, tuple(modems))
+    query = query.but(where=(modem, *query.lines), group_by=()).during(*(period.window for period in periods))
+    query = about_faults(query, data)
+    selection = lines_of(query, data)
 
     card = Card(query, modems, _wiring(modems[0], data))
-    card.last_line = next(
-        iter(data.lines(any_line(selection).but(windows=(Window(end=now),)), 1, newest_first=True)), None
-    )
-    card.kinds = Counter(data.tallies(selection, "kind", EVENTS))
+    card.last_line = next(iter(data.lines(Select((modem,)).during(Window(end=now)), 1, newest_first=True)), None)
+    card.kinds = Counter(data.tallies(selection, KIND))
     if periods:
         card.undated = undated_lines(selection, data)
         _add_history(card, selection, Period(min(periods).start, max(period.end for period in periods)), data)
@@ -96,15 +98,17 @@ def _wiring(modem: str, data: Dataset) -> dict[str, list[str]]:
     return {name: found for name in ordered if (found := sorted(data.topology.related(MODEM, [modem], name)))}
 
 
-def _add_history(card: Card, selection: Selection, period: Period, data: Dataset) -> None:
+def _add_history(card: Card, selection: Select, period: Period, data: Dataset) -> None:
     [modem] = card.modems
     places = [(name, found[0]) for name, found in card.wiring.items() if data.knowledge.entities[name].is_place]
     for place_type, _ in places[:1]:
         earlier = data.topology.history(MODEM, modem, place_type)[1:2]
         card.moves = [Move(name=modem, earlier_parent=parent, last_seen=seen) for parent, seen in earlier]
 
+    lines = lines_of(card.query.but(where=card.query.lines), data).where  # of any modem, at any time
+
     def neighbourhood(place_type: str, name: str) -> Neighbourhood:
-        return Neighbourhood(Scope(entity_type=place_type, values=(name,)), modem, selection.lines, period, data)
+        return Neighbourhood(Is(place_type, (name,)), modem, lines, period, data)
 
     candidates = ((place, neighbourhood(*place)) for place in places)
     (place_type, name), home = next((c for c in candidates if c[1].size >= FEWEST_NEIGHBOURS), (("", ""), None))
@@ -121,7 +125,7 @@ def _add_history(card: Card, selection: Selection, period: Period, data: Dataset
         card.standing = home.standing(card.shared, card.alone)
         card.shared_in = card.shared[-1].place if card.shared else name
         card.silent_since_burst = _burst_since(card.last_line, home)
-    registrations = history.activity(data, selection.but(lines=LineFilter(kinds=(REGISTRATION,))), None)
+    registrations = history.activity(data, selection.with_lines(of_kind(REGISTRATION)), None)
     card.episodes = _episodes(sorted({*faults, *registrations}, key=lambda item: (item.first, item.kind)), crowds)
 
 

@@ -8,12 +8,16 @@ from statistics import median
 from typing import Literal
 from zoneinfo import ZoneInfo
 
-from tools.analysis.outputs import count_entities
+from config.errors import UserError
+from tools.analysis.outputs import count_values
+from tools.analysis.subqueries import resolved
 from tools.diagnosis.periods import DAY, HOUR, Period, covered_part, latest, logged_period, silences, silent_time
-from tools.diagnosis.selections import NODE, about_faults, selection_of, undated_lines
-from tools.query.model import EVENTS, LINES, TIME_BUCKETS, Query, View
+from tools.diagnosis.selections import NODE, about_faults, selection_of, split_by, undated_lines
+from tools.query.model import Aggregate, Count, Diagnose, Distinct
 from tools.query.values import Window
+from tools.store.column_sql import equality_of
 from tools.store.dataset import Dataset
+from tools.store.tallies import TALLY, Tally, tally_frame
 
 Level = Literal["high", "seen_before", "usual", "low", "unknown"]
 
@@ -42,7 +46,7 @@ class Sample:
 
 @dataclass
 class Comparison:
-    query: Query  # as it ran
+    query: Diagnose  # as it ran
     asked: tuple[Period, ...]  # before it was cut to what the logs cover
     asked_against: tuple[Period, ...] = ()
     wanted_against: tuple[Period, ...] = ()  # that, cut down to the same hours as the current period
@@ -85,14 +89,13 @@ def _level(count: int, counts: Sequence[int], sigmas: float) -> Level:
     return "low" if count < min(counts) else "usual"
 
 
-def compare(query: Query, data: Dataset, now: datetime) -> Comparison:
+def compare(query: Diagnose, data: Dataset, now: datetime) -> Comparison:
     logged = logged_period(data, now)
     asked = _periods(query.windows, logged, now) or (_default_period(query, data, now),)
     periods = _covered(asked, logged)
-    query = about_faults(query, data).but(
-        windows=tuple(period.window for period in periods or asked),
-        subject=None if query.subject in TIME_BUCKETS else query.subject,
-    )
+    subject = split_by(query)
+    query = about_faults(query, data).during(*(period.window for period in periods or asked))
+    query = query.but(group_by=(subject,) if subject else ())
     found = Comparison(query, asked, _periods(query.against, logged, now))
     if not periods:
         return found
@@ -111,9 +114,10 @@ def compare(query: Query, data: Dataset, now: datetime) -> Comparison:
 
     usable = [g for g in others if (silence(g) < length_of(g) if query.against else not _has_gap(g, silence(g)))]
     found.skipped = len(others) - len(usable)
-    found.earlier = [_sample(query, group, silence(group), data) for group in usable]
+    spellings: dict[str, str] = {}
+    found.earlier = [_sample(query, group, silence(group), spellings, data) for group in usable]
     if silence(periods) < length_of(periods):
-        found.current = _sample(query, periods, silence(periods), data)
+        found.current = _sample(query, periods, silence(periods), spellings, data)
     found.undated = undated_lines(selection_of(query, data, *periods), data)
     return found
 
@@ -132,7 +136,7 @@ def _periods(windows: Sequence[Window], logged: Period, now: datetime) -> tuple[
     return tuple(sorted(Period(start, max(start, min(end, now.astimezone(UTC)))) for start, end in periods))
 
 
-def _default_period(query: Query, data: Dataset, now: datetime) -> Period:
+def _default_period(query: Diagnose, data: Dataset, now: datetime) -> Period:
     """Against a single day it is today so far, against a longer period as much time up to now, and otherwise 24 h."""
     named = length_of(_periods(query.against, logged_period(data, now), now))
     if not query.against or named > DAY + HOUR:
@@ -169,21 +173,37 @@ def _same_hours(
     return (periods[0].days_earlier(days, zone),) if days else ()
 
 
-def _sample(query: Query, periods: tuple[Period, ...], silence: timedelta, data: Dataset) -> Sample:
-    selection = selection_of(query, data, *periods)
-    if query.measure in (EVENTS, LINES):
-        totals = data.totals(selection)
-        count = totals.events if query.measure == EVENTS else totals.lines
+def _sample(
+    query: Diagnose, periods: tuple[Period, ...], silence: timedelta, spellings: dict[str, str], data: Dataset
+) -> Sample:
+    """`spellings` is shared by the samples, so that they all write a field's value in one way."""
+    lines, measure = resolved(query.during(*(period.window for period in periods)), data), _tally(query)
+
+    def tallies(column: str) -> dict[str, int]:
+        frame, fold = tally_frame(data, lines.selection, [column], measure).dropna(), equality_of(column).fold
+        pairs = zip(frame[column].tolist(), frame[TALLY].tolist(), strict=True)
+        return {spellings.setdefault(fold(name), name): round(tally) for name, tally in pairs}
+
+    if isinstance(measure, Distinct):
+        count = count_values(lines, lines.selection.but(measure=measure), data).total
     else:
-        counting = query.but(view=View.COUNT, subject=query.measure, measure=EVENTS)
-        count = count_entities(selection, counting, data).total
-    by_subject = data.tallies(selection, query.subject, query.measure) if query.subject else {}
-    looks_at_nodes = not (query.against or query.subject) and _spans_nodes(query, data)
-    by_node = data.tallies(selection, NODE, query.measure) if looks_at_nodes else {}
-    return Sample(periods, count, by_subject, by_node, silence)
+        count = round(tally_frame(data, lines.selection, [], measure)[TALLY].sum())
+    looks_at_nodes = not (query.against or query.group_by) and _spans_nodes(query, data)
+    by_subject = tallies(query.group_by[0]) if query.group_by else {}
+    return Sample(periods, count, by_subject, tallies(NODE) if looks_at_nodes else {}, silence)
 
 
-def _spans_nodes(query: Query, data: Dataset) -> bool:
+def _tally(query: Diagnose) -> Tally:
+    match query.measure:
+        case None:
+            return Count()
+        case Count() | Distinct() | Aggregate(function="sum") as measure:
+            return measure.but(where=())  # which has joined the selection
+        case _:
+            raise UserError("I can compare only counts and sums between periods. Ask for each period in turn.")
+
+
+def _spans_nodes(query: Diagnose, data: Dataset) -> bool:
     levels = {name: entity.level for name, entity in data.knowledge.entities.items()}
-    included = (levels[scope.entity_type] for scope in query.scopes if not scope.excluded)
+    included = (levels[scope.column] for scope in query.scopes if not scope.excluded)
     return all(level is None or level > (levels[NODE] or 0) for level in included)

@@ -4,16 +4,17 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from config.knowledge import MODEM
-from tools.analysis.filters import search_logs
+from tools.analysis.subqueries import lines_of
 from tools.diagnosis.incident import Findings
 from tools.diagnosis.incidents import find_incidents
 from tools.diagnosis.periods import DAY, Period, silences, silent_time
+from tools.diagnosis.selections import refuse_recurring_times
 from tools.profile.templates import template_of
-from tools.query.model import EVENTS, LineFilter, Query, Scope, View
+from tools.query.keys import BY_DAY, BY_HOUR
+from tools.query.model import Diagnose, Diagnosis, Is, Select, Where, of_kind
 from tools.query.values import FLEET, Value, Window
 from tools.store.dataset import Dataset
 from tools.store.handover import message_shapes, worst
-from tools.store.statement import Selection
 
 _DEFAULT_LENGTH = DAY
 _MOST_RANKED = 3
@@ -37,7 +38,7 @@ class NewPattern(NamedTuple):
 class Handover(Value):
     start: datetime
     end: datetime
-    faults: LineFilter
+    faults: Where
     findings: Findings
     total: Standing
     worst: dict[str, tuple[Standing, ...]]  # by entity type: the narrowest kind of place, then modems
@@ -49,26 +50,25 @@ class Handover(Value):
     silence_before: timedelta
 
 
-def hand_over(query: Query, data: Dataset, now: datetime) -> Handover:
+def hand_over(query: Diagnose, data: Dataset, now: datetime) -> Handover:
+    refuse_recurring_times(query)
     start, end = _period(query, data, now)
-    length, faults = end - start, query.lines or LineFilter(kinds=data.knowledge.fault_kinds)
-    query = query.but(windows=(Window(start=start, end=end),))
-    scopes = search_logs(Selection(), query.but(lines=faults), data).scopes  # a CPE stands for its modem
-    scoped = Selection(dataset=data.name, scopes=scopes, windows=query.windows)
-    current = scoped.but(lines=faults)
+    length, faults = end - start, query.lines or of_kind(*data.knowledge.fault_kinds)
+    query = query.during(Window(start=start, end=end))
+    current = lines_of(query.with_lines(faults), data)
     is_comparable = data.coverage.first and data.coverage.first <= start - length * (1 - _NEARLY_WHOLE)
-    previous = current.but(windows=(Window(start=start - length, end=start),)) if is_comparable else None
+    previous = current.during(Window(start=start - length, end=start)) if is_comparable else None
     bucket = "hour" if length <= _LONGEST_BY_HOUR else "day"
-    buckets, before = (_by_time(selection, bucket, query.zone, data) for selection in (current, previous))
+    buckets, before = (_by_time(selection, bucket, data) for selection in (current, previous))
     gaps = silences(data, Period(start - length, end))
     return Handover(
         start=start,
         end=end,
         faults=faults,
-        findings=find_incidents(query.but(view=View.INCIDENTS), data, min(now, end)),
+        findings=find_incidents(query.but(name=Diagnosis.INCIDENTS), data, min(now, end)),
         total=Standing("", sum(buckets.values()), sum(before.values()) if previous else None),
         worst=_rankings(current, previous, data),
-        new_patterns=_new_patterns(scoped, start, data),
+        new_patterns=_new_patterns(current.with_lines(()), start, data),
         bucket=bucket,
         buckets=buckets,
         buckets_before=before,
@@ -77,7 +77,7 @@ def hand_over(query: Query, data: Dataset, now: datetime) -> Handover:
     )
 
 
-def _period(query: Query, data: Dataset, now: datetime) -> tuple[datetime, datetime]:
+def _period(query: Diagnose, data: Dataset, now: datetime) -> tuple[datetime, datetime]:
     """The last day, or all of an upload, unless the query says."""
     first, last = data.coverage.first, data.coverage.last
     if not query.windows and data.name != FLEET and first and last:
@@ -88,28 +88,27 @@ def _period(query: Query, data: Dataset, now: datetime) -> tuple[datetime, datet
     return start, min(end, now) if start < now else max(end, start + timedelta(minutes=1))
 
 
-def _by_time(selection: Selection | None, bucket: str, zone: str, data: Dataset) -> dict[int, int]:
-    tallies = data.tallies(selection, bucket, EVENTS, zone) if selection else {}
+def _by_time(selection: Select | None, bucket: str, data: Dataset) -> dict[int, int]:
+    tallies = data.tallies(selection, BY_HOUR if bucket == "hour" else BY_DAY) if selection else {}
     return {int(start): events for start, events in tallies.items()}
 
 
-def _rankings(current: Selection, previous: Selection | None, data: Dataset) -> dict[str, tuple[Standing, ...]]:
+def _rankings(current: Select, previous: Select | None, data: Dataset) -> dict[str, tuple[Standing, ...]]:
     types = data.knowledge.entities
     places = sorted((name for name in types if types[name].is_place), key=lambda name: types[name].level or 0)
     nodes = [place for place in places if data.names(place, 1)][:1]
-    single = {scope.entity_type for scope in current.scopes if len(scope.values) == 1 and not scope.excluded}
+    single = {scope.column for scope in current.scopes if len(scope.values) == 1 and not scope.excluded}
     rankings = {}
     for subject in () if MODEM in single else [name for name in (*nodes, MODEM) if name not in single]:
         if top := worst(data, current, subject, _MOST_RANKED):
-            named = Scope(entity_type=subject, values=tuple(top))
-            before = data.tallies(previous.but(qualified=named), subject, EVENTS) if previous else None
+            before = data.tallies(previous.narrowed(Is(subject, tuple(top))), subject) if previous else None
             rankings[subject] = tuple(
                 Standing(name, events, None if before is None else before.get(name, 0)) for name, events in top.items()
             )
     return rankings
 
 
-def _new_patterns(scoped: Selection, start: datetime, data: Dataset) -> tuple[NewPattern, ...] | None:
+def _new_patterns(scoped: Select, start: datetime, data: Dataset) -> tuple[NewPattern, ...] | None:
     """The day before accounts for nearly every pattern, so older lines are read only for the kinds that are left."""
     yesterday = start - DAY
     if not data.coverage.first or data.coverage.first > yesterday:
@@ -117,7 +116,7 @@ def _new_patterns(scoped: Selection, start: datetime, data: Dataset) -> tuple[Ne
     shapes = [(template_of(shape.example), shape) for shape in message_shapes(data, scoped, _MOST_SHAPES)]
     for earlier in (Window(start=yesterday, end=start), Window(end=yesterday)):
         if kinds := tuple({shape.kind for _, shape in shapes}):
-            history = Selection(dataset=data.name, windows=(earlier,), lines=LineFilter(kinds=kinds))
+            history = Select(of_kind(*kinds)).during(earlier)
             seen = message_shapes(data, history, _MOST_SHAPES)
             known = {mark for shape in seen for mark in (shape.hash, template_of(shape.example))}
             shapes = [(template, shape) for template, shape in shapes if known.isdisjoint([shape.hash, template])]

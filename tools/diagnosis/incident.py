@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from tools.diagnosis.causes import Cause
-from tools.query.model import Scope
+from tools.query.released import StoredScope
 from tools.query.values import Value, Window
 
 WHOLE_PLANT = "fleet"  # the entity type, and the name, of an incident that no one place holds
@@ -47,7 +47,7 @@ class Incident(Sighting):
     symptoms: tuple[Symptom, ...]  # the evidence, commonest first
     usual_events: float | None  # the faults that these modems log in as long a time, if there is history to tell
     neighbours: int = 0  # for one modem: the others in its narrowest known place
-    parts: Scope | None = None  # the few places below it that hold nearly all of the affected modems
+    parts: StoredScope | None = None  # the few places below it that hold nearly all of the affected modems
     unplaced: tuple[str, ...] = ()  # modems hit at the same time that may be here, but whose place is unknown
 
     @property

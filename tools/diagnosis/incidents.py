@@ -13,12 +13,12 @@ from tools.diagnosis.search.baseline import taken
 from tools.diagnosis.search.describing import Describer
 from tools.diagnosis.search.detection import Episode, Observations, episodes
 from tools.diagnosis.search.observing import minute_of, observe, time_of
-from tools.diagnosis.selections import as_modems_or_places
-from tools.query.model import Query, Scope
+from tools.diagnosis.selections import with_kinds, with_plain_scopes
+from tools.query.keys import KIND
+from tools.query.model import BaseQuery, Diagnose, Is, Select, Where, values_of
 from tools.query.values import FLEET, Window
 from tools.store.dataset import Dataset
 from tools.store.faults import Hits, Ints
-from tools.store.statement import Selection
 
 _LONGEST_SEARCH, _LONGEST_UPLOAD_SEARCH = 31 * DAY, 366 * DAY
 _MODEM_LOOK_BACK = 7 * DAY
@@ -27,41 +27,45 @@ _MOST_LOOKED_UP = 5  # modems whose last line is fetched
 _CHRONIC_SHARE, _CHRONIC_HOURS = 0.5, 6
 
 
-def find_incidents(query: Query, data: Dataset, now: datetime) -> Findings:
+def find_incidents(query: Diagnose, data: Dataset, now: datetime) -> Findings:
     """Those that touch the windows, and any that is still open when a window reaches now."""
-    query = query.but(scopes=tuple(as_modems_or_places(scope, data) for scope in query.scopes))
-    found = _search(query, data, now)
+    plain = with_plain_scopes(query, data)
+    named = named_modems(query, plain, data)
+    found = _search(plain, named, data, now)
     if query.windows or not found.windows or data.name != FLEET:
         return found
-    return _looking_further_back(found, query, data, now)
+    return _looking_further_back(found, plain, named, data, now)
 
 
-def _looking_further_back(found: Findings, query: Query, data: Dataset, now: datetime) -> Findings:
+def named_modems(query: BaseQuery, plain: Select, data: Dataset) -> list[str]:
+    """Those that it asks about one by one. An account stands for its modem, but a vendor for a part of the plant."""
+    named = [scope.values for scope in plain.scopes if scope.column == MODEM and not scope.excluded]
+    by_name = any(not scope.excluded and not data.entity(scope.column).is_place for scope in query.scopes)
+    fewest = min(named, key=len, default=())
+    return list(fewest) if by_name or len(fewest) <= _MOST_LOOKED_UP else []
+
+
+def _looking_further_back(found: Findings, query: Select, named: list[str], data: Dataset, now: datetime) -> Findings:
     """A week, for named modems. Searching it is costly, so only for one that had faults then and no incident since."""
     [searched] = found.windows
     assert searched.start and searched.end
     week = searched.but(start=searched.end - _MODEM_LOOK_BACK)
     earlier = Period(searched.end - _MODEM_LOOK_BACK, searched.start)
     hit = {modem for incident in found.incidents for modem in (*incident.modems, *incident.unplaced)}
-    unexplained = tuple(modem for modem in _named_modems(query) if modem not in hit)
+    unexplained = tuple(modem for modem in named if modem not in hit)
     if not unexplained or not earlier.length:
         return found
-    their_faults = Selection(
-        dataset=data.name,
-        scopes=(Scope(entity_type=MODEM, values=unexplained),),
-        lines=query.lines.but(kinds=query.lines.kinds or data.knowledge.fault_kinds),
-        windows=(earlier.window,),
-    )
+    their_faults = Select((Is(MODEM, unexplained), *_faults(query, data))).during(earlier.window)
     if data.totals(their_faults).events:
-        return _search(query.but(windows=(week,)), data, now)
+        return _search(query.during(week), named, data, now)
     return found if found.incidents else found.but(windows=(week,))
 
 
-def _named_modems(query: Query) -> list[str]:
-    return [name for s in query.scopes if s.entity_type == MODEM and not s.excluded for name in s.values]
+def _faults(query: Select, data: Dataset) -> Where:
+    return with_kinds(query.lines, values_of(KIND, query.where) or data.knowledge.fault_kinds)
 
 
-def _search(query: Query, data: Dataset, now: datetime) -> Findings:
+def _search(query: Select, named: list[str], data: Dataset, now: datetime) -> Findings:
     if not data.coverage.first or not data.coverage.last:
         return Findings(windows=query.windows)
     logged = Period(data.coverage.first, data.coverage.last + _TICK)
@@ -69,14 +73,13 @@ def _search(query: Query, data: Dataset, now: datetime) -> Findings:
     horizon = max(now + _TICK, logged.end) if reads_ahead else now + _TICK
     logged = logged.within(Period(logged.start, horizon))
 
-    named = _named_modems(query)
     last_seen = tuple(_last_seen(name, data, horizon) for name in named) if len(named) <= _MOST_LOOKED_UP else ()
     asked = query.windows or (_default_window(logged, now, last_seen, is_upload=data.name != FLEET),)
     periods = [Period.of(window, *logged).within(logged) for window in asked]
     end = max(period.end for period in periods)
     earliest = end - (_LONGEST_SEARCH if data.name == FLEET else _LONGEST_UPLOAD_SEARCH)
     start = min(end, *(period.start for period in periods))
-    query = query.but(windows=_from(earliest, asked) if start < earliest else asked)
+    query = query.during(*(_from(earliest, asked) if start < earliest else asked))
 
     seen = observe(data, query.lines, max(start, earliest), end, horizon)
     in_scope = seen.plant.inside(query.scopes)
@@ -111,8 +114,7 @@ def _search(query: Query, data: Dataset, now: datetime) -> Findings:
 
 
 def _last_seen(modem: str, data: Dataset, horizon: datetime) -> LastSeen:
-    scope = Scope(entity_type=MODEM, values=(modem,))
-    its_lines = Selection(dataset=data.name, scopes=(scope,), windows=(Window(end=horizon),))
+    its_lines = Select((Is(MODEM, (modem,)),)).during(Window(end=horizon))
     for line in data.lines(its_lines, 1, newest_first=True):
         return LastSeen(modem=modem, time=line.time, kind=line.kind)
     return LastSeen(modem=modem)
@@ -143,8 +145,9 @@ def _fell_silent(last_seen: tuple[LastSeen, ...], incident: Incident) -> bool:
     return incident.cause == "outage" and any(seen.time and seen.time < incident.start for seen in last_seen)
 
 
-def _is_asked_for(incident: Incident, query: Query, now: datetime) -> bool:
-    if query.lines.kinds and not any(symptom.kind in query.lines.kinds for symptom in incident.symptoms):
+def _is_asked_for(incident: Incident, query: Select, now: datetime) -> bool:
+    kinds = values_of(KIND, query.where)
+    if kinds and not any(symptom.kind in kinds for symptom in incident.symptoms):
         return False
     for window in query.windows:
         start, end = window.start or incident.start, window.end or max(now, incident.end)
@@ -168,8 +171,8 @@ def _in_windows(minutes: Ints, windows: tuple[Window, ...]) -> np.ndarray:
     return inside
 
 
-def _faults_asked_about(seen: Observations, in_scope: np.ndarray, query: Query) -> Hits:
-    is_wanted = np.isin(seen.kinds, query.lines.kinds or seen.kinds)
+def _faults_asked_about(seen: Observations, in_scope: np.ndarray, query: Select) -> Hits:
+    is_wanted = np.isin(seen.kinds, values_of(KIND, query.where) or seen.kinds)
     hits = seen.hits
     return taken(hits, in_scope[hits.modem] & is_wanted[hits.kind] & _in_windows(hits.minute, query.windows))
 
@@ -184,11 +187,9 @@ def _by_hour(faults: Hits, time: datetime, zone: str) -> tuple[tuple[int, int], 
     return tuple(_totals((faults.minute - (faults.minute + past_the_hour) % 60) * 60, faults))
 
 
-def _faults_of_no_modem(query: Query, data: Dataset, horizon: datetime) -> int:
-    lines = query.lines.but(kinds=query.lines.kinds or data.knowledge.fault_kinds)
+def _faults_of_no_modem(query: Select, data: Dataset, horizon: datetime) -> int:
     windows = tuple(window.but(end=min(window.end or horizon, horizon)) for window in query.windows)
-    scopes = (*query.scopes, Scope(entity_type=MODEM, values=("",)))
-    return data.totals(Selection(dataset=data.name, scopes=scopes, lines=lines, windows=windows)).events
+    return data.totals(Select((*query.scopes, Is(MODEM, ("",)), *_faults(query, data))).during(*windows)).events
 
 
 def _chronic(seen: Observations, faults: Hits) -> tuple[str, ...]:

@@ -11,11 +11,10 @@ from typing import Literal
 
 from config.knowledge import MODEM
 from tools.diagnosis.periods import DAY, Period, logged_period
-from tools.query.model import EVENTS, LineFilter, Scope
+from tools.query.model import Is, Select, Where
 from tools.store import history
 from tools.store.dataset import Dataset
 from tools.store.history import SLOT_SECONDS, Activity, Crowd
-from tools.store.statement import Selection
 
 Verdict = Literal["quiet", "ordinary", "customer", "plant", "both", "small_group", "no_neighbours"]
 
@@ -41,10 +40,9 @@ class Standing:
 class Neighbourhood:
     """The other modems in one place."""
 
-    def __init__(self, place: Scope, modem: str, lines: LineFilter, period: Period, data: Dataset) -> None:
-        self.size = len(data.topology.related(place.entity_type, place.values, MODEM) - {modem})
-        others = Scope(entity_type=MODEM, values=(modem,), excluded=True)
-        self._selection = Selection(dataset=data.name, scopes=(place, others), lines=lines)
+    def __init__(self, place: Is, modem: str, lines: Where, period: Period, data: Dataset) -> None:
+        self.size = len(data.topology.related(place.column, place.values, MODEM) - {modem})
+        self._selection = Select((place, Is(MODEM, (modem,), excluded=True), *lines))
         self._period = period
         self._data = data
 
@@ -54,7 +52,7 @@ class Neighbourhood:
         week = Period(min(self._period.start, self._period.end - 7 * DAY), self._period.end)
         week = week.within(logged_period(self._data, week.end))
         around = Period(week.start, time_of(slot_of(week.end) + _REACH + 1))
-        crowds = history.crowds(self._data, self._selection.but(windows=(around.window,)), _REACH)
+        crowds = history.crowds(self._data, self._selection.during(around.window), _REACH)
         quiet_slots = max(0, slot_of(week.end) - slot_of(week.start) - len(crowds))
         counts = [crowd.modems for crowd in crowds.values()]
         usual = median([*counts, *[0] * quiet_slots] or [0])
@@ -71,8 +69,8 @@ class Neighbourhood:
         return [part for period in _runs(self.bursts, 1) if (part := period.within(self._period)).length]
 
     def tallies(self, periods: Sequence[Period]) -> dict[str, int]:
-        selection = self._selection.but(windows=tuple(period.window for period in periods))
-        return {m: n for m, n in self._data.tallies(selection, MODEM, EVENTS).items() if m} if periods else {}
+        selection = self._selection.during(*(period.window for period in periods))
+        return {m: n for m, n in self._data.tallies(selection, MODEM).items() if m} if periods else {}
 
     def standing(self, shared: Sequence[Activity], alone: Sequence[Activity]) -> Standing:
         shared_events, lone_events = (sum(item.events for item in items) for items in (shared, alone))

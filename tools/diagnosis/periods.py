@@ -5,10 +5,10 @@ from statistics import median
 from typing import NamedTuple, Self
 from zoneinfo import ZoneInfo
 
-from tools.query.model import LINES
+from tools.query.keys import BY_HOUR
+from tools.query.model import LINES, Count, Select
 from tools.query.values import Window
 from tools.store.dataset import Dataset
-from tools.store.statement import Selection
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 
@@ -68,7 +68,7 @@ def covered_part(period: Period, logged: Period) -> Period:
 def silences(data: Dataset, period: Period) -> list[Period]:
     """The hours in which a steady feed carried no line at all. In sparse logs an empty hour means nothing."""
     around = Window(start=period.start - DAY, end=period.end + DAY)
-    tallies = data.tallies(Selection(dataset=data.name, windows=(around,)), "hour", LINES)
+    tallies = data.tallies(Select().during(around), BY_HOUR, Count(LINES))
     lines = {datetime.fromtimestamp(int(hour), UTC): count for hour, count in tallies.items()}
     if len(lines) < _STEADY_HOURS or median(lines.values()) < _BUSY_HOUR:
         return []

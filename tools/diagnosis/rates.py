@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
-from config.knowledge import MODEM
-from tools.analysis.relationships import tally_members
-from tools.diagnosis.selections import selection_of, undated_lines
-from tools.query.model import Query
+from tools.analysis import arithmetic
+from tools.analysis.subqueries import resolved
+from tools.diagnosis.selections import undated_lines
+from tools.query import model
 from tools.store.dataset import Dataset
+from tools.store.tallies import PART
 
 
 class Rate(NamedTuple):
@@ -28,16 +29,16 @@ class Rates:
     undated: int
 
 
-def rates_per_modem(query: Query, data: Dataset, now: datetime) -> Rates:
-    """The subject is a type of place. Its size is the number of modems that it has now."""
-    assert query.subject
-    selection = selection_of(query, data)
-    sizes = tally_members(query.subject, MODEM, selection.scopes, data)
-    tallies = data.tallies(selection, query.subject, query.measure)
-    rates = [Rate(place, tallies.get(place, 0), modems) for place, modems in sizes.items() if place]
+def rates_per_modem(query: model.Select, data: Dataset, now: datetime) -> Rates:
+    """It is split by a type of place, or by a label. The size of each is the number of modems that it has now."""
+    assert isinstance(query.measure, model.Rate)
+    lines = resolved(query, data)
+    frame, unplaced, _ = arithmetic.rates(lines, query.group_by, model.Rate(model.Count(query.unit)), data)
+    columns = (frame[column].tolist() for column in (query.group_by[0], PART, arithmetic.SIZE))
+    rates = [Rate(*row) for row in zip(*columns, strict=True)]
     sign = 1 if query.order == "ascending" else -1
     return Rates(
         rates=sorted(rates, key=lambda rate: (sign * rate.per_modem, rate.place)),
-        unplaced=sum(tallies.values()) - sum(rate.tally for rate in rates),
-        undated=undated_lines(selection, data) if query.windows else 0,
+        unplaced=unplaced,
+        undated=undated_lines(lines.selection, data) if query.windows else 0,
     )

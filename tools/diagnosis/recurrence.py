@@ -6,12 +6,14 @@ from datetime import datetime, timedelta
 
 from config.knowledge import MODEM
 from tools.diagnosis.incident import SETTLING_TIME, Incident
-from tools.diagnosis.incidents import find_incidents
+from tools.diagnosis.incidents import find_incidents, named_modems
 from tools.diagnosis.periods import DAY, Period, logged_period, silences, silent_time
-from tools.diagnosis.selections import about_faults, any_line, last_line_time, selection_of, undated_lines
-from tools.query.model import EVENTS, LineFilter, Query, View
+from tools.diagnosis.selections import about_faults, last_line_time, selection_of, undated_lines, with_plain_scopes
+from tools.query.keys import BY_DAY, BY_HOUR, KIND
+from tools.query.model import Diagnose, Diagnosis, of_kind, values_of
 from tools.query.values import Window
 from tools.store.dataset import Dataset
+from tools.store.statement import tests_time
 
 _LOOK_BACK = 7 * DAY
 _LONGEST_HOURLY = 14 * DAY
@@ -53,7 +55,7 @@ class Course:
 
 @dataclass(frozen=True)
 class Recurrence:
-    query: Query  # as it ran
+    query: Diagnose  # as it ran
     before: Side
     after: Side
     last_heard: datetime | None  # a line of any kind, at any time up to the end of `after`
@@ -72,14 +74,14 @@ class Recurrence:
         return self.after.events >= max(_FEWEST_TO_STAND_OUT, _TIMES_USUAL * self.usual, beyond_chance)
 
 
-def recurrence(query: Query, data: Dataset, now: datetime) -> Recurrence | None:
+def recurrence(query: Diagnose, data: Dataset, now: datetime) -> Recurrence | None:
     """The window starts at the repair. None when the question doesn't say when that was."""
     starts = [window.start for window in query.windows if window.start]
     if not starts:
         return None
     ends = [window.end or now for window in query.windows]
     since = Period.of(Window(), min(starts), max(min(starts), min(max(ends), now)))
-    query = about_faults(query, data).but(windows=(since.window,), subject=None)
+    query = about_faults(query, data).during(since.window).but(group_by=())
     logged = logged_period(data, now)
     before, after = Period(since.start - _LOOK_BACK, since.start).within(logged), since.within(logged)
     both = Period(since.start - _LOOK_BACK, since.end)
@@ -90,12 +92,12 @@ def recurrence(query: Query, data: Dataset, now: datetime) -> Recurrence | None:
             return Side(period)
         selection = selection_of(query, data, period)
         first = next((line.time for line in data.lines(selection, 1, newest_first=False)), None)
-        kinds, modems = data.tallies(selection, "kind", EVENTS), data.totals(selection).modems
+        kinds, modems = data.tallies(selection, KIND), data.totals(selection).modems
         observed = period.length - silent_time(period, gaps)
         return Side(period, observed, kinds, modems, first, last_line_time(selection, data))
 
     selection = selection_of(query, data, both)
-    heard = any_line(selection)
+    heard = selection.with_lines(())
     unit = "hour" if both.within(logged).length <= _LONGEST_HOURLY else "day"
     later = side(after)
     course = _course(query, since, data, now) if later.events else None
@@ -109,23 +111,26 @@ def recurrence(query: Query, data: Dataset, now: datetime) -> Recurrence | None:
         usual=data.totals(selection_of(query, data, *calm)).events * (later.observed / calm_time)
         if calm_time
         else None,
-        last_heard=last_line_time(heard.but(windows=(Window(end=since.end),)), data),
-        modems_heard=data.totals(heard.but(windows=query.windows)).modems,
+        last_heard=last_line_time(heard.during(Window(end=since.end)), data),
+        modems_heard=data.totals(heard.during(*query.windows)).modems,
         unit=unit,
-        over_time={int(start): n for start, n in data.tallies(selection, unit, EVENTS, query.zone).items()},
+        over_time={
+            int(start): n for start, n in data.tallies(selection, BY_HOUR if unit == "hour" else BY_DAY).items()
+        },
         undated=undated_lines(selection, data),
     )
 
 
-def _course(query: Query, since: Period, data: Dataset, now: datetime) -> Course | None:
-    kinds = query.lines.kinds
-    if query.thresholds or query.lines != LineFilter(kinds=kinds) or not {*kinds} <= {*data.knowledge.fault_kinds}:
+def _course(query: Diagnose, since: Period, data: Dataset, now: datetime) -> Course | None:
+    kinds = values_of(KIND, query.where)
+    is_of_faults = query.lines == of_kind(*kinds) and {*kinds} <= {*data.knowledge.fault_kinds}
+    if query.having or not is_of_faults or any(map(tests_time, query.among)):
         return None
     both = Period(since.start - _LOOK_BACK, since.end)
-    found = find_incidents(query.but(view=View.INCIDENTS, windows=(both.window,)), data, now)
+    found = find_incidents(query.but(name=Diagnosis.INCIDENTS).during(both.window), data, now)
     if found.is_cut_short:
         return None
-    is_of_modems = any(not s.excluded and not data.knowledge.entities[s.entity_type].is_place for s in query.scopes)
+    is_of_modems = bool(named_modems(query, with_plain_scopes(query, data), data))
     # One home's trouble is not its node's.
     incidents = sorted((i for i in found.incidents if is_of_modems or i.entity_type != MODEM), key=lambda i: i.start)
     before = tuple(i for i in incidents if i.start < since.start)

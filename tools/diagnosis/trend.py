@@ -4,10 +4,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
+from config.errors import UserError
 from config.knowledge import MODEM
 from tools.diagnosis.periods import DAY, HOUR, Period, covered_part, latest, logged_period, silences, silent_time
-from tools.diagnosis.selections import NODE, about_faults, selection_of, undated_lines
-from tools.query.model import EVENTS, TIME_BUCKETS, Query
+from tools.diagnosis.selections import NODE, about_faults, selection_of, split_by, undated_lines
+from tools.query.keys import BY_DAY
+from tools.query.model import LINES, BaseQuery, Count, Diagnose
 from tools.query.values import MAX_ROWS
 from tools.store import history
 from tools.store.dataset import Dataset
@@ -21,7 +23,7 @@ _FEWEST_TOGETHER = 3
 
 @dataclass
 class Trend:
-    query: Query  # as it ran
+    query: Diagnose  # as it ran
     earlier: Period
     recent: Period
     earlier_time: timedelta  # what the logs cover of each
@@ -34,26 +36,30 @@ class Trend:
     common_place: tuple[str, str, int] | None = None  # its type and name, and how many of the modems found are there
 
 
-def getting_worse(query: Query, data: Dataset, now: datetime) -> Trend:
+def getting_worse(query: Diagnose, data: Dataset, now: datetime) -> Trend:
     """With the order reversed, it finds those that are getting better."""
+    if query.measure and not isinstance(query.measure, Count):
+        raise UserError("I can find a trend only in how often something is logged. For this, ask for it by day.")
     earlier, recent = _periods(query, data, now)
     whole = Period(min(earlier.start, recent.start), recent.end)
     subject = _subject(query, data)
-    query = about_faults(query, data).but(subject=subject, windows=(whole.window,) if whole.length else query.windows)
+    query = (
+        about_faults(query, data).but(group_by=(subject,)).during(*([whole.window] if whole.length else query.windows))
+    )
     gaps = silences(data, whole)
     earlier_time, recent_time = (period.length - silent_time(period, gaps) for period in (earlier, recent))
     trend = Trend(query, earlier, recent, earlier_time, recent_time)
     if earlier_time < _SHORTEST_EARLIER or recent_time < _SHORTEST_RECENT:
         return trend
-    selection = selection_of(query, data, whole)
+    selection = selection_of(query, data, whole).but(measure=Count(query.unit))
     sign = -1 if query.order == "ascending" else 1
     test = ShiftTest(recent.start, round(earlier_time / HOUR), round(recent_time / HOUR), sign, _SIGMAS, _FACTOR)
     trend.shifts, trend.total = history.shifts(data, selection, subject, test, MAX_ROWS)
-    before, lately = (data.totals(selection.but(windows=(period.window,))).events for period in (earlier, recent))
-    trend.overall = Shift("", before, lately)
+    totals = (data.totals(selection.during(period.window)) for period in (earlier, recent))
+    trend.overall = Shift("", *(total.lines if query.unit == LINES else total.events for total in totals))
     trend.undated = undated_lines(selection, data)
     if is_about_one(query):
-        trend.by_day = {int(day): n for day, n in data.tallies(selection, "day", EVENTS, query.zone).items()}
+        trend.by_day = {int(day): n for day, n in data.tallies(selection, BY_DAY, Count(query.unit)).items()}
     elif subject == MODEM:
         trend.common_place = _common_place([shift.name for shift in trend.shifts], data)
     return trend
@@ -68,18 +74,16 @@ def _common_place(modems: list[str], data: Dataset) -> tuple[str, str, int] | No
     return None
 
 
-def is_about_one(query: Query) -> bool:
-    return any(s.entity_type == query.subject and len(s.values) == 1 and not s.excluded for s in query.scopes)
+def is_about_one(query: BaseQuery) -> bool:
+    return any(s.column == query.subject and len(s.values) == 1 and not s.excluded for s in query.scopes)
 
 
-def _subject(query: Query, data: Dataset) -> str:
-    if query.subject and query.subject not in TIME_BUCKETS:
-        return query.subject
-    places = (s.entity_type for s in query.scopes if not s.excluded and data.knowledge.entities[s.entity_type].is_place)
-    return next(places, MODEM)
+def _subject(query: Diagnose, data: Dataset) -> str:
+    places = (s.column for s in query.scopes if not s.excluded and data.knowledge.entities[s.column].is_place)
+    return split_by(query) or next(places, MODEM)
 
 
-def _periods(query: Query, data: Dataset, now: datetime) -> tuple[Period, Period]:
+def _periods(query: Diagnose, data: Dataset, now: datetime) -> tuple[Period, Period]:
     """A short window is the recent part. A longer one is split, after whole days, about as the default is."""
     logged = logged_period(data, now)
     windows = [Period.of(window, logged.start, logged.end) for window in query.windows]

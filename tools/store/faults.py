@@ -10,9 +10,10 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from config.knowledge import MODEM
+from tools.query.keys import KIND
+from tools.query.model import Select, values_of
 from tools.store.dataset import Dataset
-from tools.store.rows import milliseconds
-from tools.store.statement import Selection
+from tools.store.statement import Statement
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.float64]
@@ -49,32 +50,32 @@ class Links(NamedTuple):
     names: list[str]
 
 
-def hits(data: Dataset, selection: Selection) -> Hits:
+def hits(data: Dataset, selection: Select) -> Hits:
     """A kind is an index into the selection's kinds."""
-    statement = data.statement(selection)
-    kind = f"toUInt16(indexOf({statement.bind(selection.lines.kinds)}, line.kind) - 1)"
+    statement = Statement(data, selection)
+    kind = f"toUInt16(indexOf({statement.bind(values_of(KIND, selection.where))}, line.kind) - 1)"
     sql = f"SELECT {_MODEM}, {kind}, {_MINUTE}, sum(line.repeats) {statement.source()} GROUP BY 1, 2, 3"
     return Hits(*_columns(data.read_arrow(sql, statement.values), 4))
 
 
-def history(data: Dataset, selection: Selection, families: Sequence[Sequence[str]]) -> History:
+def history(data: Dataset, selection: Select, families: Sequence[Sequence[str]]) -> History:
     """The selection's window must be no longer than HISTORY_HOURS."""
-    statement = data.statement(selection)
+    statement = Statement(data, selection)
     family = " + ".join(f"{index} * (line.kind IN {statement.bind(kinds)})" for index, kinds in enumerate(families))
     hours = f"bitCount(groupBitOr(bitShiftLeft(toUInt64(1), toUInt8({_HOUR} % {statement.bind(HISTORY_HOURS)}))))"
     sql = f"SELECT {_MODEM}, {family}, {hours}, count(), sum(line.repeats) {statement.source()} GROUP BY 1, 2"
     return History(*_columns(data.read_arrow(sql, statement.values), 5))
 
 
-def hours_with_lines(data: Dataset, selection: Selection) -> Ints:
-    statement = data.statement(selection)
+def hours_with_lines(data: Dataset, selection: Select) -> Ints:
+    statement = Statement(data, selection)
     sql = f"SELECT {_HOUR} AS hour {statement.source()} GROUP BY hour ORDER BY hour"
     return _columns(data.read_arrow(sql, statement.values), 1)[0]
 
 
-def signs_of_health(data: Dataset, selection: Selection, recoveries: Sequence[str]) -> tuple[Ints, Ints, Ints]:
+def signs_of_health(data: Dataset, selection: Select, recoveries: Sequence[str]) -> tuple[Ints, Ints, Ints]:
     """Modem, minute, and whether it is a recovery: every recovery, and each modem's last other line."""
-    statement = data.statement(selection)
+    statement = Statement(data, selection)
     is_recovery = f"line.kind IN {statement.bind(recoveries)}"
     sql = f"""SELECT {_MODEM}, max({_MINUTE}), max({is_recovery}) {statement.source()}
               GROUP BY 1, if({is_recovery}, {_MINUTE}, 0)"""
@@ -87,27 +88,14 @@ def every_modem(data: Dataset) -> Ints:
     return _columns(data.read_arrow(sql, {"dataset": data.name, "modem": MODEM}), 1)[0]
 
 
-def places_of_modems(data: Dataset, place_type: str, time: datetime) -> Links:
-    """A modem's link of the highest rank is its latest as of that time, or its first if it had none yet."""
-    sql = """WITH toUnixTimestamp64Milli(first_seen) AS first, toUnixTimestamp64Milli(last_seen) AS last
-             SELECT MACStringToNum(child), parent, if(first > {time:Int64}, -first, least(last, {time:Int64}))
-             FROM links WHERE dataset = {dataset:String} AND child_type = {modem:String}
-             AND parent_type = {place:String}"""
-    values = {"dataset": data.name, "modem": MODEM, "place": place_type, "time": milliseconds(time)}
-    table = data.read_arrow(sql, values)
+def links_at(data: Dataset, place_type: str, time: datetime) -> Links:
+    """At that time, a modem was in the place of its link of the highest rank."""
+    table = data.placement.ranked_at(place_type, time)
     if not table.num_rows:
         none = np.empty(0, np.int64)
         return Links(none, none, none, [])
     places = pc.dictionary_encode(table.column(1).cast(pa.string()).combine_chunks())
     return Links(_ints(table.column(0)), _ints(places.indices), _ints(table.column(2)), places.dictionary.to_pylist())
-
-
-def places_of_places(data: Dataset, place_types: Sequence[str]) -> dict[tuple[str, str, str], str]:
-    """The latest parent for each child type, child and parent type."""
-    sql = """SELECT child_type, child, parent_type, argMax(parent, (last_seen, parent)) FROM links
-             WHERE dataset = {dataset:String} AND child_type IN {types:Array(String)} GROUP BY 1, 2, 3"""
-    rows = data.read(sql, {"dataset": data.name, "types": list(place_types)})
-    return {(child_type, child, parent_type): parent for child_type, child, parent_type, parent in rows}
 
 
 def _columns(table: pa.Table, width: int) -> list[Ints]:

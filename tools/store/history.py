@@ -3,9 +3,12 @@
 from datetime import datetime
 from typing import NamedTuple
 
+from tools.query.model import LINES, Select
+from tools.store.column_sql import equality_of
 from tools.store.dataset import Dataset
 from tools.store.rows import milliseconds
-from tools.store.statement import Selection
+from tools.store.statement import Statement
+from tools.store.value_sql import Equality, ValueSql
 
 SLOT_SECONDS = 600
 _SLOT = f"intDiv(toInt64(toUnixTimestamp64Milli(line.ts)), {SLOT_SECONDS * 1000})"
@@ -33,19 +36,19 @@ class Shift(NamedTuple):
     recent: int
 
 
-def activity(data: Dataset, selection: Selection, place_type: str | None) -> list[Activity]:
+def activity(data: Dataset, selection: Select, place_type: str | None) -> list[Activity]:
     """Oldest first. Meant for a single modem."""
-    statement = data.statement(selection)
-    place = statement.entity(place_type) if place_type else "''"
+    statement = Statement(data, selection)
+    place = statement.columns.values(place_type).sql if place_type else "''"
     sql = f"""SELECT {_SLOT} AS slot, line.kind, {place} AS place_name, sum(line.repeats), min(line.ts) AS first,
                      max(line.ts) {statement.source()} AND line.dated
               GROUP BY slot, line.kind, place_name ORDER BY first, line.kind"""
     return [Activity(*row) for row in data.read(sql, statement.values)]
 
 
-def crowds(data: Dataset, selection: Selection, reach: int) -> dict[int, Crowd]:
+def crowds(data: Dataset, selection: Select, reach: int) -> dict[int, Crowd]:
     """For each slot, what was logged in it or within `reach` slots of it."""
-    statement = data.statement(selection)
+    statement = Statement(data, selection)
     offsets = f"range({statement.bind(-reach)}, {statement.bind(reach + 1)})"
     sql = f"""SELECT slot + arrayJoin({offsets}) AS near, uniqExact(modem_name), sum(events)
               FROM (SELECT {_SLOT} AS slot, line.modem AS modem_name, sum(line.repeats) AS events
@@ -65,21 +68,19 @@ class ShiftTest(NamedTuple):
     least_factor: float
 
 
-def shifts(data: Dataset, selection: Selection, subject: str, test: ShiftTest, limit: int) -> tuple[list[Shift], int]:
+def shifts(data: Dataset, selection: Select, subject: str, test: ShiftTest, limit: int) -> tuple[list[Shift], int]:
     """The largest shifts that pass the test, and how many do.
 
     An hour weighs the square root of its events, so that many bad hours outweigh one burst. The recent hours' weight is
     set against its mean and variance over every way of choosing that many hours.
     """
-    statement = data.statement(selection)
-    key, split = statement.key(subject, "UTC"), statement.bind(milliseconds(test.split))
+    statement = Statement(data, selection)
+    hourly = _hourly(statement, subject, test.split, "count()" if selection.unit == LINES else "sum(line.repeats)")
     sql = f"""
         WITH {{recent_hours:Float64}} + {{earlier_hours:Float64}} AS hours, {{recent_hours:Float64}} / hours AS share
         SELECT name, sumIf(events, hour < 0) AS earlier, sumIf(events, hour >= 0) AS recent, count() OVER (),
                {{sign:Float64}} * (sumIf(sqrt(events), hour >= 0) - share * sum(sqrt(events))) AS excess
-        FROM (SELECT toString({key}) AS name, floor((toUnixTimestamp64Milli(line.ts) - {split}) / 3600000) AS hour,
-                     sum(line.repeats) AS events {statement.source()} GROUP BY name, hour)
-        WHERE name != '' GROUP BY name
+        FROM ({hourly}) WHERE name != '' GROUP BY name
         HAVING excess > {{least_sigmas:Float64}}
                         * sqrt(share * (1 - share) * greatest(1, sum(events) - pow(sum(sqrt(events)), 2) / hours))
            AND pow(recent * (1 - share) / (earlier * share), {{sign:Float64}}) >= {{least_factor:Float64}}
@@ -87,3 +88,18 @@ def shifts(data: Dataset, selection: Selection, subject: str, test: ShiftTest, l
     numbers = {name: value for name, value in test._asdict().items() if name != "split"}
     rows = data.read(sql, statement.values | numbers)
     return [Shift(*row[:3]) for row in rows], rows[0][3] if rows else 0
+
+
+def _hourly(statement: Statement, subject: str, split: datetime, tally: str) -> str:
+    """The `events` of each `name` in each `hour` since the split."""
+    values, equality = statement.columns.values(subject), equality_of(subject)
+    name = f"arrayJoin({values.sql})" if values.is_list else f"toString({values.sql})"
+    hour = f"floor((toUnixTimestamp64Milli(line.ts) - {statement.bind(milliseconds(split))}) / 3600000)"
+    stored = f"SELECT {name} AS name, {hour} AS hour, {tally} AS events {statement.source()} GROUP BY name, hour"
+    if equality is Equality.EXACT:
+        return stored
+    value = ValueSql(statement.bindings)
+    folded = value.folded("text", equality)
+    return f"""SELECT min(min(text)) OVER (PARTITION BY {folded}) AS name, hour, sum(tally) AS events
+               FROM (SELECT {value.shown("name", equality)} AS text, hour, events AS tally FROM ({stored}))
+               GROUP BY {folded}, hour"""

@@ -19,7 +19,7 @@ _HEX, _DECIMAL = r"0[xX][0-9a-fA-F]{1,16}", r"-?[0-9]{1,40}(?:\.[0-9]{1,20})?"
 _NUMBER = rf"{_HEX}|[+-]?(?:[0-9]{{1,40}}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][+-]?[0-9]{{1,2}})?"
 _ITEM = r'[^\s,;()\[\]"]+'  # of a list
 _LONGEST_MESSAGE = 300
-# What `template_of` does in one pass. RE2 can't look ahead, so long words are bracketed before their digits are counted.
+# What `template_of` does in one pass. RE2 can't look ahead, so long words are marked before their digits are counted.
 _MASKS = (
     (r"\s+", " "),
     (r"(?i)\b(?:[0-9a-f]{2}(?::[0-9a-f]{2}){6,7})\b", "<ip>"),

@@ -13,12 +13,12 @@ from tools.diagnosis.search.baseline import run_starts, taken
 from tools.diagnosis.search.detection import Episode, Observations
 from tools.diagnosis.search.observing import MARGIN, minute_of, time_of
 from tools.diagnosis.search.plant import UNKNOWN, Element
-from tools.query.model import LineFilter, Scope
+from tools.query.keys import KIND
+from tools.query.model import Is, Select
 from tools.query.values import Window
 from tools.store import faults
 from tools.store.dataset import Dataset
 from tools.store.faults import Hits, Ints
-from tools.store.statement import Selection
 
 _FEWEST_NEIGHBOURS = 3
 _NEARLY_ALL, _HARD_HIT = 0.9, 1.4  # a share of the modems; times the share that was hit overall
@@ -90,7 +90,7 @@ class Describer:
             is_open |= is_back.mean() < 0.5 and self._horizon - end < MARGIN
         return _Outcome(end, bool(is_open), is_back)
 
-    def _parts(self, element: Element, modems: Ints) -> Scope | None:
+    def _parts(self, element: Element, modems: Ints) -> Is | None:
         children = self._plant.below(element)
         if not children:
             return None
@@ -101,9 +101,7 @@ class Describer:
         )
         if hit[is_hard_hit].sum() < _NEARLY_ALL * len(modems):
             return None
-        return Scope(
-            entity_type=level.entity_type, values=tuple(sorted(level.names[place] for place in places[is_hard_hit]))
-        )
+        return Is(level.entity_type, tuple(sorted(level.names[place] for place in places[is_hard_hit])))
 
     def _symptoms(self, episode: Episode) -> tuple[tuple[Symptom, ...], dict[str, float]]:
         """With an amount for each kind, in which a modem's repeats count for less than more modems do."""
@@ -140,14 +138,10 @@ class Describer:
         modems = np.unique(np.concatenate([episode.hits.modem for episode in self._episodes]))
         is_one_device = len(self._plant.macs) == 1
         are_few = len(modems) <= _MOST_NAMED and not is_one_device
-        named = (Scope(entity_type=MODEM, values=self._plant.names(modems)),) if are_few else ()
+        named = (Is(MODEM, self._plant.names(modems)),) if are_few else ()
         since = time_of(min(episode.hits.minute.min() for episode in self._episodes))
-        healthy = Selection(
-            dataset=self._data.name,
-            scopes=named,
-            lines=LineFilter(without_kinds=(*self._seen.kinds, OTHER_KIND)),
-            windows=(Window(start=since, end=self._horizon),),
-        )
+        no_fault = Is(KIND, (*self._seen.kinds, OTHER_KIND), excluded=True)
+        healthy = Select((*named, no_fault)).during(Window(start=since, end=self._horizon))
         macs, minutes, is_recovery = faults.signs_of_health(self._data, healthy, RECOVERY_KINDS)
         wanted = is_one_device | np.isin(macs, self._plant.macs[modems])
         keys = self._plant.index(macs[wanted]) << 32 | minutes[wanted]

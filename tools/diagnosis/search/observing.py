@@ -8,12 +8,12 @@ from tools.diagnosis.causes import FAMILIES, family_of
 from tools.diagnosis.search.baseline import KnownTime, taken
 from tools.diagnosis.search.detection import Observations
 from tools.diagnosis.search.plant import read_plant
-from tools.query.model import LineFilter
+from tools.diagnosis.selections import with_kinds
+from tools.query.model import Select, Where
 from tools.query.values import Window
 from tools.store import faults
 from tools.store.dataset import Dataset
 from tools.store.faults import History
-from tools.store.statement import Selection
 
 MARGIN = timedelta(hours=12)  # how far an incident is followed beyond the window
 _NEVER_SILENT = 200  # with this many modems, an hour without a line is a gap in the logs
@@ -27,15 +27,15 @@ def time_of(minute: int) -> datetime:
     return datetime.fromtimestamp(int(minute) * 60, UTC)
 
 
-def observe(data: Dataset, lines: LineFilter, start: datetime, end: datetime, horizon: datetime) -> Observations:
+def observe(data: Dataset, lines: Where, start: datetime, end: datetime, horizon: datetime) -> Observations:
     """Nothing from the horizon on is read."""
     kinds = data.knowledge.fault_kinds
     first, last = time_of(minute_of(start - MARGIN) // 60 * 60), min(end + MARGIN, horizon)
     earliest = first - timedelta(hours=faults.HISTORY_HOURS)
-    wanted = Selection(dataset=data.name, lines=lines.but(kinds=kinds))
-    hits = faults.hits(data, wanted.but(windows=(Window(start=first, end=last),)))
+    wanted = Select(with_kinds(lines, kinds))
+    hits = faults.hits(data, wanted.during(Window(start=first, end=last)))
     families = [[kind for kind in kinds if family_of(kind) == family] for family in FAMILIES]
-    history = faults.history(data, wanted.but(windows=(Window(start=earliest, end=first),)), families)
+    history = faults.history(data, wanted.during(Window(start=earliest, end=first)), families)
     plant = read_plant(data, end, hits.modem, history.modem)
     # In the log of a single device, a line that names no modem is that device's too.
     is_one_device = len(plant.macs) == 1
@@ -53,5 +53,5 @@ def _known_time(data: Dataset, start: datetime, end: datetime, *, may_be_silent:
     if may_be_silent:
         hours = np.arange(first // 60, last // 60 + 1)
     else:
-        hours = faults.hours_with_lines(data, Selection(dataset=data.name, windows=(Window(start=start, end=end),)))
+        hours = faults.hours_with_lines(data, Select().during(Window(start=start, end=end)))
     return KnownTime(hours, (np.minimum(hours * 60 + 60, last + 1) - np.maximum(hours * 60, first)) / 60)

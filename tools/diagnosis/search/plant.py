@@ -10,7 +10,7 @@ import numpy as np
 
 from config.knowledge import MODEM
 from tools.diagnosis.incident import UNNAMED, WHOLE_PLANT
-from tools.query.model import Scope
+from tools.query.model import Is
 from tools.store import faults
 from tools.store.dataset import Dataset
 from tools.store.faults import Ints
@@ -66,14 +66,14 @@ class Plant:
         level = self.levels[element.level]
         return level.entity_type, level.names[element.place]
 
-    def inside(self, scopes: Sequence[Scope]) -> np.ndarray:
+    def inside(self, scopes: Sequence[Is]) -> np.ndarray:
         """Whether each modem is inside all of these scopes of modems or places."""
         wanted = np.ones(len(self.macs), bool)
         levels = {level.entity_type: level for level in self.levels}
         for scope in scopes:
-            if scope.entity_type == MODEM:
+            if scope.column == MODEM:
                 named = np.isin(self.macs, [int(mac.replace(":", ""), 16) for mac in scope.values])
-            elif level := levels.get(scope.entity_type):
+            elif level := levels.get(scope.column):
                 named = np.isin(level.place_of, np.flatnonzero(np.isin(level.names, scope.values)))
             else:
                 named = np.zeros_like(wanted)
@@ -136,10 +136,10 @@ def read_plant(data: Dataset, time: datetime, *seen: Ints) -> Plant:
     """As it was at that time. It holds every modem in `seen`, even one whose first lines are still being stored."""
     types = data.knowledge.entities
     place_types = sorted((name for name in types if types[name].is_place), key=lambda name: types[name].level or 0)
-    links = {name: faults.places_of_modems(data, name, time) for name in place_types}
+    links = {name: faults.links_at(data, name, time) for name in place_types}
     macs = np.sort(np.concatenate([faults.every_modem(data), *seen, *(link.modem for link in links.values())]))
     macs = macs[np.diff(macs, prepend=0) > 0] if macs.any() else np.zeros(1, np.int64)
-    parents = faults.places_of_places(data, place_types)
+    parents = data.placement.latest_of_types(place_types, place_types)
     levels: list[Level] = []
     for place_type, link in links.items():
         place_of = np.full(len(macs), UNKNOWN)
