@@ -9,7 +9,7 @@ from typing import TypeVar
 from zoneinfo import ZoneInfo
 
 from config.errors import UserError
-from config.knowledge import Knowledge
+from config.knowledge import MODEM, Knowledge
 from config.settings import ZoneName
 from tools.identifiers import canonical
 from tools.ingest.date_order import DateOrder, DateOrderJudge
@@ -90,7 +90,7 @@ def _document(file: LogFile, options: ReadOptions, modem: str | None, knowledge:
     reading = reading_with(judge.day_first)
     found = detect(file, reading)
     records = _noting_times(identified(found.records, reading, modem), reading, judge)
-    listings = _noting_times(_noting_untimed(found.listings, reading), reading, judge)
+    listings = _noting_times(_completed(found.listings, reading, modem), reading, judge)
     first = next(records, None)
     first_listing = None if first else next(listings, None)
     if not (first or first_listing) and file.member:
@@ -109,9 +109,14 @@ def _document(file: LogFile, options: ReadOptions, modem: str | None, knowledge:
     )
 
 
-def _noting_untimed(listings: Iterator[Listing], reading: Reading) -> Iterator[Listing]:
+def _completed(listings: Iterator[Listing], reading: Reading, stated_modem: str | None) -> Iterator[Listing]:
+    """A modem's own page or walk may name no modem, and any poll may give no time."""
     is_untimed = False
     for listing in listings:
+        if not listing.entities and stated_modem:
+            listing.entities = {MODEM: stated_modem}
+        elif not listing.entities:
+            reading.note("It names no modem, so its readings belong to none. For such a file, give --modem.")
         is_untimed |= bool(listing.reading) and not listing.written_time
         yield listing
     if is_untimed:

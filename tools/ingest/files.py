@@ -144,6 +144,17 @@ class LogFile:
             yield io.TextIOWrapper(content, encoding, errors="replace")
 
 
+@dataclass
+class Excerpt(LogFile):
+    """Part of a file's text, to be read as if it were the whole."""
+
+    text: str = ""
+
+    @contextmanager
+    def _text(self) -> Iterator[IO[str]]:
+        yield io.StringIO(self.text)
+
+
 def _clean(text: str) -> str:
     """A crash leaves NULs, `cat` leaves byte-order marks, and a tool that mistook the encoding spells one out."""
     if "\x1b" in text or "```" in text:

@@ -6,7 +6,7 @@ import pyarrow as pa
 
 from config.errors import UserError
 from config.knowledge import MODEM
-from tools.ingest.listing import Listing
+from tools.ingest.listing import Listing, Measured
 from tools.ingest.occurrences import fingerprint
 from tools.store.labels import LISTED
 from tools.store.readings import MODEM_READINGS, RPD_READINGS
@@ -53,8 +53,8 @@ def labels_in(batch: list[Listing]) -> pa.Table:
 
 def readings_in(batch: list[Listing]) -> list[pa.Table]:
     """Those of modems, and those of RPDs, if it has any."""
-    modems: list[dict[str, str | float]] = []
-    rpds: list[dict[str, str | float]] = []
+    modems: list[Measured] = []
+    rpds: list[Measured] = []
     for listing in batch:
         if listing.reading:
             row = listing.reading | {
@@ -63,7 +63,7 @@ def readings_in(batch: list[Listing]) -> list[pa.Table]:
             time = milliseconds(listing.time)
             # By the time as it is written, so that a reading can be found again after a wrong time zone.
             identity = fingerprint(listing.written_time or str(time), repr(sorted(row.items())))
-            (modems if MODEM in row else rpds).append(row | {"ts": time, "fingerprint": identity})
+            (rpds if "rpd_state" in row else modems).append(row | {"ts": time, "fingerprint": identity})
     return [
         pa.Table.from_pylist(rows, schema) for rows, schema in ((modems, MODEM_READINGS), (rpds, RPD_READINGS)) if rows
     ]

@@ -7,7 +7,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 from config.errors import UserError
-from tools.ingest.files import HEAD_LENGTH, MAX_DOCUMENT_LENGTH, LogFile
+from tools.ingest.files import HEAD_LENGTH, MAX_DOCUMENT_LENGTH, Excerpt, LogFile
+from tools.ingest.formats.cmts_commands import is_command_output, logged_among_commands, read_commands
 from tools.ingest.formats.json_files import json_line_records, read_json, read_json_lines
 from tools.ingest.formats.lines import read_any_line, read_lines
 from tools.ingest.formats.markup import is_a_sign_in_page, read_markup
@@ -19,6 +20,8 @@ from tools.ingest.formats.reading import Reading
 from tools.ingest.formats.repeats import is_a_repeat
 from tools.ingest.formats.script import read_script
 from tools.ingest.formats.snmp import WALKED_CELL, read_walk
+from tools.ingest.formats.snmp_levels import has_walked_levels, read_walked_levels
+from tools.ingest.formats.status_page import StatusPage, may_have_levels, page_as_text
 from tools.ingest.formats.table import ALIGNED, Table
 from tools.ingest.listing import Listing
 from tools.ingest.record import Record
@@ -30,6 +33,7 @@ _MORE_MARKUP = re.compile(r"</[A-Za-z]|/>|<\?xml|<!doctype|<html|<(\w+)><\1>", r
 _JSON = re.compile(r"""(?://.*\n\s*)*(?:\{\s*(?:["'}/]|\w+\s?:)|\[\s*[\[{"'\]/])""")
 _JSON_UNDER_A_TITLE = re.compile(r'(?![^\n]*\d:\d\d)[^\n{<]{1,200}\n\s*(?:\[\s*)?\{\s*"')
 _SCRIPT = re.compile(r"(?:var|let|const) \w+ ?=")
+_WALK = re.compile(r"^\s*(?:[\w-]+::[\w-]+|docs\w+|iso|\.?1\.3\.6)(?:\.\d+)+ ", re.M)
 _RUN_TOGETHER = re.compile(rf"(?=<\d{{1,3}}>(?:1 )?{TIMESTAMP})")
 _LINE_SHAPES = {
     "container log": re.compile(r"\S+ std(?:out|err) [FP] "),
@@ -59,6 +63,9 @@ def detect(file: LogFile, reading: Reading) -> Format:
             return _by_line(f"site layout {name}", file, reading)
     if _MARKUP.match(head) and _MORE_MARKUP.search(head):
         is_html = re.search(r"<(?:!doctype html|html|body|table|div|script)\b", head, re.I)
+        if is_html and (page := _status_page(file, is_html=True)):
+            logged = _numbered(read_markup(_whole(file), reading))
+            return Format("saved web page", filter(_is_surely_logged, logged), listings=page.listings(reading))
         return Format("saved web page" if is_html else "XML event log", _numbered(_read_page(file, reading)))
     if _is_json_lines(sample, is_whole=len(file.head) < HEAD_LENGTH):
         return _modems_in_json(file, reading, is_by_line=True) or _as_json_lines(file, reading)
@@ -68,17 +75,53 @@ def detect(file: LogFile, reading: Reading) -> Format:
     if _SCRIPT.match(head):
         records = read_script(_whole(file), reading, read_markup)
         return Format("script", _numbered(_or_refuse(records, file, "a script")))
+    if _WALK.search("".join(lines)) and (walk := _walked_levels(file, reading)):
+        return walk
     if len(WALKED_CELL.findall("".join(lines))) > 1:
         return Format("SNMP walk of a modem's event log", _numbered(read_walk(_whole(file), reading)))
     return _detect_text(file, lines, sample, reading)
+
+
+def _walked_levels(file: LogFile, reading: Reading) -> Format | None:
+    """A walk of a whole device reaches its DOCSIS tables long after its first lines."""
+    if not has_walked_levels(file.lines()):
+        return None
+    log = _whole(file) if any(map(WALKED_CELL.match, file.lines())) else ""
+    return Format("SNMP walk", _numbered(read_walk(log, reading)), listings=read_walked_levels(file.lines(), reading))
+
+
+def _status_page(file: LogFile, *, is_html: bool) -> StatusPage | None:
+    if isinstance(file, Excerpt) or not (is_html or may_have_levels(file.head)):
+        return None
+    text = file.whole() or ""
+    page = StatusPage(page_as_text(text) if is_html else text) if may_have_levels(text) else None
+    return page if page and page.channels else None
+
+
+def _pasted_status_page(page: StatusPage, file: LogFile, reading: Reading) -> Format:
+    rest = Excerpt(file.path, file.modified, file.member, text=page.rest)
+    log = detect(rest, reading).records if page.rest.strip() else iter(())
+    return Format("pasted status page", filter(_is_surely_logged, log), listings=page.listings(reading))
+
+
+def _is_surely_logged(record: Record) -> bool:
+    """And not a part of the page around the log, such as its clock."""
+    return record.parsed and bool(record.is_table_row or record.severity != "unknown" or record.fields)
 
 
 def _detect_text(file: LogFile, lines: list[str], sample: list[str], reading: Reading) -> Format:
     shapes = Counter(next((name for name, shape in _LINE_SHAPES.items() if shape.match(line)), "") for line in sample)
     is_log = shapes.pop("", 0) <= shapes.total()
     is_paste = not is_log and is_a_paste("".join(lines))
-    if modems := ModemTable.find(lines, reading):
+    modems = ModemTable.find(lines, reading)
+    has_telling_headings = modems and (modems.table.delimiter != ALIGNED or modems.columns.is_detailed)
+    if not has_telling_headings and is_command_output(lines):
+        logged = logged_among_commands(file.lines(), reading)
+        return Format("CMTS command output", logged, listings=read_commands(file.lines(), reading))
+    if modems:
         return _of_modems(modems.columns, modems.listings(file.lines()))
+    if not is_log and (page := _status_page(file, is_html=False)):
+        return _pasted_status_page(page, file, reading)
     if table := _table_in(lines, reading, is_log=is_log, is_paste=is_paste):
         return _as_table(table, file)
     if is_paste and (text := file.whole()):

@@ -4,6 +4,8 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
+from tools.ingest.formats.snmp_objects import OBJECTS
+from tools.ingest.listing import Measured
 from tools.store.readings import COUNTERS, DOWNSTREAM, LEVELS, OFFLINE, UPSTREAM
 
 # What a heading may measure without saying in which direction.
@@ -29,28 +31,7 @@ _HEADINGS = {
     "unerroreds": f"(?:{_UP}|{_DOWN})?unerroreds?",
     "flaps": "flaps?",
 }
-# As the MIBs name them. They give levels in tenths.
-MIB_MEASURES = {
-    "docsIf3CmtsCmUsStatusRxPower": "us_rx_power",
-    "docsIf3CmtsCmUsStatusSignalNoise": "us_snr",
-    "docsIf3CmtsCmUsStatusUnerroreds": "unerroreds",
-    "docsIf3CmtsCmUsStatusCorrecteds": "correcteds",
-    "docsIf3CmtsCmUsStatusUncorrectables": "uncorrectables",
-    "docsIfCmtsCmStatusRxPower": "us_rx_power",
-    "docsIfCmtsCmStatusSignalNoise": "us_snr",
-    "docsIfCmtsCmStatusUnerroreds": "unerroreds",
-    "docsIfCmtsCmStatusCorrecteds": "correcteds",
-    "docsIfCmtsCmStatusUncorrectables": "uncorrectables",
-    "docsIfDownChannelPower": "ds_power",
-    "docsIfSigQUnerroreds": "unerroreds",
-    "docsIfSigQCorrecteds": "correcteds",
-    "docsIfSigQUncorrectables": "uncorrectables",
-    "docsIfSigQSignalNoise": "ds_mer",
-    "docsIf3SignalQualityExtRxMER": "ds_mer",
-    "docsIfCmStatusTxPower": "us_tx_power",
-    "docsIf3CmStatusUsTxPower": "us_tx_power",
-}
-_BY_MIB_NAME = {name.lower(): measure for name, measure in MIB_MEASURES.items()}
+_BY_MIB_NAME = {known.name.lower(): known for known in OBJECTS if known.column in LEVELS + COUNTERS}
 _UNIT = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _FILLER = re.compile(r"db(?:[muµ]v)?|avg|average|mean|modem|cm|levels|total|count|codewords?|fec|cws?|tenths?|value")
 _NUMBER = re.compile(r"[!*]?\s*([-+]?\d{1,3}(?:[.,]\d+)?)\s*(?:db(?:[muµ]v)?)?\s*[!*]?", re.I)
@@ -88,8 +69,8 @@ def number_in(cell: str) -> float | None:
 def measure_headed(heading: str) -> Measure | None:
     """Its name may yet lack a direction: see `directed`."""
     text = heading.strip().lower()
-    if name := _BY_MIB_NAME.get(text):
-        return Measure(name, 10)
+    if known := _BY_MIB_NAME.get(text):
+        return Measure(known.column, known.divisor)
     if re.search(r"%|percent|pct", text):
         return None
     divisor = 10 if re.search(r"0\.1|tenth", text) else 1
@@ -123,7 +104,7 @@ def directed(measure: Measure, direction: str, cell: str) -> Measure:
     return measure if name == measure.name else measure._replace(name=name)
 
 
-def without_placeholders(reading: dict[str, str | float]) -> dict[str, str | float]:
+def without_placeholders(reading: Measured) -> Measured:
     """A CMTS prints 0.0 for the levels of a modem that it does not hear."""
     if reading.get("state") != OFFLINE:
         return reading

@@ -1,7 +1,6 @@
 """A table of modems, which is an inventory or a poll or both: what its columns are for, and its rows."""
 
 import re
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from datetime import datetime
 from functools import lru_cache
@@ -9,6 +8,7 @@ from functools import lru_cache
 from config.knowledge import MODEM, OTHER_KIND
 from tools.identifiers import canonical
 from tools.ingest.classifier import Classifier
+from tools.ingest.formats.faults import Faults
 from tools.ingest.formats.measures import (
     POWER,
     RX_POWER,
@@ -23,7 +23,7 @@ from tools.ingest.formats.measures import (
 from tools.ingest.formats.reading import Reading
 from tools.ingest.formats.rows import written_time
 from tools.ingest.formats.states import state_named, state_reading
-from tools.ingest.listing import Listing
+from tools.ingest.listing import Listing, Measured
 from tools.query.catalogue import plain_name
 from tools.store.readings import COUNTERS, DOWNSTREAM, OFFLINE, ONLINE, UPSTREAM
 
@@ -79,6 +79,7 @@ class ModemColumns:
         synonyms = {plain_name(name) for names in reading.knowledge.label_synonyms for name in names}
         self._usual_labels = [at for at, name in enumerate(self._names) if name in synonyms]
         self.is_inventory = not self.is_poll or not (self._measures or self._time)
+        self.is_detailed = self._state is not None and bool(len(self._measures) > 1 or self._usual_labels or self._time)
         self._labels = self._find_labels()
         self._read_time: Callable[[str], datetime | None] = lru_cache(maxsize=4096)(self._time_written)
 
@@ -93,7 +94,7 @@ class ModemColumns:
             return False
         return bool(len(types) > 1 or self._labels or self.is_poll) and not self._is_of_events(len(types) > 1)
 
-    def listing(self, cells: Sequence[str], faults: "Faults", position: int, time_above: str = "") -> Listing | None:
+    def listing(self, cells: Sequence[str], faults: Faults, position: int, time_above: str = "") -> Listing | None:
         """None if it is left out. `time_above` is for a row that gives no time itself."""
         cells = self._padded(cells)
         entities = self._entities_in(cells)
@@ -114,8 +115,8 @@ class ModemColumns:
         listing.reading = self._reading_in(cells, faults, position)
         return listing
 
-    def _reading_in(self, cells: list[str], faults: "Faults", position: int) -> dict[str, str | float]:
-        found: dict[str, str | float] = {}
+    def _reading_in(self, cells: list[str], faults: Faults, position: int) -> Measured:
+        found: Measured = {}
         if self._state is not None and (word := cells[self._state]).lower() not in _BLANK:
             found |= self._state_in(word)
         direction = direction_named(cells[self._details["direction"]]) if "direction" in self._details else ""
@@ -136,11 +137,11 @@ class ModemColumns:
                 found["direction"] = direction or self._direction_of(found)
         return without_placeholders(found)
 
-    def _direction_of(self, reading: dict[str, str | float]) -> str:
+    def _direction_of(self, reading: Measured) -> str:
         directions = {direction_named(name) for name in (*reading, self._header[self._details["channel"]])} - {""}
         return directions.pop() if len(directions) == 1 else ""
 
-    def _state_in(self, word: str) -> dict[str, str | float]:
+    def _state_in(self, word: str) -> Measured:
         assert self._state is not None
         state = None
         if word.lower() in _YES_OR_NO and _IS_ONLINE.fullmatch(self._names[self._state]):
@@ -249,26 +250,6 @@ class ModemColumns:
 
     def _padded(self, cells: Sequence[str]) -> list[str]:
         return [cell.strip() for cell in cells] + [""] * (len(self._header) - len(cells))
-
-
-class Faults:
-    """What was left out of one table. The notes give counts and places, and never what a row holds."""
-
-    def __init__(self, unit: str) -> None:
-        self._unit = unit
-        self._counts: Counter[str] = Counter()
-        self._first: dict[str, int] = {}
-
-    def leave_out(self, what: str, position: int) -> None:
-        self._counts[what] += 1
-        self._first.setdefault(what, position)
-
-    @property
-    def notes(self) -> list[str]:
-        return [
-            f"{what} were left out: {count:,}, the first {self._unit} {self._first[what]}."
-            for what, count in self._counts.items()
-        ]
 
 
 def _label_value(cell: str) -> str:

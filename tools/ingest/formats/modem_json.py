@@ -11,10 +11,11 @@ from config.errors import UserError
 from config.knowledge import MODEM
 from tools.identifiers import canonical
 from tools.ingest.files import LogFile
+from tools.ingest.formats.faults import Faults
 from tools.ingest.formats.json_files import streamed_items
 from tools.ingest.formats.json_values import events_in, flat, with_named_rows
 from tools.ingest.formats.measures import direction_named
-from tools.ingest.formats.modem_columns import ROWS_SAMPLED, Faults, ModemColumns
+from tools.ingest.formats.modem_columns import ROWS_SAMPLED, ModemColumns
 from tools.ingest.formats.reading import Reading
 from tools.ingest.listing import Listing
 

@@ -8,7 +8,8 @@ from typing import Self
 
 from config.errors import UserError
 from config.knowledge import MODEM
-from tools.ingest.formats.modem_columns import ROWS_SAMPLED, Faults, ModemColumns
+from tools.ingest.formats.faults import Faults
+from tools.ingest.formats.modem_columns import ROWS_SAMPLED, ModemColumns
 from tools.ingest.formats.reading import Reading
 from tools.ingest.formats.table import ALIGNED, Table, cell_spans, possible_headers
 from tools.ingest.listing import Listing

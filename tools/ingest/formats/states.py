@@ -3,12 +3,13 @@
 import re
 from functools import lru_cache
 
+from tools.ingest.listing import Measured
 from tools.store.readings import OFFLINE, ONLINE
 
 _PARTIAL = re.compile(r"p-online.*|(?:online|operational|bonded)?[ (-]*(?:partial(?:[ -]?service)?|impaired)\)?")
 _ONLINE = re.compile(r"(?:[a-z]{1,2}-)?online(?:\(\w+\)|-\w+)?|operational|regist(?:rationcomplete|ered)|up")
 _OFFLINE = re.compile(
-    r"(?:[a-z]{1,2}-)?(?:init6?|reject|expire|cc|dbc)(?:\(\w+\))?|off-?line|down|resetting|unreachable"
+    r"(?:[a-z]{1,2}-)?(?:init6?|reject|expire|cc|dbc)(?:\(\w+\))?|off-?line|down|resetting|unreachable|other"
     r"|(?:initial)?ranging\w*|rng\w+|start(?:eae|dhcp|config|registration)\w*|dhcp\w*|tftp\w*|ipcomplete"
     r"|configfiledownloadcomplete|(?:access)?denied|(?:registered)?bpiinit\w*|forwardingdisabled|rfmuteall"
     r"|not(?:ready|synchronized|registered)"
@@ -26,7 +27,7 @@ def state_named(word: str) -> str | None:
 
 
 @lru_cache(maxsize=1024)
-def state_reading(word: str) -> dict[str, str | float]:
+def state_reading(word: str) -> Measured:
     """The columns of a reading that the word fills. It is shared, so it must not be changed."""
     if not (state := state_named(word)):
         return {"mac_state": word}
