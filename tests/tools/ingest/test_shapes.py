@@ -213,3 +213,34 @@ def test_a_layout_must_say_where_the_message_is(tmp_path):
     (tmp_path / "site.yaml").write_text("layouts: {poller: {pattern: '.*'}}")
     with pytest.raises(UserError, match="needs a group"):
         load_knowledge(tmp_path / "site.yaml")
+
+
+SENT = f"<130>2026-03-15T09:05:00Z - {EVENT}"
+ROW = {"_id": "x", "message": SENT, "hub": "east"}
+
+
+@pytest.mark.parametrize(
+    ("text", "key"),
+    [
+        (f"_id,_source.message,_source.hub\nx,{SENT},east\n", "hub"),
+        (f"_raw\thost\thub\n{SENT}\th\teast\n", "hub"),
+        (f"{json.dumps(ROW)}\n" * 2, "hub"),
+        (
+            json.dumps({"hits": {"hits": [{"_id": "x", "_source": {"message": SENT, "site": {"hub": "east"}}}]}}),
+            "site.hub",
+        ),
+        (json.dumps({"fields": list(ROW), "rows": [list(ROW.values())]}), "hub"),
+        (json.dumps({"short_message": SENT, "host": "h", "_hub": "east"}), "_hub"),
+        (json.dumps({"result": [{"stream": {"hub": "east"}, "values": [["1773579900000000000", SENT]]}]}), "hub"),
+        (
+            f"<r><result><field k='_raw'><v>{SENT.replace('<', '&lt;')}</v></field>"
+            "<field k='hub'><value><text>east</text></value></field></result></r>",
+            "hub",
+        ),
+        (f"Quand,Quoi,Hub\n2026-03-15 09:05:00,{T3},east\n", "hub"),
+        (json.dumps([{"quand": "2026-03-15 09:05:00", "quoi": T3, "hub": "east"}]), "hub"),
+    ],
+)
+def test_an_exports_other_columns_are_fields(tmp_path, text, key):
+    fields = read(tmp_path, text).records[0].fields
+    assert (fields.get(key), fields.get("_id"), fields.get("quoi")) == ("east", None, None)

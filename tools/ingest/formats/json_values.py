@@ -10,7 +10,7 @@ from tools.ingest.files import HEAD_LENGTH, MAX_NESTING, too_deep
 from tools.ingest.formats.columns import Columns
 from tools.ingest.formats.paste import is_a_paste, read_paste
 from tools.ingest.formats.reading import Reading
-from tools.ingest.formats.rows import named_row, unnamed_row
+from tools.ingest.formats.rows import keep_other_cells, named_row, unnamed_row
 from tools.ingest.formats.snmp import WALKED_CELL, read_walked_object
 from tools.ingest.formats.text import read_line
 from tools.ingest.record import Record, storable
@@ -40,11 +40,13 @@ def events_in(value: Any, reading: Reading, depth: int = 0) -> Iterator[Record]:
             yield record
             return
         named = _modem_named_in(value, reading)
+        stream = dict(flat(value["stream"])) if isinstance(value.get("stream"), dict) else {}  # Loki's labels
         for key, item in with_named_rows(value).items():
             modem = (not key.isdigit() and canonical("mac", key)) or named
             for record in events_in(item, reading, depth + 1):
                 if modem and record.is_table_row and not _names_a_modem(record):
                     record.fields[MODEM] = record.context = modem
+                keep_other_cells(record, list(stream), list(stream.values()))
                 yield record
 
 
@@ -53,7 +55,10 @@ def object_row(value: dict[str, Any], reading: Reading) -> Record | None:
     columns = reading.columns(list(cells))
     if not columns.text:
         record = unnamed_row(cells.values(), reading)
-        return record if record and (record.severity != "unknown" or record.fields) else None
+        if not record or (record.severity == "unknown" and not record.fields):
+            return None
+        keep_other_cells(record, columns.names, list(cells.values()))
+        return record
     record = named_row(columns, list(cells.values()), reading)
     return record if record and _is_an_event(record, columns) else None
 

@@ -27,6 +27,11 @@ _COUNT = re.compile(r"[0-9]{1,7}")
 _WORDS = re.compile(r"[^\W\d]{2}")
 _HAS_HEADER = re.compile(r"<\d{1,3}>|.{0,60}\b(?:CABLEMODEM|CMTS) ?\[|\S+ std(?:out|err) [FP] ")
 _THOUSANDS = re.compile(r"(?<=\d)[,.'\s](?=\d{3}(?![\dEe]))")
+# A collector's own. GELF and journald put an underscore before fields that do say something.
+_BOOKKEEPING = re.compile(
+    r"__.*|_(?:id|index|score|type|version|ignored|routing|source|seq_no|primary_term"
+    r"|raw|time|bkt|cd|indextime|serial|si|sourcetype|subsecond|kv)"
+)
 _NO_COUNT = "Some of its repeat counts are not numbers, and those rows count once."
 _LONGEST_TIME = 72
 _zone_names = cache(available_timezones)
@@ -41,7 +46,7 @@ def named_row(columns: Columns, cells: Sequence[str], reading: Reading) -> Recor
     fields = {
         name: cell
         for position, (name, cell) in enumerate(zip(columns.field_names, cells, strict=False))
-        if cell and position != at and len(cell) <= LONGEST_FIELD and not name.startswith("_")
+        if cell and position != at and len(cell) <= LONGEST_FIELD and not _BOOKKEEPING.fullmatch(name)
     }
     whose = " ".join(sorted(_spelled(cells[position]) for position in columns.entities if cells[position]))
     if columns.is_export or _HAS_HEADER.match(cells[at]):
@@ -53,7 +58,8 @@ def named_row(columns: Columns, cells: Sequence[str], reading: Reading) -> Recor
         record = table_row(written, time, event_id, priority, cells[at])
         record.context = whose
         if not record.fields:  # a modem's own tags say all that there is to say
-            others = (cell for cell in fields.values() if cell not in record.raw and _is_a_remark(cell))
+            shown = (cell for name, cell in fields.items() if not name.startswith("_"))
+            others = (cell for cell in shown if cell not in record.raw and _is_a_remark(cell))
             record.raw = "  ".join([record.raw, *sorted(others)])
     if status := fields.get("cmstatusevent"):  # a virtual CMTS's body, with a column for each key
         record.message = f"{record.message}: {status}"
@@ -62,6 +68,14 @@ def named_row(columns: Columns, cells: Sequence[str], reading: Reading) -> Recor
     record.is_time_adjusted |= bool(columns.after_the_clock or columns.in_utc)
     record.fields = record.fields | {name: cell for name, cell in fields.items() if name not in record.fields}
     return record
+
+
+def keep_other_cells(record: Record, names: Sequence[str], cells: Sequence[str]) -> None:
+    """As fields, for a row that was read by what its cells hold."""
+    for name, cell in zip(names, map(str.strip, cells), strict=False):
+        is_its_text = record.message and record.message in " ".join(cell.split())
+        if name and 0 < len(cell) <= LONGEST_FIELD and not (is_its_text or _BOOKKEEPING.fullmatch(name)):
+            record.fields.setdefault(name, cell)
 
 
 def table_row(written: str, time: datetime | None, event_id: str, priority: str, text: str) -> Record:

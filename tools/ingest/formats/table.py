@@ -13,7 +13,7 @@ from tools.ingest.files import MAX_LINE_LENGTH
 from tools.ingest.formats.columns import Columns, column_name
 from tools.ingest.formats.cut_off import LINES_COMPARED, abridged, is_cut_off
 from tools.ingest.formats.reading import Reading
-from tools.ingest.formats.rows import named_row, unnamed_row
+from tools.ingest.formats.rows import keep_other_cells, named_row, unnamed_row
 from tools.ingest.formats.text import read_line
 from tools.ingest.record import Record
 
@@ -37,6 +37,7 @@ class Table:
     first_line: int  # the number of the line after the header
     width: int
     reading: Reading
+    unknown_names: tuple[str, ...] = ()  # of a header that says nothing of what its columns are for
     is_of_events: bool = True
     spans: list[tuple[int, int]] = field(default_factory=list)  # of an aligned table's headings, if cells may be blank
 
@@ -62,7 +63,8 @@ class Table:
             is_quoted = head[0].startswith('"')
             if has_header or is_quoted or all(_has_priority(cells, reading) for cells in events):
                 above = lines.index(events[0]) if has_header else 0
-                return cls(delimiter, None, above + 1, min(map(len, events)), reading)
+                names = tuple(map(column_name, rows[first - 1])) if has_header else ()
+                return cls(delimiter, None, above + 1, min(map(len, events)), reading, names)
         return None
 
     def fits(self, head: list[str]) -> bool:
@@ -85,6 +87,8 @@ class Table:
         if self._is_furniture(cells):
             return None
         record = named_row(columns, cells, self.reading) if columns else unnamed_row(cells, self.reading)
+        if record:
+            keep_other_cells(record, self.unknown_names, cells)
         return record or Record(raw=text, message=text, parsed=False)
 
     def read_alone(self, line: str) -> Record | None:
