@@ -12,25 +12,26 @@ columns:
   event_id:
     label: event id
     plural: event ids
-    aliases: [docsis? event id]
+    aliases: [eventid, evid]
     sql: if(line.event_id = 0, '', toString(line.event_id))
   message:
     label: message pattern
     plural: message patterns
-    aliases: [message|log? pattern|template, message text|type]
+    aliases: ["message|log? pattern|template", "message|msg text|type"]
     sql: line.message
   raw:
     label: raw line
     plural: raw lines
+    aliases: ["raw|full|whole|original|verbatim log? line|text|log|message|row|entry"]
     sql: line.raw
   hour_of_day:
     label: hour of the day
     plural: hours of the day
-    aliases: [hour|time of the? day]
+    aliases: ["hour|time of the? day"]
   weekday:
     label: day of the week
     plural: days of the week
-    aliases: [day of the? week, dow]
+    aliases: ["day of the? week", dow]
 
   channel:
     label: channel
@@ -79,13 +80,13 @@ self_labels: [CM-VER, CM-QOS, sysDescr]
 
 # Headings that mean the same in an inventory. A label with any of these names answers to the others.
 label_synonyms:
-  - [vendor, manufacturer, maker, make, brand, oem, modem vendor]
+  - [vendor, manufacturer, maker, make, brand, oem, modem vendor, who makes, who made]
   - [model, modem model, model name, model number, hardware model]
   - [firmware, firmware version, fw, fw version, software, software version, sw version, sw rev, code version]
   - [account, acct, account number, acct number, account no, account id, customer number, subscriber id]
   - [address, street address, service address, home address, postal address, street]
-  - [service tier, tier, service class, class of service, customer type, segment, plan]
-  - [CM-VER, docsis version]
+  - [service tier, tier, service class, class of service, customer type, segment]
+  - [CM-VER, docsis version, docsis]
   - [serial, serial number]
   - [phone, phone number, telephone]
   - [zip, zip code, postcode, postal code]

@@ -22,6 +22,9 @@ Severity = Literal["emergency", "alert", "critical", "error", "warning", "notice
 PriorityScale = Literal["syslog", "docsis"]
 ValueFormat = Literal["mac", "ip", "domain_id", "number", "upper_name", "lower_name", "mac_or_name"]
 
+# A site file may still list phrases under these roles' earlier names.
+OLDER_ROLES = {"unsupported.average": "aggregate.mean", "cm_status": "column.field:cm_status"}
+
 _SHIPPED_FILES = ("entities.yaml", "kinds.yaml", "docsis_events.yaml", "columns.yaml", "vocabulary.yaml")
 
 
@@ -173,12 +176,14 @@ def load_knowledge(site_file: Path | None = None) -> Knowledge:
         knowledge = Knowledge.model_validate(_overlay(document, _read_site_file(site_file) if site_file else {}))
     except ValidationError as error:
         raise UserError(f"Correct the site file {site_file}. {explain_invalid(error)}.") from None
-    if roles := sorted(knowledge.vocabulary.phrases.keys() - document["vocabulary"]["phrases"].keys()):
+    if roles := sorted(knowledge.vocabulary.phrases.keys() - {*document["vocabulary"]["phrases"], *OLDER_ROLES}):
         raise UserError(f"Correct the site file {site_file}: {roles[0]} is not one of the roles in vocabulary.yaml.")
     for name, column in knowledge.columns.items():
         shipped = document["columns"].get(name)
         if column.sql != (shipped or {}).get("sql", "") or not (shipped or column.fields or column.patterns):
-            raise UserError(f"Correct the site file {site_file}: give the column {name} `fields` or `patterns`, not SQL.")
+            raise UserError(
+                f"Correct the site file {site_file}: give the column {name} `fields` or `patterns`, not SQL."
+            )
     return knowledge
 
 

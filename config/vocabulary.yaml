@@ -112,10 +112,16 @@ vocabulary:
   phrases:
     # What is asked for
     count.occurrences: ["how often|frequently"]
+    count.sum: ["sum, sum up, sum of, summed, add up, total up"]
+    aggregate.mean: ["average, avg, on average, averaged, arithmetic mean"]
+    aggregate.median: ["median"]
+    aggregate.max: ["max, maximum"]
+    aggregate.min: ["minimum"]
+    share: ["%, percent, per cent, percentage, pct, proportion, fraction, portion, share of, what share, as a share"]
     count.size: ["how big, size of"]
     count:
       - how high|large is|was the? number|count of?
-      - how many|much, count, counted, tally, tally up, totals, volume, add up, total up, sum, sum up
+      - how many|much, count, counted, tally, tally up, totals, volume
       - total? number|amount|quantity|volume|total of, come|add|shake|amount up|out? to, grand total, headcount, head count, no of, number
     which.what: ["what"]
     which: ["which, list, enumerate, identify, name, list out, list of, what are the names of"]
@@ -134,7 +140,7 @@ vocabulary:
     show.inspect:
       - check, check out, inspect, lookup, look up|at|into, have|take a? quick? look|peek|gander at?
       - what do i|we|you know about
-    rank: ["top, highest, biggest, largest, greatest, max, maximum, leading, peak, heaviest, topped, top|biggest|main source|contributor of|to"]
+    rank: ["top, highest, biggest, largest, greatest, leading, peak, heaviest, topped, top|biggest|main source|contributor of|to"]
     rank.most:
       - most big|high|large|great, most, most often|frequently, more than any other|others?, more than anyone|anybody|anything else?
       - more than all? the? others|rest, the? highest|largest|greatest|biggest number|count|amount|volume of?
@@ -150,13 +156,18 @@ vocabulary:
     sorted: ["from? high|highest|most|large|largest|big to low|lowest|least|small|smallest, sort, sorted, order, ordered, descending, in order, highest|biggest|worst|most first"]
     split:
       - break|broken|broke it|that|this? down|out|up, breakdown, breakout, break, split, split up|out, group, grouped, distribution
-      - distributed, distribute, bucket, bifurcation, bifurcate, segregate, segregation, carve up?, categorise, categorize, separate out, bucketed, histogram, spread, slice, divide, divided, mix, tabulate, roll up, rolled up
+      - distributed, distribute, cross tab|tabulate|tabulation, crosstab, pivot, pivot table, matrix, bifurcation, bifurcate, segregate, segregation, carve up?, categorise, categorize, separate out, bucketed, histogram, spread, slice, divide, divided, mix, tabulate, roll up, rolled up
+    bucket: ["bucket, bin, interval, slot, increment, resolution, granularity"]
     per.ratio: ["per, pro"]
     per: ["for|on|in|from|under|by? each, for|by every"]
     by: ["by, according to, based on, in terms of, measured by"]
     periodic.hour: ["hourly, hour by hour, every hour"]
     periodic.day: ["daily, day by day, every day, day to day"]
+    periodic.minute: ["minute by minute, every minute"]
+    periodic.week: ["weekly, week by week, every week"]
     periodic: ["over time, trend, trended, timeline, time series, chart, graph, plot"]
+    sample: ["with a sample of"]
+    beside: ["showing their|its, along with their|its"]
     latest: ["latest, newest, most recent, most recently"]
     earliest: ["earliest, oldest"]
     more: ["more"]
@@ -172,6 +183,21 @@ vocabulary:
       - what usually|typically|normally|commonly? causes, what can cause, how do i|we|you fix|cure, how to fix|cure
     help: ["help, what can you do|answer, what can i ask, how do i use you|this, how does this work, usage, examples"]
 
+    diagnose.fields:
+      - what|which field|label|column|key|attribute|tag, list|show me? the|all? available? field|label|column|attribute
+      - what|which field|label|column|key|attribute|tag are|is there|available, available field|label|column, schema
+      - what|which field|label|column|key|attribute|tag do|can|does i|we|you|it have|use|query|see|know
+      - what can i|we filter|group|search on|by, what|which field|label|column can i|we filter|group|search on|by
+    diagnose.overview:
+      - what|which kind|sort|type? of? data|source do|have|did you|we have|got|hold|load|loaded, what data is there|loaded|stored|available
+      - what is in the|these|this|our|your log|data|file|export|dataset, what is loaded|stored, how far back do|does the|your log|data go
+      - analyse|analyze|describe|profile|summarise|summarize the|these|this|those|my|our log|data|file|export|dataset
+      - overview of the|these|this|our log|data|file|export|dataset, what period|range do|does the|your log|data cover
+    explain:
+      - how did|do you get|calculate|compute|count|derive that|this|those|it number|figure?, how did you work|figure that|this|it out
+      - how did you arrive at that|this, how did you come up with that|this, show me? your work|working|reasoning
+      - where did|does that|this number|figure? come from, how was|is that|this calculated|computed|counted|derived
+      - what did you count|search|run|query, explain that|this|your number|figure|answer|result
     # Diagnosis
     diagnose.incidents:
       - what exactly|actually|really|just happened|broke, what the hell|heck|fuck is|was? happening|happened|wrong|up
@@ -207,7 +233,7 @@ vocabulary:
       - them or us, us or them, or the whole|entire node|rpd|street, or is it the whole|entire? node|plant
       - do|should i|we need? to? roll|send a truck|tech, need|needs a truck roll?
     diagnose.recurrence:
-      - recur, recurred, is it|that still? recurring, recurrence, reoccur, reoccurred, reoccurrence, relapse, relapsed
+      - check for a recurrence of?, recur, recurred, is it|that still? recurring, recurrence, reoccur, reoccurred, reoccurrence, relapse, relapsed
       - happen|happened|happening|occur|occurred|started again, stay|stayed fixed
       - the|our|that fix|repair hold|held|holding|work|worked|stick|stuck|help|helped
     diagnose.trend:
@@ -239,7 +265,14 @@ vocabulary:
 
     # Nouns
     logs: ["log, event, message, msg, entry, record, occurrence, instance, activity, history, syslog, output, register"]
-    cm_status: ["cm status event? type? code?"]
+    column_word: ["field value?, column, value, tag"]
+    presence.missing: ["empty, blank, missing, null, unset, absent"]
+    presence.present: ["present, populated, set, filled in, non empty|blank"]
+    nonzero: ["nonzero, non zero, positive"]
+    affix.start: ["start|starting|begin|beginning with, prefixed with?, prefix"]
+    affix.end: ["end|ending with|in, ending, suffix, last 4|four|6|six digit|character|char of|are|is?"]
+    completion: ["completion, completed, finished, finish, completing"]
+    completion.lacking: ["incomplete, unfinished, uncompleted"]
     code_word: ["error|event? code"]
     lines: ["log|syslog? line|row"]
     in_logs: ["in|from the|our logs"]
@@ -264,7 +297,8 @@ vocabulary:
       - with|has|have|having|include|including|for the? text|string|phrase|word|keyword|substring
       - that|which say|read, saying, contain|containing|mention|mentioning|matching the? text|string|phrase|word
     containing.request: ["grep for?"]
-    search.request: ["search for?, look for, searching for"]
+    containing.regex: ["match|matching the|this? regex|regexp, with the? regex|regexp, regex, regexp, regular expression"]
+    search.request: ["search for?, look for, searching for, search the|our? log|line for"]
     search: ["text, string, phrase, say, appear, show up"]
 
     # Logic and amounts
@@ -272,7 +306,7 @@ vocabulary:
     or: ["or, nor, and or"]
     but: ["but, yet, though, however"]
     both: ["both"]
-    combined: ["combined, together, altogether, put together, either, between them"]
+    combined: ["combined, together, altogether, put|lumped|added together, either, between them"]
     also: ["also, as well as, along|together with, additionally, on top of that"]
     add: ["add, add in|back, include, including, plus, too, as well, throw in, put, bring back, back in"]
     only: ["only, just, uniquely, solely, exclusively, alone, strictly, specifically"]
@@ -282,7 +316,7 @@ vocabulary:
       - focus|focusing|zoom in? on, keep only
     not: ["not, no, never, none, neither, without, avoided, escaped, dodged, spared, lack, lacking, clear of, not a single, not even? once, not one, free of, no sign of"]
     except:
-      - "!="
+      - "!=, <>"
       - except for?, excluding, exclude, other than, besides, apart|aside from, ignoring, ignore, minus, hide, skip
       - skipping, omit, omitting, non, leave|leaving|take|taking|filter|filtering|strip|cut|throw out, outside of?
       - not count|counting|include|including, that|which are|is|were|was not, but not for, disregard, disregarding
@@ -348,7 +382,18 @@ vocabulary:
     ordinal.10: ["tenth"]
     hash: ["#"]
 
+    # Order
+    order.before: ["followed by, follow by, led|leading to, preceding a|an, preceded a|an"]
+    order.after: ["preceded by, following a|an, followed a|an"]
+    soon: ["right|immediately|shortly|soon|straight|directly after|following|afterward"]
+    soon.before: ["right|immediately|shortly|soon|straight|directly before, leading|led up to"]
+    afterwards: ["later, later on, afterward, subsequently, after that, sometime later|after"]
+    any_order: ["order does not matter, in any|either order, regardless of order, any time later|after counts?"]
+    each_other: ["of each other, of one another, apart"]
     # Time
+    recurring.business_hours: ["business|office|working|work hours"]
+    recurring.after_hours: ["after|off hours, out of hours"]
+    recurring.weekday: ["weekday, workday, week|work|working|business day"]
     day.0: ["today"]
     day.1: ["yesterday"]
     day.2: ["the? day before yesterday"]
@@ -384,6 +429,7 @@ vocabulary:
     clock.0: ["midnight"]
     clock.12: ["noon, midday"]
     oclock: ["o'clock, oclock"]
+    unit.second: ["sec"]
     unit.minute: ["minute, min, m"]
     unit.hour: ["hour, hr, h"]
     unit.day: ["calendar? day, d, date"]
@@ -427,9 +473,10 @@ vocabulary:
       - widen|extend|expand|stretch|broaden|raise|bump|increase|reduce it|that|this? up|out? to?
       - lower|open it|that|this up|out? to?, lower|open up|out? to, open up|out
       - raise|lower|move|set the bar to?
-      - wrong node|modem|one|rpd|mac|day|pod|ip, go back, what if, should be, switch, change, swap, this time, likewise
+      - wrong node|modem|one|rpd|mac|day|pod|ip, go back to, what if, should be, switch, change, swap, this time, likewise
+    back: ["go back, undo that|it?, back up one, the previous|earlier one|question again"]
     correction: ["meant, mean, make that, correction, or rather"]
-    apology: ["sorry, actually, oops, whoops, scratch that, my bad|mistake, typo, no wait"]
+    apology: ["sorry, actually, oops, whoops, scratch that, my bad|mistake, typo, no wait, that is not what i wanted|meant|asked for?, that is wrong|incorrect"]
     how: ["how"]
     drop: ["drop, remove, forget about?, clear, lose, lift, scrap, ditch, regardless of, never mind the, take off"]
     filter: ["filter, restriction, constraint, condition"]
@@ -441,7 +488,7 @@ vocabulary:
       - everywhere, fleetwide, plantwide, networkwide, systemwide, globally, overall
       - fleet|plant|network|system wide, whole|entire|full|our|the fleet|plant|network|footprint|system
       - fleet, plant, network
-    afresh: ["new|different|separate|another|unrelated|next question|topic|thing|subject|one, start over|again|afresh, separately, unrelated"]
+    afresh: ["new|different|separate|another|unrelated|next question|topic|thing|subject|one, start over|again|afresh|fresh, forget all? that|everything, reset the thread|conversation, separately, unrelated"]
     agree: ["yes, y, yep, yeah, yup, correct, sure, go ahead, that is right|it, right"]
     agree.well: ["ok, okay"]
 
@@ -468,7 +515,7 @@ vocabulary:
     wise: ["wise"]
     than: ["than"]
     detail: ["detail"]
-    distinct: ["distinct, unique"]
+    distinct: ["distinct, unique, different"]
     later: ["then"]
     total: ["total, in total, all told, in sum, aggregate, in aggregate"]
     called: ["called"]
@@ -531,7 +578,7 @@ vocabulary:
     interjection.well: ["fine, good"]
     filler:
       - me, can, could, would, will, should, if any, whether, up, back, some, such, here, so far, thus far, to date
-      - different, individual, separate, actual, raw, exact, at all
+      - out there, going by the latest links, individual, separate, actual, raw, exact, at all
       - even, really, already, simply, basically, very, specific, particular, respective, relevant, related, corresponding
       - seen, saw, seeing, showing, showed, shown, logging, recorded, reporting, observed
       - throw, throwing, threw, thrown, take, taking, took, taken, getting, experience, experienced, experiencing
@@ -547,14 +594,14 @@ vocabulary:
       - like, look like, keep, kept, keeping, stuff, thing, bit, part, sort of, at least once, in it, basis, elapsed
       - newest|latest first, information, amount, underlying, contributing, aforementioned, given
       - day? boundary, time zone, timezone, tz, whose text|message|description, in the|their text|message|description
-      - whatever, whichever, sustained, incurred, underwent, undergo, undergone, endured, registering, tripped, tripping
+      - whatever, whichever, incurred, underwent, undergo, undergone, endured, registering, tripped, tripping
       - chalked|clocked|piled|stacked|ran|run|rang|racked up, coughed|cough|coughing up, kicked|kick|kicking up, ate
       - cropped up, come|came across, arose, arisen, took|taken|take place, transpired, written, wrote, emit, emitting
       - affecting, attributable, attributed, pertaining, relating, originating, originate, originated, on file
       - classified, classed, labelled, labeled, tagged, marked, categorised, categorized, witnessed, noticed, spotted
       - cumulative, cumulatively, net, physical, respectively, accordingly
       - roughly speaking, literally, honestly, of note, as a whole, at large, going on
-      - rundown, run down, looking like, copped, cop, copping, itself, totally, qualify, whereby, picture, idea, snapshot, overview, look, peek, copy, value, answer, whatsoever, ever so
+      - rundown, run down, looking like, copped, cop, copping, itself, totally, qualify, whereby, picture, idea, snapshot, overview, look, peek, copy, answer, whatsoever, ever so
 
     # What is not answered
     action:
@@ -562,6 +609,7 @@ vocabulary:
       - delete, wipe, purge, upgrade, downgrade, push, flash, ping, disconnect, suspend, turn off|on, reinit
       - reinitialize, deregister, reload, configure, reconfigure, schedule, book, create, open a, close, roll a, send a
       - cancel, refund, credit, activate, deactivate, force, factory reset, kill, apply, update, assign, reassign, adjust
+      - roll|revert it|them|that|those all? back, rollback, make|do a? restart|reboot|reset of|on, bump the log level, set the log level
     action.repair: ["fix, repair"]
     unavailable:
       - snr, mer, rxmer, signal level|strength|quality?, power|rx|tx|transmit|receive level|power, dbmv, codeword, spectrum
@@ -571,9 +619,8 @@ vocabulary:
       - is|are still|currently|back? up|online
       - firmware version, model, serial number?, manufacturer, brand, weather, rain, raining, mile, km, trouble|open ticket
     unsupported:
-      - median, percent, percentage, ratio, proportion, fraction
-      - originally, previously, formerly, used to be, consecutive, in a row, followed by
-    unsupported.average: ["average, avg, on average"]
+      - ratio, percentile, p90, p95, p99, standard deviation, stddev, variance, correlate, correlation
+      - originally, previously, formerly, used to be, consecutive, in a row
     unsupported.future: ["tomorrow, next week|month"]
     unsupported.length: ["how long, duration"]
     versus: ["how does|do|did that|this|it compare, compare, compared, comparison, versus, vs, side by side, stack|measure up, next|relative to"]

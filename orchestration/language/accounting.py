@@ -14,57 +14,48 @@ from orchestration.language.problems import (
     reworded,
     unclear,
 )
-from orchestration.language.spans import Pattern, Span, Spans, Stretch, having, role_at
+from orchestration.language.roles import Role
+from orchestration.language.spans import Pattern, Span, Spans, Stretch, having, role_at, without
+from orchestration.language.tracing import is_in_the_logs
+from tools.store.dataset import Dataset
 
 # Unknown words, and what is left of a time phrase or a comparison that the grammar could not complete.
-_UNACCOUNTED = (
+_UNACCOUNTED: tuple[Role, ...] = (
     *(
         "unknown",
         "chatter",
         "action",
         "restrictor",
         "if",
-        "quarter",
         "failing",
         "containing",
         "search",
         "leave",
         "because",
+        "affix",
     ),
-    *("since", "before", "after", "until", "between", "ago", "half", "few", "onwards", "start_of", "oclock"),
-    *("month", "meridiem", "unit", "clock", "point", "duration", "day_of_month"),
+    *("since", "before", "after", "until", "between", "ago", "half", "few", "quarter", "onwards", "start_of", "oclock"),
+    *("month", "meridiem", "unit", "clock", "point", "duration", "day_of_month", "regex", "value"),
     *("compare", "than", "or_more", "or_fewer", "worse_than"),
 )
-_TOPICS = ("identifier", "event", "logs", "lines", "everything", "ambiguous", "offender", "row", "definition")
-_BEFORE_A_NAME = (
-    "on",
-    "for",
-    "in",
-    "from",
-    "at",
-    "of",
-    "behind",
-    "is",
-    "has",
-    "and",
-    "or",
-    "comma",
-    "switch",
-    "except",
-    "",
+_TOPICS: tuple[Role, ...] = (
+    *("identifier", "event", "trait", "logs", "lines", "everything", "ambiguous", "offender", "row", "definition"),
+)
+_BEFORE_A_NAME: tuple[Role, ...] = (
+    *("on", "for", "in", "from", "at", "of", "behind", "is", "has", "and", "or", "comma", "switch", "except", ""),
 )
 _LIVE_STATE = Pattern("(is|has) now event|is event (identifier|on|in|for)* now")
 # "and how did yesterday look?" asks the last question again, where "how is X doing?" is a new one.
 _SAME_AGAIN = Pattern("(?<= and) diagnose|diagnose (?= (is|has) time)")
 _NOTHING_ELSE = Pattern("noun (that|which|who)? (with|has) only event")
 _HELP = (
-    "I answer questions about your modem logs: show, count, list, rank or break down. I also find incidents, check "
-    "one modem, compare periods and explain events. Reply to refine an answer."
+    "I answer questions about your modem logs, by any field or label: show, count, list, rank, break down or average. "
+    "I also find incidents, check one modem, compare periods and explain events. Reply to refine an answer."
 )
-_OFF_TOPIC = "That isn't something I can answer from the logs."
 
 
-def accounted_for(text: str, question: Spans, tagged: Spans, *, in_thread: bool) -> Spans:
+def accounted_for(text: str, question: Spans, tagged: Spans, data: Dataset, *, in_thread: bool) -> Spans:
+    question = _without_unseen(question)
     if in_thread and (found := _SAME_AGAIN.search(question)) and question[found[0]].words == "how":
         question = [span.but(role="switch", value=None) if span.role == "diagnose" else span for span in question]
     if findings := Stretch(question).values("diagnose"):
@@ -79,15 +70,23 @@ def accounted_for(text: str, question: Spans, tagged: Spans, *, in_thread: bool)
     if not (question or (in_thread and having(tagged, "zone", "offset"))) or (
         having(question, "help") and not (is_on_topic or findings)
     ):
-        raise _small_talk(tagged)
+        raise _small_talk(text, tagged)
     if strange and not is_on_topic and not (in_thread and len(strange) < 3):
-        raise declined(_OFF_TOPIC)
+        raise _off_topic(text, strange)
     for span in having(question, "unsupported"):
-        raise declined(f"I can count, list, rank and break down, but I can't work out {quote(text, span)}.")
+        raise declined(f"I can work out counts, sums, percentages, means and medians, but not {quote(text, span)}.")
     if strange:
-        raise _not_understood(text, question, strange)
+        raise _not_understood(text, question, strange, data)
     _ask_about_vague_words(text, question, in_thread)
     return question
+
+
+def _without_unseen(question: Spans) -> Spans:
+    """An account that no inventory has does no harm beside the modem's own address."""
+    for span in having(question, "unseen"):
+        if not any(name.value.is_address for name in having(question, "identifier")):
+            raise NotAQueryError(span.value)
+    return without(question, "unseen")
 
 
 def _ask_about_vague_words(text: str, question: Spans, in_thread: bool) -> None:
@@ -118,7 +117,7 @@ def _settled(index: int, question: Spans, in_thread: bool) -> Span:
     span = question[index]
     match span.role:
         case "recently":
-            role = (
+            role: Role = (
                 "courtesy"
                 if having(question, "time")
                 else "latest"
@@ -131,11 +130,11 @@ def _settled(index: int, question: Spans, in_thread: bool) -> Span:
         case "versus" if in_thread and span.words.startswith("how") and not having(question[:index], *_TOPICS):
             return span.but(role="switch")  # "how does that compare with NRTH02A01?"
         case "versus":
-            is_between_names = len(having(question, "identifier")) > 1 or len(having(question, "event")) > 1
+            is_between_names = any(len(having(question, role)) > 1 for role in ("identifier", "event", "trait", "noun"))
             if not is_between_names and having(question, "diagnose"):
                 return span.but(role="courtesy")  # "compare T3s today vs yesterday"
-            role = "unsupported" if not is_between_names or len(having(question, "time")) > 1 else "per"
-            return span.but(role=role)
+            is_possible = is_between_names and len(having(question, "time")) < 2
+            return span.but(role="per", value="versus") if is_possible else span.but(role="unsupported")
         case "later":
             return span.but(role="courtesy")
         case "in_logs":
@@ -151,15 +150,20 @@ def _settled(index: int, question: Spans, in_thread: bool) -> Span:
     return span
 
 
-def _small_talk(tagged: Spans) -> NotAQueryError:
-    if having(tagged, "unknown", "chatter", "action") and not having(tagged, "help", "thanks"):
-        return declined(_OFF_TOPIC)
+def _off_topic(text: str, strange: Spans) -> NotAQueryError:
+    words = " or ".join(quote(text, span) for span in strange[:3])
+    return declined(f"I don't understand {words}, and the rest names no modem, place, field or event that I know.")
+
+
+def _small_talk(text: str, tagged: Spans) -> NotAQueryError:
+    if (strange := having(tagged, "unknown", "chatter", "action")) and not having(tagged, "help", "thanks"):
+        return _off_topic(text, strange)
     if having(tagged, "thanks") and not having(tagged, "help"):
         return NotAQueryError(Problem(status="declined", message="You're welcome."))
     return declined(_HELP)
 
 
-def _not_understood(text: str, question: Spans, strange: Spans) -> NotAQueryError:
+def _not_understood(text: str, question: Spans, strange: Spans, data: Dataset) -> NotAQueryError:
     first, last = strange[0], strange[-1]
     stretch = question[question.index(first) : question.index(last) + 1]
     if having(stretch, *_TOPICS, "time", "noun", "count", "rank", "which", "comma"):
@@ -167,11 +171,13 @@ def _not_understood(text: str, question: Spans, strange: Spans) -> NotAQueryErro
         return unclear(f"I don't understand {words} here, and I would rather ask than leave it out. Can you reword it?")
     words, typed = quote(text, first, last), text[first.start : last.end]
     choices = [Choice(label=f"answer without {words}", question=reworded(text, first.start, last.end, ""))]
-    if not having(question, "event") and '"' not in typed:
+    if '"' not in typed and len(typed) > 2 and is_in_the_logs(typed, data):
         choices.append(
             Choice(label=f"search the lines for {words}", question=reworded(text, first.start, last.end, f'"{typed}"'))
         )
     message = f"I don't understand {words} here, and I would rather ask than leave it out. Reword it, or choose:"
+    if first is last and first.value == "field":
+        message = f"No line has a field by the name in {words}. “What fields are there?” lists them. Or choose:"
     return NotAQueryError(
         Problem(status="clarify", message=message, choices=choices, unknown_words=(first.start, last.end))
     )

@@ -6,6 +6,7 @@ asked about.
 """
 
 from orchestration.language.problems import quote
+from orchestration.language.roles import Role
 from orchestration.language.spans import Match, Rules, Spans, Stretch, having
 
 _WORD = "(unknown|chatter)"
@@ -17,7 +18,7 @@ class _Question(Stretch):
         self.in_thread = in_thread
         self.passed_over: list[Spans] = []
 
-    def skip(self, match: Match, role: str | None = None) -> Spans:
+    def skip(self, match: Match, role: Role | None = None) -> Spans:
         words = having(match, "unknown", "chatter")
         self.passed_over.append(words)
         stand_in = [words[0].but(role=role)] if role else []

@@ -4,8 +4,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import product
 from typing import Any, NamedTuple
 
-from config.knowledge import Knowledge
+from config.knowledge import OLDER_ROLES, Knowledge
+from orchestration.language.roles import Role, as_role
 from orchestration.language.typos import Typos
+from tools.query.catalogue import Catalogue
+from tools.query.keys import KIND, SEVERITY, is_entity
 
 _LONGEST_WORD = 24
 _ARTICLES = {"the", "a", "an", "its", "their", "his", "her"}
@@ -13,7 +16,7 @@ _TOO_SHORT_FOR_A_PLURAL = {"a", "i", "m", "h", "d", "x", "y", "z", "k", "q", "he
 
 
 class Meaning(NamedTuple):
-    role: str
+    role: Role
     value: Any = None
 
 
@@ -37,9 +40,12 @@ def meanings(knowledge: Knowledge) -> Iterator[tuple[Meaning, list[str]]]:
         yield Meaning("kind", name), [*kind.aliases, *map(_as_typed, (kind.label, kind.plural))]
     for name, entity in knowledge.entities.items():
         yield Meaning("noun", name), [*entity.aliases, *map(_as_typed, (entity.label, name, *entity.fields))]
+    for column in Catalogue(knowledge):
+        if not is_entity(column.key) and column.key not in (KIND, SEVERITY):
+            yield Meaning("column", column.key), [*column.aliases, _as_typed(column.label)]
     for key, phrases in vocabulary.phrases.items():
-        role, _, value = key.partition(".")
-        yield Meaning(role, int(value) if value.lstrip("-").isdigit() else value or None), phrases
+        role, _, value = OLDER_ROLES.get(key, key).partition(".")
+        yield Meaning(as_role(role), int(value) if value.lstrip("-").isdigit() else value or None), phrases
     for phrase, offered in vocabulary.ambiguous.items():
         yield Meaning("ambiguous", tuple(offered)), [phrase]
     for zone, phrases in vocabulary.zones.items():

@@ -4,9 +4,13 @@ from datetime import timedelta
 
 from pydantic import AwareDatetime, BaseModel
 
-from config.knowledge import Knowledge
+from config.knowledge import MODEM
 from orchestration.answer import Answer
-from tools.query.model import TIME_BUCKETS, LineFilter, Query, Scope, View
+from tools.diagnosis.incident import WHOLE_PLANT
+from tools.query.catalogue import Catalogue
+from tools.query.edits import Edits
+from tools.query.model import Diagnosis, Form, Is, Query, Select, form_of, is_topology, of_kind
+from tools.query.released import StoredQuery, StoredScope
 from tools.query.values import MAX_ROWS, Window
 
 
@@ -25,7 +29,7 @@ class Episode(BaseModel):
     end: AwareDatetime
     open: bool = False
     kinds: tuple[str, ...] = ()
-    scopes: tuple[Scope, ...] = ()  # its element, within whatever the question was about
+    scopes: tuple[StoredScope, ...] = ()  # its element, within whatever the question was about
 
     @property
     def label(self) -> str:
@@ -34,12 +38,14 @@ class Episode(BaseModel):
     def narrow(self, query: Query, *, with_kinds: bool) -> Query:
         end = None if self.open else self.end.replace(second=0, microsecond=0) + timedelta(minutes=1)
         window = Window(start=self.start.replace(second=0, microsecond=0), end=end)
-        lines = LineFilter(kinds=self.kinds) if with_kinds and self.kinds else query.lines
-        return query.but(scopes=self.scopes, windows=(window,), lines=lines)
+        lines = of_kind(*self.kinds) if with_kinds and self.kinds else query.lines
+        return query.with_scopes(self.scopes).with_lines(lines).during(window)
 
 
 class Memory(BaseModel):
-    query: Query
+    query: StoredQuery
+    previous: list[StoredQuery] = []  # latest last, for "go back"
+    edits: Edits = []  # that made the query, for "how did you get that?"
     # The last table or list of incidents shown. It outlives a look at one of its rows, for "and #2?".
     table: Table | None = None
     incidents: list[Episode] = []
@@ -49,11 +55,11 @@ class Memory(BaseModel):
     unresolved: list[str] = []
 
 
-def remember(earlier: Memory | None, answer: Answer, knowledge: Knowledge) -> Memory:
+def remember(earlier: Memory | None, answer: Answer, catalogue: Catalogue) -> Memory:
     """`earlier` is None when the question started afresh."""
     query = answer.interpretation
     assert query
-    if query.view is View.LINES and query.limit == MAX_ROWS:
+    if form_of(query) is Form.LINES and query.limit == MAX_ROWS:
         query = query.but(limit=None)  # an export is not repeated
     memory = Memory(query=query)
     if earlier:
@@ -61,38 +67,41 @@ def remember(earlier: Memory | None, answer: Answer, knowledge: Knowledge) -> Me
     known_scopes = earlier.query.scopes if earlier else ()
     for scope in query.scopes:
         if not scope.excluded and scope not in known_scopes:
-            _refocus(memory, scope.entity_type, list(scope.values))
-    if query.view is View.INCIDENTS:
-        _remember_incidents(memory, [Episode.model_validate(found) for found in answer.incidents or ()], knowledge)
+            _refocus(memory, scope.column, list(scope.values))
+    if form_of(query) is Diagnosis.INCIDENTS:
+        _remember_incidents(memory, [Episode.model_validate(found) for found in answer.incidents or ()])
     elif query.subject:
-        _remember_rows(memory, query.subject, answer, knowledge, is_narrower=query.scopes != known_scopes)
+        _remember_rows(memory, answer, catalogue, is_narrower=set(query.scopes) != set(known_scopes))
+    elif isinstance(query, Select) and query.limit == 1 and (modem := answer.rows and answer.rows[0].get(MODEM)):
+        _refocus(memory, MODEM, [str(modem)])  # after "when was the last T4?", "it" is that modem
     return memory
 
 
-def _remember_rows(memory: Memory, subject: str, answer: Answer, knowledge: Knowledge, *, is_narrower: bool) -> None:
+def _remember_rows(memory: Memory, answer: Answer, catalogue: Catalogue, *, is_narrower: bool) -> None:
     query = memory.query
-    names = [str(row["time" if subject in TIME_BUCKETS else subject]) for row in answer.rows]
+    subject = query.group_by[-1] if form_of(query) is Form.RANKING else query.subject or ""
+    names = [str(row[name]) for row in answer.rows if (name := catalogue[subject].name) in row]
     is_one_of_its_rows = (
-        memory.table and len(names) == 1 and is_narrower and (names[0] in memory.table.names or query.is_topology)
+        memory.table and len(names) == 1 and is_narrower and (names[0] in memory.table.names or is_topology(query))
     )
     if not is_one_of_its_rows:
-        is_whole = len(names) == answer.total or query.view in (View.RANK, View.TREND)
+        is_whole = len(names) == answer.total or form_of(query) in (Form.RANKING, Diagnosis.TREND)
         memory.table = Table(subject=subject, names=names, is_whole=is_whole)
-    if subject in knowledge.entities:
+    if entity := catalogue.knowledge.entities.get(subject):
         _refocus(memory, subject, names)
-        if knowledge.entities[subject].is_behind_modem and len(names) == 1:
+        if entity.is_behind_modem and len(names) == 1:
             memory.focus[:2] = memory.focus[1::-1]  # after "what is its IP?", "it" is still the modem
 
 
-def _remember_incidents(memory: Memory, found: list[Episode], knowledge: Knowledge) -> None:
+def _remember_incidents(memory: Memory, found: list[Episode]) -> None:
     for incident in found:
         incident.scopes = memory.query.scopes
-        if incident.entity_type in knowledge.entities:
-            others = (scope for scope in incident.scopes if scope.entity_type != incident.entity_type)
-            incident.scopes = (*others, Scope(entity_type=incident.entity_type, values=(incident.entity,)))
+        if incident.entity_type != WHOLE_PLANT:
+            others = (scope for scope in incident.scopes if scope.column != incident.entity_type)
+            incident.scopes = (*others, Is(incident.entity_type, (incident.entity,)))
     if len(found) == 1:
         memory.incident = found[0]
-        if found[0].entity_type in knowledge.entities and not memory.query.scopes:
+        if found[0].entity_type != WHOLE_PLANT and not memory.query.scopes:
             _refocus(memory, found[0].entity_type, [found[0].entity])
     memory.table = None
     is_one_of_them = memory.incident and memory.incident.label in [known.label for known in memory.incidents]

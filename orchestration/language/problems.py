@@ -17,6 +17,7 @@ class Problem(BaseModel):
     message: str
     choices: list[Choice] = []
     needs_examples: bool = False
+    nearby: list[str] = []  # whole questions like the one that was missed
     unknown_words: tuple[int, int] | None = None  # where in the question, if that is all that is wrong
     around_a_time: tuple[str, str] | None = None  # the question before and after the time that it lacks
 

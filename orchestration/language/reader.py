@@ -2,7 +2,8 @@
 
 import re
 from datetime import datetime
-from typing import NamedTuple
+from itertools import islice
+from typing import Literal, NamedTuple, cast
 from zoneinfo import ZoneInfo
 
 from pydantic import BaseModel
@@ -12,28 +13,57 @@ from orchestration.language.accounting import accounted_for
 from orchestration.language.bystanders import without_bystanders
 from orchestration.language.clauses.background import borrow_from_background
 from orchestration.language.clauses.borrowing import borrow_from_asides
-from orchestration.language.clauses.clause import ASKING, STRANGE, TALK
+from orchestration.language.clauses.clause import ASKING, STRANGE, SUBSTANCE, TALK
 from orchestration.language.clauses.separating import separate
 from orchestration.language.compose.composer import Composer
-from orchestration.language.compose.sentence import Sentence
-from orchestration.language.grammar import amounts, definitions, diagnoses, events, names, references, tidying
+from orchestration.language.compose.continuity import leans_on_something
+from orchestration.language.compose.period import covers_all_time
+from orchestration.language.grammar import (
+    amounts,
+    arithmetic,
+    commands,
+    definitions,
+    diagnoses,
+    events,
+    fields,
+    names,
+    order,
+    references,
+    tidying,
+)
+from orchestration.language.grammar.names import LOOSE_NOUNS
 from orchestration.language.grammar.surroundings import Surroundings
-from orchestration.language.grammar.times import clocks, days, lengths, phrases
+from orchestration.language.grammar.times import clocks, days, lengths, phrases, recurring
 from orchestration.language.lexicon import Lexicon
 from orchestration.language.memory import Memory
+from orchestration.language.nearby import nearby_questions
 from orchestration.language.problems import Choice, NotAQueryError, Problem, declined, quote, unclear
 from orchestration.language.spans import Pattern, Span, Spans, having
 from orchestration.language.tagger import Tagger
 from orchestration.language.tokens import tidy
-from tools.query.model import ATTRIBUTES, Query, View
+from orchestration.language.tracing import with_unknowns_traced
+from tools.analysis.needs import Need, need_of
+from tools.query.catalogue import Catalogue
+from tools.query.edits import Edits
+from tools.query.model import Define, is_topology
+from tools.query.released import StoredQuery
 from tools.store.dataset import Dataset
 
 MAX_QUESTION_LENGTH = 4000
 _LONGEST_OUTLINE = 600  # Ollama silently cuts a prompt that outgrows its context
 _OF_A_PERSON = Pattern("(is|has) you (?! has|any)")  # "did you reboot it?"
-_PLACEHOLDERS = {
+_MOST_NEARBY = 3
+_PLACEHOLDER_OF_NEED = {
+    Need.SEARCH: "text",
+    Need.FILTER_SEVERITY: "severity",
+    Need.FILTER_FIELD: "field",
+    Need.FILTER_LABEL: "label",
+    Need.FILTER_TIME: "time",
+}
+_PLACEHOLDERS: dict[str, str] = {
     **dict.fromkeys(("identifier", "row"), "<id>"),
     "time": "<time>",
+    "unseen": "<id>",
     "bounds": "<threshold>",
     "against": "another period",
     "definition": "what does it mean",
@@ -42,12 +72,16 @@ _PLACEHOLDERS = {
 
 class Reading(BaseModel):
     text: str
-    query: Query | None = None
+    query: StoredQuery | None = None
+    edits: Edits = []
+    command: Literal["back", "explain", "afresh"] | None = None  # about the thread itself
     problem: Problem | None = None
     follows_up: bool = False
     exports: bool = False
     leaves_time_open: bool = False  # it names no period, and doesn't ask for all time either
     is_request: bool = False  # rather than talk that happens to name something
+    asks_when: bool = False
+    is_about_data: bool = False  # so that, if it is missed, the next message may be leaning on it
     outline: str = ""  # the question without its chatter, and with a placeholder for each value
     nouns: list[str] = []
     specifics: list[str] = []  # the words of its filters
@@ -56,7 +90,7 @@ class Reading(BaseModel):
     @property
     def asks_for_a_meaning(self) -> bool:
         """Which needs no logs, and leaves a thread as it was."""
-        return self.query is not None and self.query.view is View.EXPLAIN
+        return isinstance(self.query, Define)
 
 
 class _Parsed(NamedTuple):
@@ -66,23 +100,53 @@ class _Parsed(NamedTuple):
     corrections: dict[str, str]
 
 
+class _Thread(NamedTuple):
+    memory: Memory | None = None
+    background: str = ""
+    after_a_miss: bool = False
+
+
 class Reader:
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
         self._lexicon = Lexicon(knowledge)
 
-    def read(self, question: str, memory: Memory | None, now: datetime, data: Dataset, background: str = "") -> Reading:
+    def read(
+        self,
+        question: str,
+        memory: Memory | None,
+        now: datetime,
+        data: Dataset,
+        background: str = "",
+        *,
+        after_a_miss: bool = False,
+    ) -> Reading:
         """`background` is the message that someone else began the thread with."""
-        reading = Reading(text=tidy(question[:MAX_QUESTION_LENGTH]))
+        reading, spans = Reading(text=tidy(question[:MAX_QUESTION_LENGTH])), []
         try:
             if len(question) > MAX_QUESTION_LENGTH:
                 raise declined(
                     f"That is over {MAX_QUESTION_LENGTH:,} characters long. Please ask in a sentence or two."
                 )
-            self._fill(reading, memory, now, data, background)
+            parsed = self._parse(reading.text, now, data)
+            spans = parsed.spans
+            if not _obey(reading, spans, memory):
+                self._fill(reading, parsed, _Thread(memory, background, after_a_miss), now, data)
         except NotAQueryError as error:
             reading.problem = error.problem
+            if not (error.problem.awaits_reply or having(spans, "help")):
+                error.problem.nearby = self._nearby(reading.text, spans, now, data)
         return reading
+
+    def _nearby(self, text: str, spans: Spans, now: datetime, data: Dataset) -> list[str]:
+        def is_readable(question: str) -> bool:
+            try:
+                self._fill(Reading(text=question), self._parse(question, now, data), _Thread(), now, data)
+            except NotAQueryError:
+                return False
+            return True
+
+        return list(islice(filter(is_readable, nearby_questions(text, spans, data.catalogue)), _MOST_NEARBY))
 
     def time_in(self, reply: str, now: datetime, data: Dataset) -> str | None:
         """The words of the time, when a reply gives one and asks nothing."""
@@ -98,47 +162,76 @@ class Reader:
 
     def _parse(self, text: str, now: datetime, data: Dataset) -> _Parsed:
         tagger = Tagger(self._lexicon, data, text)
-        around = Surroundings(text, self._knowledge, tagger)
+        around = Surroundings(text, data, tagger)
         tagged = tagger.tag()
-        spans = tidying.rules.apply(tagged, around)
+        spans = fields.with_comparisons(commands.rules.apply(tagged, around), around)
+        for rules in (fields.rules, arithmetic.early, tidying.rules):
+            spans = rules.apply(spans, around)
         zone = _zone(text, spans)
-        for times in (lengths, clocks, days, phrases):
-            spans = times.rules.apply(spans, now.astimezone(zone or now.tzinfo))
-        for grammar in (names, events, definitions, amounts, diagnoses, references):
+        for times in (recurring.words, lengths.rules, clocks.rules, days.rules, phrases.rules, recurring.ranges):
+            spans = times.apply(spans, now.astimezone(zone or now.tzinfo))
+        for grammar in (arithmetic, names, events, definitions, amounts, order, diagnoses, references):
             spans = grammar.rules.apply(spans, around)
         return _Parsed(tagged, spans, zone, tagger.corrections)
 
-    def _fill(self, reading: Reading, memory: Memory | None, now: datetime, data: Dataset, background: str) -> None:
-        text, in_thread = reading.text, memory is not None
-        tagged, spans, zone, corrections = self._parse(text, now, data)
-        clauses = separate(text, spans)
-        reading.is_request = (clauses.asks or not having(spans, *TALK, *STRANGE)) and not _OF_A_PERSON.search(spans)
-        question, remarks = borrow_from_asides(text, clauses, in_thread=in_thread)
-        if background and not in_thread and (question or not tagged):
-            named = Tagger(self._lexicon, data, tidy(background[:MAX_QUESTION_LENGTH])).tag()
-            question, borrowed = borrow_from_background(text, question, named, self._knowledge)
-            remarks += borrowed
-        question, passed_over = without_bystanders(text, question, in_thread=in_thread)
-        reading.remarks = remarks + passed_over + _typo_remarks(text, question, corrections)
-        self._describe(reading, question, zone)
-
-        sentence = Sentence(text, accounted_for(text, question, tagged, in_thread=in_thread))
-        composer = Composer(sentence, memory, now.astimezone(zone or now.tzinfo), data, names_zone=zone is not None)
-        query, follows_up = composer.compose(), composer.base is not None
+    def _fill(self, reading: Reading, parsed: _Parsed, thread: _Thread, now: datetime, data: Dataset) -> None:
+        text, memory, zone = reading.text, thread.memory, parsed.zone
+        question = self._question_in(reading, parsed, thread, data)
+        _describe(reading, question, zone, data.catalogue)
+        spans = accounted_for(text, question, parsed.tagged, data, in_thread=memory is not None)
+        composer = Composer(text, spans, memory, now.astimezone(zone or now.tzinfo), data, names_zone=zone is not None)
+        query, follows_up, sentence = composer.compose(), composer.base is not None, composer.sentence
         if follows_up and memory and memory.unresolved and set(memory.unresolved).isdisjoint(reading.specifics):
             message = "I didn't understand your previous message. Should this build on the last one that I answered?"
             raise unclear(message, Choice(label="yes", question=text))
-        reading.query, reading.follows_up, reading.exports = query, follows_up, sentence.has("export")
-        keeps_all_time = follows_up and memory is not None and not memory.query.is_topology
-        reading.leaves_time_open = query.covers_all_time and not (sentence.has("all_time") or keeps_all_time)
-        reading.remarks += sentence.remarks
+        if thread.after_a_miss and not memory and leans_on_something(sentence, query):
+            message = "I didn't understand your previous message, so I have nothing for this to build on."
+            raise unclear(message, Choice(label="answer it for the whole plant", question=text))
+        reading.query, reading.edits, reading.follows_up = query, composer.draft.edits, follows_up
+        reading.exports, reading.asks_when = sentence.has("export"), sentence.has("when")
+        keeps_all_time = follows_up and memory is not None and not is_topology(memory.query)
+        reading.leaves_time_open = covers_all_time(query) and not (sentence.has("all_time") or keeps_all_time)
+        reading.remarks += dict.fromkeys(sentence.remarks)
 
-    def _describe(self, reading: Reading, question: Spans, zone: ZoneInfo | None) -> None:
-        subjects = (*self._knowledge.entities, *ATTRIBUTES)
-        reading.outline = _outline(question, self._knowledge)
-        reading.nouns = [span.value for span in having(question, "noun") if span.value in subjects]
-        specifics = having(question, "identifier", "event", "time", "bounds", "row", "rank")
-        reading.specifics = [span.words for span in specifics] + ([zone.key] if zone else [])
+    def _question_in(self, reading: Reading, parsed: _Parsed, thread: _Thread, data: Dataset) -> Spans:
+        """The message without its talk, and with what that talk or the thread's first message lends to it."""
+        text, spans, in_thread = reading.text, parsed.spans, thread.memory is not None
+        asks_which = having(spans, "count", "which", "who", "rank") and not having(spans, "it", "those", "action")
+        reading.is_about_data = bool(asks_which and having(spans, "noun", "who", "event", "everything"))
+        clauses = separate(text, spans)
+        reading.is_about_data |= bool(having(clauses.question, "identifier", "event", "trait", "who", "diagnose"))
+        reading.is_request = (clauses.asks or not having(spans, *TALK, *STRANGE)) and not _OF_A_PERSON.search(spans)
+        question, remarks = borrow_from_asides(text, clauses, in_thread=in_thread)
+        if thread.background and not in_thread and (question or not parsed.tagged):
+            named = Tagger(self._lexicon, data, tidy(thread.background[:MAX_QUESTION_LENGTH])).tag()
+            question, borrowed = borrow_from_background(text, question, named, self._knowledge)
+            remarks += borrowed
+        question, traced = with_unknowns_traced(text, question, data)
+        question, passed_over = without_bystanders(text, question, in_thread=in_thread)
+        reading.remarks = remarks + traced + passed_over + _typo_remarks(text, question, parsed.corrections)
+        return question
+
+
+def _obey(reading: Reading, spans: Spans, memory: Memory | None) -> bool:
+    """Whether it is only about the thread: "go back", "start over", "how did you get that?"."""
+    said = having(spans, "back", "explain", "afresh")
+    if not said or having(spans, *SUBSTANCE, "diagnose", "rank", "count"):
+        return False
+    reading.command = cast(Literal["back", "explain", "afresh"], said[0].role)
+    reading.is_request = reading.follows_up = True
+    if reading.command == "afresh":
+        raise unclear("OK, I have put the earlier questions aside. What would you like to know?")
+    if not memory or (reading.command == "back" and not memory.previous):
+        raise unclear("There is no earlier answer in this thread for that. What would you like to know?")
+    reading.query = memory.previous[-1] if reading.command == "back" else memory.query
+    return True
+
+
+def _describe(reading: Reading, question: Spans, zone: ZoneInfo | None, catalogue: Catalogue) -> None:
+    reading.outline = _outline(question, catalogue)
+    reading.nouns = [span.value for span in having(question, "noun") if span.value not in LOOSE_NOUNS]
+    specifics = having(question, "identifier", "event", "trait", "time", "bounds", "row", "rank")
+    reading.specifics = [span.words for span in specifics] + ([zone.key] if zone else [])
 
 
 def _typo_remarks(text: str, question: Spans, corrections: dict[str, str]) -> list[str]:
@@ -152,7 +245,8 @@ def _typo_remarks(text: str, question: Spans, corrections: dict[str, str]) -> li
 
 def _zone(text: str, spans: Spans) -> ZoneInfo | None:
     """A zone counts wherever it stands, as in "the vendor wants it in UTC: how many ..."."""
-    names = {span.value for span in having(spans, "zone")}
+    zones = having(spans, "zone")
+    names = {span.value for span in [span for span in zones if "/" in span.words] or zones}  # in full, or as EST
     for offset in having(spans, "offset"):
         sign, hours, minutes = re.findall(r"([+-])(\d\d?)(?::?(\d\d))?", offset.words)[0]
         if int(minutes or 0) or int(hours) > 12:
@@ -163,12 +257,12 @@ def _zone(text: str, spans: Spans) -> ZoneInfo | None:
     return ZoneInfo(names.pop()) if names else None
 
 
-def _outline(question: Spans, knowledge: Knowledge) -> str:
+def _outline(question: Spans, catalogue: Catalogue) -> str:
     def word(span: Span) -> str:
-        if span.role == "noun" and (entity := knowledge.entities.get(span.value)):
-            return entity.plural if span.plural else entity.label
-        if span.role == "event":
-            return "<text>" if span.value.texts else "<severity>" if span.value.severities else "<kind>"
+        if span.role == "noun" and span.value not in LOOSE_NOUNS:
+            return catalogue[span.value].plural if span.plural else catalogue[span.value].label
+        if span.role in ("event", "trait"):
+            return f"<{_PLACEHOLDER_OF_NEED.get(need_of(span.value), 'kind')}>"
         return _PLACEHOLDERS.get(span.role, span.words)
 
     return " ".join(map(word, question)).replace(" ,", ",").replace(" 's", "'s")[:_LONGEST_OUTLINE]

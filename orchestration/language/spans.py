@@ -5,12 +5,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Generic, Self, TypeVar
 
+from orchestration.language.roles import Role, as_role
+
 Context = TypeVar("Context")
 
 
 @dataclass(frozen=True)
 class Span:
-    role: str
+    role: Role
     value: Any
     start: int
     end: int
@@ -18,41 +20,41 @@ class Span:
     plural: bool = False
     uses: frozenset[str] = frozenset()  # of its first phrase, from the vocabulary
 
-    def but(self, **changes: Any) -> Self:
-        return replace(self, **changes)
+    def but(self, *, role: Role | None = None, **changes: Any) -> Self:
+        return replace(self, role=role or self.role, **changes)
 
 
 Spans = list[Span]
 
 
-def having(spans: Sequence[Span], *roles: str) -> Spans:
+def having(spans: Sequence[Span], *roles: Role) -> Spans:
     return [span for span in spans if span.role in roles]
 
 
-def without(spans: Sequence[Span], *roles: str) -> Spans:
+def without(spans: Sequence[Span], *roles: Role) -> Spans:
     return [span for span in spans if span.role not in roles]
 
 
-def role_at(spans: Sequence[Span], index: int) -> str:
+def role_at(spans: Sequence[Span], index: int) -> Role:
     return spans[index].role if 0 <= index < len(spans) else ""
 
 
 class Stretch(Spans):
-    def has(self, *roles: str) -> bool:
+    def has(self, *roles: Role) -> bool:
         return any(span.role in roles for span in self)
 
-    def values(self, role: str) -> set[Any]:
+    def values(self, role: Role) -> set[Any]:
         return {span.value for span in self if span.role == role}
 
 
 class Match(Stretch):
-    def one(self, *roles: str) -> Span:
+    def one(self, *roles: Role) -> Span:
         return having(self, *roles)[0]
 
-    def value(self, role: str, default: Any = None) -> Any:
+    def value(self, role: Role, default: Any = None) -> Any:
         return next((span.value for span in self if span.role == role), default)
 
-    def become(self, role: str, value: Any = None, *, plural: bool = False) -> Spans:
+    def become(self, role: Role, value: Any = None, *, plural: bool = False) -> Spans:
         words = " ".join(span.words for span in self)
         return [Span(role, value, self[0].start, self[-1].end, words, plural, self[0].uses)]
 
@@ -60,7 +62,7 @@ class Match(Stretch):
 _symbols: dict[str, str] = {}
 
 
-def _symbol(role: str) -> str:
+def _symbol(role: Role) -> str:
     return _symbols.setdefault(role, chr(0xE000 + len(_symbols)))
 
 
@@ -72,10 +74,10 @@ class Pattern:
     """A regular expression whose letters are roles: `last number? unit` matches "past 3 days"."""
 
     def __init__(self, pattern: str) -> None:
-        self.regex = re.compile(re.sub(r"[a-z_]+", lambda role: _symbol(role[0]), pattern).replace(" ", ""))
+        self.regex = re.compile(re.sub(r"[a-z_]+", lambda role: _symbol(as_role(role[0])), pattern).replace(" ", ""))
 
-    def search(self, spans: Sequence[Span]) -> tuple[int, int] | None:
-        found = self.regex.search(_spelled(spans))
+    def search(self, spans: Sequence[Span], position: int = 0) -> tuple[int, int] | None:
+        found = self.regex.search(_spelled(spans), position)
         return found.span() if found else None
 
 
@@ -95,7 +97,7 @@ class Rules(Generic[Context]):
 
         return register
 
-    def rename(self, role: str, *patterns: str, value: Any = None) -> None:
+    def rename(self, role: Role, *patterns: str, value: Any = None) -> None:
         self.on(*patterns)(lambda match, _: match.become(role, value))
 
     def delete(self, *patterns: str) -> None:

@@ -5,7 +5,9 @@ from dataclasses import dataclass, field
 from functools import cache
 from zoneinfo import available_timezones
 
+from orchestration.language.column_names import ColumnTagger
 from orchestration.language.lexicon import Lexicon
+from orchestration.language.roles import Role, as_role
 from orchestration.language.spans import Span, Spans
 from orchestration.language.tokens import Token, pieces, tokenise
 from tools.identifiers import as_mac, canonical
@@ -21,6 +23,9 @@ class Identifier:
     text: str
     seen_as: dict[str, str] = field(hash=False)  # by entity type, in that type's spelling; empty if never seen
     called: str | None = None  # the type that the operator gave it
+    via: str | None = None  # the label that it was named by, such as an account
+    is_partial: bool = False  # it is only the start or the end of a name
+    others: tuple[str, ...] = ()  # the further names that it is then a part of
 
     @property
     def is_address(self) -> bool:
@@ -53,7 +58,15 @@ class Tagger:
         unknown = [token for token in tokens if not self._lexicon.spell_out(token.text.lower())]
         words = [token for token in unknown if token.shape in ("word", "mac", "ip", "quoted")]
         self._look_up({part.text.strip("\"'`") for token in words for part in (token, *_parts(token))})
-        return self._phrases([span for token in tokens for span in self._spans(token)])
+        known = {token for token in tokens if token not in unknown or self._is_a_name(token)}
+        tagged = ColumnTagger(self._text, tokens, self._lexicon, self._data, known).tag()
+        return self._phrases(
+            [span for one in tagged for span in ([one] if isinstance(one, Span) else self._spans(one))]
+        )
+
+    def _is_a_name(self, token: Token) -> bool:
+        is_small_number = token.text.isdecimal() and len(token.text) < _FEWEST_ID_DIGITS
+        return is_small_number or bool(token.text in self._identifiers and self._identifiers[token.text].seen_as)
 
     def identify(self, text: str) -> Identifier:
         self._look_up({text} - self._identifiers.keys())
@@ -76,13 +89,22 @@ class Tagger:
                 return [_span(token, "identifier", self.identify(token.text))]
             case "quoted":
                 return self._quotation(token)
+            case "regex":
+                is_delimited = token.text.startswith("/")
+                return [_span(token, "regex", token.text[1 : token.text.rindex("/")] if is_delimited else token.text)]
+            case "command":
+                return [_span(token, "command", token.text.strip())]
             case "number":
                 return [_span(token, "number", float(text) if "." in text else int(text[:20]))]
             case "ordinal":
                 return [_span(token, "ordinal", int(text[:-2][:20]))]
             case "meridiem":
                 return [_span(token, "meridiem", text[0] + "m")]
-        return [_span(token, {"date": "written_date", "clock": "written_clock"}.get(token.shape, token.shape), text)]
+        return [
+            _span(
+                token, as_role({"date": "written_date", "clock": "written_clock"}.get(token.shape, token.shape)), text
+            )
+        ]
 
     def _quotation(self, token: Token) -> Spans:
         inside = token.text[1:-1]
@@ -153,7 +175,7 @@ class Tagger:
         return tagged
 
 
-def _span(token: Token, role: str, value: object) -> Span:
+def _span(token: Token, role: Role, value: object) -> Span:
     return Span(role, value, token.start, token.end, token.text.lower())
 
 

@@ -1,6 +1,6 @@
 """Checks a model's choices against the operator's words. A valid reply is no evidence of a right one."""
 
-from config.knowledge import MODEM, Knowledge
+from config.knowledge import MODEM
 from orchestration.language.reader import Reading
 from orchestration.planners.model import ModelError
 from orchestration.planners.prompts import (
@@ -13,7 +13,8 @@ from orchestration.planners.prompts import (
     placeholders,
 )
 from tools.analysis.needs import Need, filter_needs, output_need
-from tools.query.model import Query, View
+from tools.query.catalogue import Catalogue
+from tools.query.model import Form, Query, Select, form_of
 
 
 class UngroundedError(ModelError):
@@ -24,23 +25,23 @@ class UngroundedError(ModelError):
 class Grounds:
     """What the words support, for a question that the reader could turn into a Query."""
 
-    def __init__(self, reading: Reading, earlier: Query | None, knowledge: Knowledge) -> None:
+    def __init__(self, reading: Reading, earlier: Query | None, catalogue: Catalogue) -> None:
         assert reading.query
         self._query = reading.query
-        self._supported = {output_name(self._query.view, self._query.subject, knowledge)}
-        if (
-            self._query.view is View.COUNT and self._query.limit and not self._query.subject
-        ):  # "T3s on X" gets a count and the latest lines
+        self._supported = {output_name(self._query, catalogue)}
+        if form_of(self._query) is Form.NUMBER and self._query.limit:  # "T3s on X" gets a count and the latest lines
             self._supported.add(SHOW_LINES)
         self.filters = placeholders(reading.outline)
         self.outline = reading.outline
         subjects = [*reading.nouns, MODEM, self._query.subject]
         if earlier and reading.follows_up:
-            self.outline = f"(after: {output_name(earlier.view, earlier.subject, knowledge)}) {reading.outline}"
+            self.outline = f"(after: {output_name(earlier, catalogue)}) {reading.outline}"
             subjects.append(earlier.subject)
-        named = (output_name(view, subject, knowledge) for subject in subjects if subject for view in OPERATIONS)
+        named = (
+            f"{verb} {catalogue[subject].label}" for subject in subjects if subject for verb in OPERATIONS.values()
+        )
         self.outputs = [SHOW_LINES, COUNT_EVENTS, *sorted(set(named))]
-        if self._query.view.is_finding:
+        if not isinstance(self._query, Select):
             self.outputs += FINDINGS.values()
 
     @property

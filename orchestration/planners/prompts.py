@@ -6,22 +6,24 @@ Every call starts with the same fixed messages, so the server's prompt cache hol
 import json
 from collections.abc import Sequence
 
-from config.knowledge import Knowledge
 from orchestration.planners.model import Message, Schema
 from tools.analysis.needs import Need
-from tools.query.model import View
+from tools.query.catalogue import Catalogue
+from tools.query.model import Diagnosis, Form, Query, form_of
 
 # Small models choose far better among the words that people use than among the needs' own names.
 SHOW_LINES, COUNT_EVENTS = "show lines", "how many events"
-OPERATIONS = {View.COUNT: "how many", View.LIST: "which", View.RANK: "most", View.BREAKDOWN: "per"}
+OPERATIONS = {Form.NUMBER: "how many", Form.LIST: "which", Form.RANKING: "most", Form.TABLE: "per"}
 FINDINGS = {
-    View.INCIDENTS: "what happened",
-    View.CARD: "check one modem",
-    View.COMPARE: "compare",
-    View.RECURRENCE: "did it recur",
-    View.TREND: "getting worse",
-    View.DIGEST: "digest",
-    View.EXPLAIN: "explain",
+    Diagnosis.INCIDENTS: "what happened",
+    Diagnosis.CARD: "check one modem",
+    Diagnosis.COMPARE: "compare",
+    Diagnosis.RECURRENCE: "did it recur",
+    Diagnosis.TREND: "getting worse",
+    Diagnosis.DIGEST: "digest",
+    Diagnosis.FIELDS: "list fields",
+    Diagnosis.OVERVIEW: "overview",
+    None: "explain",
 }
 FILTERS = {
     "id": Need.SEARCH,
@@ -29,6 +31,8 @@ FILTERS = {
     "time": Need.FILTER_TIME,
     "severity": Need.FILTER_SEVERITY,
     "kind": Need.FILTER_KIND,
+    "field": Need.FILTER_FIELD,
+    "label": Need.FILTER_LABEL,
     "threshold": Need.FILTER_COUNT,
 }
 DONE, ASK = "done", "ask"
@@ -42,9 +46,9 @@ next: the first thing to do.
 means: the option closest to an unknown word; filler if it adds nothing; unknown if no option fits."""
 
 _PLANS = (
-    ("any outages on <id> <time>", FINDINGS[View.INCIDENTS]),
-    ("how is <id>", FINDINGS[View.CARD]),
-    ("(after: how many events) is that normal", FINDINGS[View.COMPARE]),
+    ("any outages on <id> <time>", FINDINGS[Diagnosis.INCIDENTS]),
+    ("how is <id>", FINDINGS[Diagnosis.CARD]),
+    ("(after: how many events) is that normal", FINDINGS[Diagnosis.COMPARE]),
     ("which modems had <kind> <time>", "which modem"),
     ("count of <kind> per day", "per day"),
     ("(after: show lines) just <severity>", SHOW_LINES),
@@ -114,12 +118,13 @@ def _object(**properties: Schema) -> Schema:
     return {"type": "object", "properties": properties, "required": list(properties)}
 
 
-def output_name(view: View, subject: str | None, knowledge: Knowledge) -> str:
-    if view.is_finding:
-        return FINDINGS[view]
-    if not subject:
-        return SHOW_LINES if view is View.LINES else COUNT_EVENTS
-    return f"{OPERATIONS[view]} {knowledge.entities[subject].label if subject in knowledge.entities else subject}"
+def output_name(query: Query, catalogue: Catalogue) -> str:
+    form = form_of(query)
+    if not isinstance(form, Form):
+        return FINDINGS[form]
+    if not query.subject:
+        return SHOW_LINES if form is Form.LINES else COUNT_EVENTS
+    return f"{OPERATIONS[form]} {catalogue[query.subject].label}"
 
 
 def plan_prompt(outline: str, outputs: Sequence[str], *, with_filters: bool) -> tuple[list[Message], Schema]:

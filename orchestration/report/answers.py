@@ -3,34 +3,42 @@
 from config.knowledge import MODEM
 from orchestration.answer import MOST_ROWS_SHOWN, Answer
 from orchestration.language.problems import Problem
-from orchestration.report import small_print
+from orchestration.report.caveats import caveats, truncation
 from orchestration.report.charts import time_chart
-from orchestration.report.headline import Headline
-from orchestration.report.wording import Wording
-from tools.analysis.result import Result
-from tools.query.model import TIME_BUCKETS, Query, View
+from orchestration.report.figures import key_of
+from orchestration.report.headlines.arithmetic import arithmetic_headline
+from orchestration.report.headlines.lines import lines_headline, singled_out
+from orchestration.report.headlines.lists import list_headline
+from orchestration.report.headlines.tables import leader_of, table_headline
+from orchestration.report.next_questions import field_questions
+from orchestration.report.plain import plain_sentence
+from orchestration.report.wording import FUNCTIONS, Wording, sentence
+from tools.analysis.result import Result, measure_name
+from tools.query.keys import MESSAGE, RAW, TIME, bucket_length
+from tools.query.model import EVENTS, Aggregate, Count, Distinct, Form, Having, Measure, Per, Select, Share, leaves
 from tools.store.dataset import Dataset
 
 _ROWS_SHOWN = 25
 
 
-def answer_for(query: Query, result: Result, data: Dataset) -> Answer:
-    words = Wording(data.knowledge)
+def answer_for(query: Select, result: Result, data: Dataset) -> Answer:
+    words = Wording(data.catalogue, query.zone)
     columns = _columns(query, result, words)
-    is_sized = query.limit or query.subject in TIME_BUCKETS
+    is_sized = query.limit or query.before or query.after or any(key.startswith(TIME) for key in query.group_by)
     shown = min(len(result.rows), MOST_ROWS_SHOWN if is_sized else _ROWS_SHOWN) if columns else 0
     return Answer(
         status="answered",
-        headline=str(Headline(query, result, data.knowledge)),
+        headline=sentence(_headline(query, result, words)),
         value=result.value,
+        at=_moment(query, result),
         rows=result.rows,
         total=result.total,
         columns=columns,
         rows_shown=shown,
-        truncation=small_print.truncation(query, result, shown, words),
+        truncation="" if singled_out(query, result) and shown == 1 else truncation(query, result, shown, words),
         chart=time_chart(query, result, data),
-        notes=list(small_print.notes(query, result, data)),
-        reading=small_print.reading(query, words),
+        notes=list(caveats(query, result, data)),
+        reading=plain_sentence(query, words),
         interpretation=query,
     )
 
@@ -40,7 +48,7 @@ def answer_for_problem(problem: Problem, data: Dataset) -> Answer:
         status=problem.status,
         headline=problem.message,
         choices=[choice.label for choice in problem.choices],
-        examples=example_questions(data) if problem.needs_examples else [],
+        examples=problem.nearby or (example_questions(data) if problem.needs_examples else []),
     )
 
 
@@ -53,28 +61,68 @@ def example_questions(data: Dataset) -> list[str]:
     if place:
         label = types[place[0]].label
         examples += [f"which modems on {label} {place[1]} had T3s overnight?", f"show the errors on {place[1]}"]
-    return [*examples, "what is a T3?"]
+    return [*examples, *field_questions(data.catalogue), "what is a T3?"]
 
 
-def _columns(query: Query, result: Result, words: Wording) -> dict[str, str]:
+def _headline(query: Select, result: Result, words: Wording) -> str:
+    if query.form in (Form.RANKING, Form.TABLE):
+        return table_headline(query, result, words)
+    if query.subject:
+        return list_headline(query, result, words)
+    if query.measure is None or isinstance(query.measure, Count):
+        return lines_headline(query, result, words)
+    return arithmetic_headline(query, result, words)
+
+
+def _moment(query: Select, result: Result) -> str | None:
+    """Of the one line that was asked for, or of the bucket that leads a ranking."""
+    is_of_buckets = query.form is Form.RANKING and bucket_length(query.group_by[-1])
+    row = leader_of(query, result) if is_of_buckets else singled_out(query, result)
+    return str(row["time"]) if row and row["time"] else None
+
+
+def _columns(query: Select, result: Result, words: Wording) -> dict[str, str]:
     """Empty when the headline says it all."""
-    if not result.rows or (query.view is View.COUNT and query.subject):
+    if not result.rows or (query.form is Form.NUMBER and not isinstance(query.measure, Count)):
         return {}
-    if not query.subject:
-        has_many_modems = len({row[MODEM] for row in result.rows}) > 1 or not any(
-            s.entity_type == MODEM for s in query.scopes
-        )
-        keys = ["time", "severity", MODEM, "count", "message"]
-        unneeded = {
-            MODEM: not has_many_modems or not any(row[MODEM] for row in result.rows),
-            "count": all(row["count"] == 1 for row in result.rows),
-        }
-        return {key: "modem" if key == MODEM else key for key in keys if not unneeded.get(key)}
-    keys = list(dict.fromkeys(key for row in result.rows for key in row))
-    if len(result.rows) == 1 and len(keys) <= 1 + (query.view is View.RANK):
+    titles = {key_of(key, result.rows[0], words): words.noun(key, 1) for key in (*query.group_by, *query.columns)}
+    if not query.group_by:
+        return _line_columns(query, result, titles)
+    keys = list(result.rows[0])
+    if len(result.rows) == 1 and len(keys) <= 1 + (query.form is Form.RANKING):
         return {}
-    tallied = query.thresholds[0].measure if query.thresholds and query.view is View.LIST else query.measure
-    titles = {"count": words.noun(tallied), "time": query.subject}
-    if not any(row.get("count") for row in result.rows) and query.view is View.LIST:
+    if query.form is Form.LIST and not any(row.get("count") for row in result.rows):
         keys = [key for key in keys if key != "count"]
+    for key in query.group_by:
+        if (length := bucket_length(key)) and " " in titles["time"]:
+            titles["time"] = "time" if length.seconds % 60 else "from"
+    thresholds = (leaf.measure for leaf in leaves(*query.having) if isinstance(leaf, Having))
+    measure = query.measure or next((m for m in thresholds if not isinstance(m, Aggregate)), None)
+    titles[measure_name(measure)] = _measure_title(measure, words)
     return {key: titles.get(key) or words.noun(key, 1) for key in keys}
+
+
+def _measure_title(measure: Measure | None, words: Wording) -> str:
+    match measure:
+        case Aggregate(function) | Per(function):
+            return FUNCTIONS[function]
+        case Share():
+            return "percent"
+        case Distinct(column):
+            return words.noun(column)
+    return words.noun(measure.unit if isinstance(measure, Count) else EVENTS)
+
+
+def _line_columns(query: Select, result: Result, asked_for: dict[str, str]) -> dict[str, str]:
+    rows = result.rows
+    has_many_modems = len({row[MODEM] for row in rows}) > 1 or not any(s.column == MODEM for s in query.scopes)
+    usual = {
+        "marked": "" if query.before or query.after else None,
+        "time": "time",
+        "severity": "severity",
+        MODEM: "modem" if has_many_modems and any(row[MODEM] for row in rows) else None,
+        "count": "count" if any(row["count"] != 1 for row in rows) else None,
+    }
+    text = {RAW: "raw line"} if RAW in asked_for else {MESSAGE: "message"}
+    extra = {name: title for name, title in asked_for.items() if name not in (RAW, MESSAGE)}
+    return {key: title for key, title in usual.items() if title is not None} | extra | text

@@ -14,6 +14,7 @@ from tools.query.values import Window
 class Thread(BaseModel):
     memory: Memory | None = None
     default_window: Window | None = None  # that of the scheduled post that began it
+    after_a_miss: bool = False  # its last question was not answered
     waiting_run: int | None = None
     # A message that is asked again after a crash gets the same answer, and does not edit the thread twice.
     last_message_id: str | None = None

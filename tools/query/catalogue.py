@@ -11,6 +11,8 @@ from config.knowledge import ColumnSpec, Knowledge
 from tools.query.keys import FIELD, HOUR_OF_DAY, LABEL, OF_EVERY_LINE, TIME, WEEKDAY, bucket_length
 
 _UNITS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
+_AN_ID = re.compile(r"(?:Id|ID|_id|Index|Code|_code|Port|_port)s?$")
+_PERSONAL = ("account", "address", "serial", "phone", "customername")
 
 
 class Discovered(NamedTuple):
@@ -34,6 +36,23 @@ class Column:
     values: tuple[str, ...] = ()  # all of them, or else a sample
     has_more_values: bool = True
     spec: ColumnSpec | None = None  # how it is read, if it is declared
+
+    @property
+    def has_an_id(self) -> bool:
+        return bool(_AN_ID.search(self.name))
+
+    @property
+    def is_amount(self) -> bool:
+        """Its numbers can be added up, as a channel's can't."""
+        if self.spec:
+            return bool(self.unit)
+        return self.type == "number" and not self.has_an_id and not any(v.startswith("0x") for v in self.values)
+
+    @property
+    def stands_for_modem(self) -> bool:
+        """A label such as an account or an address, which few modems share."""
+        names = {plain_name(name) for name in (self.name, *self.aliases)}
+        return self.key.startswith(LABEL) and not names.isdisjoint(_PERSONAL)
 
 
 def plain_name(name: str) -> str:

@@ -141,7 +141,9 @@ def leaves(*predicates: Predicate) -> Iterator[Predicate]:
 
 def column_of(predicate: Predicate) -> str | None:
     """The one column that it tests, if there is just one."""
-    columns = {leaf.column if isinstance(leaf, Is | Present | Compare | Matches) else None for leaf in leaves(predicate)}
+    columns = {
+        leaf.column if isinstance(leaf, Is | Present | Compare | Matches) else None for leaf in leaves(predicate)
+    }
     return columns.pop() if len(columns) == 1 else None
 
 
@@ -333,7 +335,7 @@ class Select(BaseQuery):
     def is_topology(self) -> bool:
         """It asks what there is now, and how it is connected, rather than what was logged."""
         measure = self.measure.of if isinstance(self.measure, Per | Share) else self.measure
-        if self.form is Form.LINES or (measure and not isinstance(measure, Distinct)):
+        if self.form is Form.LINES or not isinstance(measure, Distinct | None):
             return False
         columns = [*self.group_by, *self.columns]
         columns += [measure.column] if measure else []
@@ -341,7 +343,7 @@ class Select(BaseQuery):
         part = self.measure.part if isinstance(self.measure, Share) else ()
         tested = (
             leaf.select.subject if isinstance(leaf, MemberOf) else column_of(leaf)
-            for leaf in leaves(*self.where, *part)
+            for leaf in leaves(*self.where, *part, *(measure.where if measure else ()))
         )
         return all(map(is_of_modem, (*columns, *tested)))
 

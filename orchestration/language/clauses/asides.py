@@ -2,6 +2,7 @@
 
 from orchestration.language.clauses.clause import EDITING, FILTERS, SUBSTANCE, TALK, Clause
 from orchestration.language.grammar.references import PERIODS
+from orchestration.language.roles import Role
 from orchestration.language.spans import having, role_at, without
 
 _RESTRICTING = ("only", "except", "with", "narrow", "where")
@@ -33,7 +34,7 @@ def _is_about_the_logs(clause: Clause) -> bool:
     return clause.has(*SUBSTANCE, "those") and role_at(clause, 1) != "you"
 
 
-def _restricts(clause: Clause, first: str, follows_question: bool) -> bool:
+def _restricts(clause: Clause, first: Role, follows_question: bool) -> bool:
     is_about_people = clause.has(*TALK, "you")
     if first in ("restrictor", "if"):
         return not is_about_people or (follows_question and clause[1].words == "we")
@@ -64,7 +65,7 @@ def _qualifies(clause: Clause) -> bool:
     )
 
 
-def _is_heading_or_idiom(fragment: Clause, first: str, follows_question: bool) -> bool:
+def _is_heading_or_idiom(fragment: Clause, first: Role, follows_question: bool) -> bool:
     if follows_question and first == "time" and role_at(fragment, 1) in ("the", "speaker", "that"):
         return True  # "on Sunday, the night the clocks changed"
     if fragment.names_a_group and fragment.first() not in ("that", "those"):

@@ -4,6 +4,7 @@
 does not need the day. Where it could go either way, the asker decides.
 """
 
+import re
 from itertools import pairwise
 
 from orchestration.language.clauses.separating import Separated
@@ -22,6 +23,9 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
     asked = text[question[0].start : question[-1].end]
     question = _with_pronoun_named(question, clauses.asides)
     borrowed, remarks = _identifiers(text, asked, Separated(question, clauses.asides)), []
+    if not having(question, "identifier", "trait", "everywhere") and not borrowed:
+        borrowed = having(clauses.asides, "trait", "unseen")
+    _check_is_wanted(text, asked, borrowed, clauses.asides)
     is_specific = bool(
         borrowed or having(question, "identifier", "row") or (in_thread and not having(question, "noun"))
     )
@@ -55,10 +59,34 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
         question = question[: pointer[0]] + question[pointer[1] :]
     if in_thread and not having(question, "identifier", "row"):
         borrowed += having(clauses.asides, "row")[:1]
-    if having(borrowed, "identifier"):  # it is what "their" stands for
+    if having(borrowed, "identifier", "trait"):  # it is what "their" stands for
         question = [span for span in question if span.role != "those" or (in_thread and span.words != "their")]
     introduced = [part for span in borrowed for part in (span.but(role="for", value=None, words="for"), span)]
     return question + introduced, remarks
+
+
+def _check_is_wanted(text: str, asked: str, borrowed: Spans, asides: Spans) -> None:
+    """ "X is no need to take" must not narrow the question to X."""
+    for span in having(borrowed, "identifier", "trait"):
+        at = asides.index(span)
+        near = [
+            other
+            for other in asides[max(at - 4, 0) : at + 4]
+            if not re.search(r"[,.?!;]\s", _between(text, span, other))
+        ]
+        is_a_complaint = span.role == "identifier" and (span.value.is_address or span.value.via)
+        if having(near, "not", "except", "excluded", "leave", "drop", "out") and not is_a_complaint:
+            words = text[span.start : span.end]
+            raise unclear(
+                f"What should I do with {quote(text, span)}?",
+                Choice(label="leave it out", question=f"{asked} except {words}"),
+                Choice(label="look at it alone", question=f"{asked} for {words}"),
+                Choice(label="nothing: look at them all", question=asked),
+            )
+
+
+def _between(text: str, first: Span, second: Span) -> str:
+    return text[min(first.end, second.end) : max(first.start, second.start)]
 
 
 def _is_needed(span: Span, question: Spans, findings: set[str]) -> bool:

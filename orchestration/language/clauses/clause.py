@@ -1,18 +1,32 @@
 """A run of spans between two pauses, and what can be said of it on its own."""
 
+from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, Stretch, having, role_at, without
 
-ASKING = (
+ASKING: tuple[Role, ...] = (
     *("count", "which", "who", "where", "when", "rank", "split", "periodic", "versus"),
-    *("diagnose", "definition", "export"),
+    *("diagnose", "definition", "export", "aggregate", "share", "context", "explain"),
 )
-EDITING = ("switch", "drop", "undo", "narrow", "except", "add")
-FILTERS = ("identifier", "event", "time", "row", "bounds", "ambiguous")
-SUBSTANCE = (*FILTERS, "noun", "logs", "lines", "in_logs", "everything", "unavailable")
-TALK = ("speaker", "chatter", "because")
-STRANGE = ("unknown", "unavailable", "unsupported", "action", "down", "chatter")
+EDITING: tuple[Role, ...] = ("switch", "drop", "undo", "narrow", "except", "add", "back")
+FILTERS: tuple[Role, ...] = ("identifier", "event", "time", "row", "bounds", "ambiguous", "trait", "unseen")
+SUBSTANCE: tuple[Role, ...] = (*FILTERS, "noun", "logs", "lines", "in_logs", "everything", "unavailable")
+TALK: tuple[Role, ...] = ("speaker", "chatter", "because")
+STRANGE: tuple[Role, ...] = ("unknown", "unavailable", "unsupported", "action", "down", "chatter")
 
-_LEAD_IN = ("and", "but", "also", "you", "speaker", "the", "article", "only", "to", "is", "switch", "help")
+_LEAD_IN: tuple[Role, ...] = (
+    "and",
+    "but",
+    "also",
+    "you",
+    "speaker",
+    "the",
+    "article",
+    "only",
+    "to",
+    "is",
+    "switch",
+    "help",
+)
 _YES_OR_NO = Pattern("^ (and|but|also|you|not)* (is|has|any)")
 _STATEMENT = Pattern(
     "^ (and|but|also)? (the|article|it|that)? (noun|it|that|identifier|those|unknown|time)+ (is|has|possessive)"
@@ -20,11 +34,11 @@ _STATEMENT = Pattern(
 
 
 class Clause(Stretch):
-    def first(self, *skipping: str) -> str:
+    def first(self, *skipping: Role) -> Role:
         return role_at(without(self, *skipping), 0)
 
     @property
-    def opening(self) -> str:
+    def opening(self) -> Role:
         """Its first role after "and can you ..."."""
         return self.first(*_LEAD_IN)
 

@@ -56,7 +56,9 @@ def _asking(clauses: list[Clause]) -> list[Clause]:
 
 def _has_a_topic(clause: Clause) -> bool:
     """ "Which nodes?" and "show the top 5" only go on from the clause before."""
-    is_specific = clause.has("noun") and clause.has("identifier", "it", "count", "rank", "split")
+    is_specific = clause.has("noun") and clause.has(
+        "identifier", "trait", "share", "aggregate", "it", "count", "rank", "split"
+    )
     return is_specific or clause.has("event", "logs", "lines", "definition")
 
 
@@ -81,7 +83,7 @@ def _talk_among(asking: list[Clause]) -> list[Clause]:
 
 def _only_seems_to_ask(clause: Clause) -> bool:
     opens_as_one = clause.opening in (*ASKING, "show") or clause.is_yes_or_no
-    return not (opens_as_one or clause.has("event", "identifier", "bounds") or _RANKED_NOUN.search(clause))
+    return not (opens_as_one or clause.has("event", "trait", "identifier", "bounds") or _RANKED_NOUN.search(clause))
 
 
 def _with_all_that_might_ask(kept: list[Clause], clauses: list[Clause]) -> list[Clause]:

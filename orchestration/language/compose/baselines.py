@@ -1,5 +1,6 @@
 """The two sides of a comparison. They cover the same hours, so that half a day is never set against a whole one."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 
 from orchestration.language.compose.sentence import Sentence
@@ -35,6 +36,16 @@ def both_sides(sentence: Sentence, windows: Windows, now: datetime) -> tuple[Win
     if others == windows:
         raise unclear("Those are the same period. What should I compare it with?")
     return windows, others
+
+
+def either_side(sentence: Sentence, now: datetime) -> tuple[Windows, Windows]:
+    """The time since a moment, or the length that is named, and as much time before it."""
+    [phrase] = sentence.values("either_side")
+    moment, _ = Calendar(sentence.text, now, is_list=False).interval(replace(phrase, mode="since", length=None))
+    if moment >= now:
+        raise unclear("That time hasn't come yet. Which moment do you mean?")
+    length = min(phrase.length or timedelta.max, now - moment)
+    return (Window(start=moment, end=moment + length),), (Window(start=moment - length, end=moment),)
 
 
 def _implied(period: TimePhrase | int, now: datetime) -> Windows:

@@ -3,10 +3,11 @@
 from datetime import timedelta
 
 from config.knowledge import Knowledge
+from orchestration.language.compose.clues import counted_column, lists_things
 from orchestration.language.compose.sentence import Item, Sentence
-from orchestration.language.compose.shape import OVER_TIME
 from orchestration.language.problems import unclear
-from tools.query.model import TIME_BUCKETS, Query, View
+from tools.query.keys import KIND, TIME
+from tools.query.model import Form, Query, Select, form_of, is_topology, values_of
 
 
 def check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) -> None:
@@ -15,17 +16,17 @@ def check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) -> 
     )
     if is_paired and len(sentence.items("event")) > 1:
         raise unclear("That asks about different events in different places. Can you ask about each in turn?")
-    only = query.scopes[0] if len(query.scopes) == 1 else None
+    only = query.scopes[0] if len(query.where) == 1 == len(query.scopes) else None
+    is_only_echoed = only and only.column == query.subject and isinstance(query, Select) and not query.columns
+    is_found_by_a_part = any(item.span.value.via or item.span.value.is_partial for item in sentence.items("identifier"))
     if (
-        query.is_topology
-        and only
-        and only.entity_type == query.subject
-        and not (only.excluded or only.from_last_answer)
+        only
+        and is_only_echoed
+        and is_topology(query)
+        and not (only.excluded or only.from_last_answer or is_found_by_a_part)
     ):
-        raise unclear(
-            f"What would you like to know about {knowledge.entities[only.entity_type].label} `{only.values[0]}`?"
-        )
-    if query.subject in (*TIME_BUCKETS, OVER_TIME) and sentence.has_threshold:
+        raise unclear(f"What would you like to know about {knowledge.entities[only.column].label} `{only.values[0]}`?")
+    if sentence.has_threshold and not lists_things(query) and any(column.startswith(TIME) for column in query.group_by):
         raise unclear(
             "I can apply a threshold to a whole period, but not to each hour or day of it. Which period do you mean?"
         )
@@ -33,9 +34,9 @@ def check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) -> 
         raise unclear(
             "I can't look for bursts within any such stretch. If you mean the latest one, say “in the last …”."
         )
-    for name in (query.subject if query.view in (View.RANK, View.BREAKDOWN) else None, query.measure):
-        entity = knowledge.entities.get(name or "")
-        if entity and entity.is_behind_modem and query.lines.kinds:
+    tallied = (*query.group_by, counted_column(query)) if form_of(query) in (Form.RANKING, Form.TABLE) else ()
+    for entity in filter(None, (knowledge.entities.get(name or "") for name in tallied)):
+        if entity.is_behind_modem and values_of(KIND, query.lines):
             raise unclear(f"Events are logged for modems, not for {entity.plural}. Ask about modems first.")
 
 

@@ -1,30 +1,46 @@
-"""Composes a sentence into a Query, or into an edit of the thread's last one."""
+"""Composes a sentence into edits: of an empty Query, or of the thread's last one."""
 
 from dataclasses import replace
 from datetime import datetime, timedelta
 
-from config.knowledge import Knowledge
-from orchestration.language.compose import findings
-from orchestration.language.compose.baselines import both_sides
+from config.knowledge import MODEM
+from orchestration.language.compose import findings, shares
 from orchestration.language.compose.checks import check_answerable
+from orchestration.language.compose.clues import INTENTS, OVER_TIME, counted_column, lists_things
+from orchestration.language.compose.combining import dimension
 from orchestration.language.compose.conditions import ConditionReader, Conditions
-from orchestration.language.compose.continuity import asks_about_wiring, check_stands_alone, is_follow_up
-from orchestration.language.compose.period import (
-    bucket_window,
-    needs_a_period_each,
-    read_windows,
-    since_the_repair,
-    with_a_period_each,
-)
-from orchestration.language.compose.scopes import ScopeReader, merge_scopes
+from orchestration.language.compose.continuity import among_those, asks_about_wiring, check_stands_alone, is_follow_up
+from orchestration.language.compose.draft import Draft
+from orchestration.language.compose.nesting import with_rankings_nested
+from orchestration.language.compose.outputs import read_output
+from orchestration.language.compose.period import bucket_window, covers_all_time, read_period
+from orchestration.language.compose.scopes import ScopeReader, with_scopes
 from orchestration.language.compose.sentence import Sentence
-from orchestration.language.compose.shape import INTENTS, OVER_TIME, Shape
-from orchestration.language.compose.shaping import read_shape
+from orchestration.language.compose.spending import check_all_are_spent, words_of_the_output
+from orchestration.language.compose.traits import with_traits
 from orchestration.language.compose.undoing import without_dropped
 from orchestration.language.memory import Episode, Memory
 from orchestration.language.problems import Choice, unclear
-from orchestration.language.spans import having
-from tools.query.model import EVENTS, LINES, TIME_BUCKETS, LineFilter, Query, Scope, View
+from orchestration.language.spans import Spans, having
+from tools.query.keys import BY_DAY, BY_HOUR, KIND, bucket_length, is_of_line
+from tools.query.model import (
+    Count,
+    Define,
+    Diagnose,
+    Diagnosis,
+    Distinct,
+    Form,
+    Is,
+    Query,
+    Rate,
+    Select,
+    Share,
+    Where,
+    form_of,
+    is_scope,
+    of_kind,
+)
+from tools.query.normal import normalised
 from tools.query.values import MAX_ROWS, Window
 from tools.store.dataset import Dataset
 
@@ -33,54 +49,59 @@ _HOURLY_UP_TO = timedelta(days=3)
 
 class Composer:
     def __init__(
-        self, sentence: Sentence, memory: Memory | None, now: datetime, data: Dataset, *, names_zone: bool
+        self, text: str, spans: Spans, memory: Memory | None, now: datetime, data: Dataset, *, names_zone: bool = False
     ) -> None:
-        self._sentence = sentence
         self._memory = memory
         self._now = now
         self._data = data
         self._names_zone = names_zone
-        self._scopes = ScopeReader(sentence, memory, data)
+        spans = with_rankings_nested(spans, lambda inner: Composer(text, inner, None, now, data).compose())
+        spans, self._part = shares.whole_and_part(spans) if having(spans, "share") else (spans, [])
+        self.sentence = Sentence(text, spans)
+        self._scopes = ScopeReader(self.sentence, memory, data)
         self.base: Query | None = None  # the question that this one follows on from
+        self.draft = Draft(self.sentence, Select(zone=str(now.tzinfo), dataset=data.name))
 
     def compose(self) -> Query:
-        sentence, knowledge = self._sentence, self._data.knowledge
+        sentence, draft = self.sentence, self.draft
         if sentence.has("definition"):
             return self._definition()
         named = self._named()
         those = self._scopes.those() if self.base else None
-        pointed = [scope for scope in (*named, those) if scope and not scope.excluded]
-        scope_types = [scope.entity_type for scope in pointed or (self.base.scopes if self.base else ())]
-        shape = read_shape(sentence, self.base, scope_types, knowledge)
-        if shape.view is View.LIST and sentence.role(0) in ("is", "has") and not sentence.has("noun"):
-            named = [scope for scope in named if scope.entity_type != shape.subject]  # "is X on Y?" asks where X is
-
-        earlier = self._earlier(shape, those, pointed)
-        query = earlier.but(**vars(shape), scopes=merge_scopes(earlier.scopes, named, sentence))
-        query = self._with_period(query, _conditions(sentence, shape, earlier, knowledge), earlier)
-        if query.view.is_finding:
-            query = findings.fitted(self._with_all_time(query), sentence, self._data)
-        check_answerable(query, sentence, knowledge)
-        says_something = sentence.has(*INTENTS, "switch", "identifier", "event", "time", "logs", "lines", "row")
+        pointed = [scope for scope in (*named, those) if scope and is_scope(scope) and not scope.excluded]
+        scope_types = [scope.column for scope in pointed or (self.base.scopes if self.base else ())]
+        output, words = read_output(sentence, self.base, scope_types, self._data.catalogue)
+        self._keep(output, those, pointed)
+        earlier = draft.query
+        draft.show(output, [*words, *words_of_the_output(sentence, output)])
+        self._read_scopes(named, output)
+        self._read_conditions(output)
+        read_period(draft, sentence, earlier, self._now)
+        query = self._settled(self._with_share(draft.query))
+        check_answerable(query, sentence, self._data.knowledge)
+        check_all_are_spent(sentence, draft.spent, query)
+        says_something = sentence.has(
+            *INTENTS, "switch", "identifier", "event", "trait", "time", "logs", "lines", "row"
+        )
         if self._memory and query == self._memory.query and not says_something:
             raise unclear("I can't tell what to change in the last question. Can you say it another way?")
-        return self._settled(query)
-
-    def _fresh(self, view: View) -> Query:
-        return Query(view=view, zone=str(self._now.tzinfo), dataset=self._data.name)
+        return query
 
     def _definition(self) -> Query:
-        if self._sentence.has("identifier", "event", "time", "count", "rank", "diagnose"):
+        if self.sentence.has("identifier", "event", "trait", "time", "count", "rank", "diagnose"):
             raise unclear("That is two questions in one. Can you ask them one at a time?")
-        terms = (term for span in having(self._sentence.spans, "definition") for term in span.value)
-        return self._fresh(View.EXPLAIN).but(terms=tuple(dict.fromkeys(terms)))
+        terms = (term for span in having(self.sentence.spans, "definition") for term in span.value)
+        return Define(terms=tuple(dict.fromkeys(terms)), zone=self.draft.query.zone, dataset=self._data.name)
 
-    def _named(self) -> list[Scope]:
+    def _named(self) -> list[Is]:
         """The scopes that the sentence names or points at. They also settle whether it is a follow-up."""
-        sentence, scopes = self._sentence, self._scopes
+        sentence, scopes = self.sentence, self._scopes
         named = scopes.named()
-        if self._memory and is_follow_up(sentence, named, self._memory):
-            self.base = without_dropped(self._memory.query, sentence, self._data.knowledge)
+        has_a_part = bool(having(self._part, "event", "trait", "identifier"))
+        if self._memory and is_follow_up(sentence, named, self._memory, has_a_part=has_a_part):
+            self.draft.query = last = shares.unfolded(self._memory.query)
+            self.base = without_dropped(last, sentence)
+            self.draft.become(self.base, sentence.places("undo", "whichever", "everywhere", "all_time", "everything"))
         else:
             check_stands_alone(sentence)
         named += scopes.pointed_at()
@@ -90,27 +111,31 @@ class Composer:
             named = scopes.containing(named or (self.base.scopes if self.base else ()), place_type)
         return named
 
-    def _earlier(self, shape: Shape, those: Scope | None, pointed: list[Scope]) -> Query:
-        """What is kept of the last question."""
-        sentence, base = self._sentence, self.base
-        earlier = self._fresh(shape.view).but(scopes=(those,) if those else ())
-        if base and not asks_about_wiring(sentence, shape, base, pointed):
-            earlier = findings.carried_over(_among(those, base, sentence, shape), shape, sentence, self._data.knowledge)
+    def _keep(self, output: Query, those: Is | None, pointed: list[Is]) -> None:
+        """Leaves in the draft what is kept of the last question."""
+        sentence, base, draft = self.sentence, self.base, self.draft
+        kept: Query = Select((those,) if those else ())
+        if base and not asks_about_wiring(sentence, output, base, pointed):
+            kept = among_those(those, base, sentence, output)
+            kept = findings.carried_over(kept, output, sentence, self._data.knowledge)
             if self._names_zone and not sentence.items("time") and base.windows:
                 raise unclear("Should the window move to that zone? If so, ask again with the time and the zone.")
-            if self._names_zone or sentence.items("time"):
-                earlier = earlier.but(zone=str(self._now.tzinfo))
-            if incident := self._scopes.picked_incident or self._implied_incident(shape, base):
-                earlier = incident.narrow(earlier, with_kinds=not shape.view.is_finding)
-        return _within_row(earlier, *self._scopes.picked_row, self._now) if self._scopes.picked_row else earlier
+            if incident := self._scopes.picked_incident or self._implied_incident(output, base):
+                kept = incident.narrow(kept, with_kinds=isinstance(output, Select))
+        if self._names_zone or sentence.items("time"):
+            draft.query = draft.query.but(zone=str(self._now.tzinfo))
+        if self._scopes.picked_row:
+            kept = _within_row(kept, *self._scopes.picked_row, self._now)
+        draft.become(kept, [index for item in sentence.items("those", "row") for index in item.words])
 
-    def _implied_incident(self, shape: Shape, base: Query) -> Episode | None:
+    def _implied_incident(self, output: Query, base: Query) -> Episode | None:
         """After one incident, "which modems?" and "show the lines" are about it."""
-        sentence, memory = self._sentence, self._memory
+        sentence, memory = self.sentence, self._memory
         leaves_it = sentence.has("identifier", "time", "shift", "everywhere", "all_time", "whichever", "undo")
-        if not memory or base.view is not View.INCIDENTS or shape.view in (View.INCIDENTS, View.DIGEST) or leaves_it:
+        asks_again = form_of(output) in (Diagnosis.INCIDENTS, Diagnosis.DIGEST)
+        if not memory or form_of(base) is not Diagnosis.INCIDENTS or asks_again or leaves_it:
             return None
-        if not memory.incident and memory.incidents and shape.names_entities and not sentence.items("event"):
+        if not memory.incident and memory.incidents and lists_things(output) and not sentence.items("event"):
             choices = (
                 Choice(label=incident.label, question=f"{sentence.text.rstrip('?')} for #{number}")
                 for number, incident in enumerate(memory.incidents[:5], 1)
@@ -118,44 +143,73 @@ class Composer:
             raise unclear("In which incident?", *choices)
         return memory.incident
 
-    def _with_period(self, query: Query, conditions: Conditions, earlier: Query) -> Query:
-        sentence, shape, now = self._sentence, Shape.of(query), self._now
-        windows: tuple[Window, ...] = ()
-        knows_the_repair = earlier.view is View.RECURRENCE and earlier.windows
-        if needs_a_period_each(sentence, shape):
-            thresholds = with_a_period_each(conditions.as_thresholds(), sentence, shape, now)
-            conditions = Conditions(thresholds=thresholds, per=conditions.per or shape.subject)
-        elif sentence.items("time") and any(t.windows for t in conditions.thresholds) and not sentence.has("those"):
-            raise unclear(
-                "The last question had a period for each part, and I can't tell which to change. "
-                "Can you ask it in full?"
-            )
-        elif sentence.has("repair") or (query.view is View.RECURRENCE and not knows_the_repair):
-            windows = since_the_repair(sentence, now)
-        else:
-            windows = read_windows(sentence, earlier.windows, now)
-        against = earlier.against if windows == earlier.windows and not sentence.has("diagnose") else ()
-        if sentence.has("against"):
-            windows, against = both_sides(sentence, windows, now)
-        lines, thresholds, per = conditions.lines, conditions.thresholds, conditions.per
-        return query.but(windows=windows, against=against, lines=lines, thresholds=thresholds, thresholds_per=per)
+    def _read_scopes(self, named: list[Is], output: Query) -> None:
+        sentence, draft = self.sentence, self.draft
+        is_yes_or_no = sentence.role(0) in ("is", "has") and not sentence.has("noun", "who", "event")
+        if form_of(output) is Form.LIST and is_yes_or_no:
+            named = [scope for scope in named if scope.column != output.subject]  # "is X on Y?" asks where X is
+        words = [index for item in sentence.items("identifier", "it") for index in item.words]
+        draft.become(with_scopes(draft.query, named, self._scopes.either, sentence), words)
+        traits = sentence.items("trait")
+        shown = output.columns if isinstance(output, Select) and sentence.asks_which_label else ()
+        earlier = tuple(p for p in draft.query.among if not is_scope(p))
+        wanted = with_traits(earlier, [item for item in traits if dimension(item.span.value) not in shown], sentence)
+        draft.change(earlier, wanted, [index for item in traits for index in item.words])
 
-    def _with_all_time(self, query: Query) -> Query:
-        """With no window a finding covers only recent logs, so "ever", or "why?" of all the logs, must name them."""
-        explains_all = self.base and not self.base.view.is_finding and self.base.covers_all_time and self.base.lines
-        is_asked_for = self._sentence.has("all_time") or (explains_all and "why" in self._sentence.values("diagnose"))
-        if query.windows or not is_asked_for or not (first := self._data.coverage.first):
+    def _read_conditions(self, output: Query) -> None:
+        sentence, draft, knowledge = self.sentence, self.draft, self._data.knowledge
+        old = base = Conditions.of(draft.query)
+        reader = ConditionReader(sentence, output, knowledge, self._scopes.resolve)
+        if not base.where and _means_faults(sentence, output):
+            base = Conditions(of_kind(*knowledge.fault_kinds))
+        if base.having and not base.lines and sentence.has("those") and sentence.items("event"):
+            added = reader.read(Conditions())  # the earlier thresholds say who "those" are, and stay as they were
+            if lists_things(output):
+                added = Conditions(having=added.as_having(base.per or MODEM))
+            new = replace(added, having=base.having + added.having)
+        else:
+            new = reader.read(base)
+        draft.change(old.where, new.where, reader.words)
+
+    def _with_share(self, query: Query) -> Query:
+        if not isinstance(query.measure, Share):
             return query
-        return query.but(windows=(Window(start=first.replace(second=0, microsecond=0)),))
+        if self.sentence.has("share"):
+            return shares.with_part(query, self._read_part(query))
+        assert self._memory
+        return shares.refolded(query, self._memory.query)
+
+    def _read_part(self, query: Query) -> Where:
+        """It is read as a question of its own: how many of the whole are so."""
+        if not having(self._part, "event", "trait", "identifier", "time", "row", "bounds"):
+            return ()
+        assert isinstance(query.measure, Share)
+        asking = self._part[0].but(role="count", value=None, words="how many", end=self._part[0].start)
+        counted = counted_column(query)
+        head = asking.but(role="noun", value=counted, plural=True) if counted else asking.but(role="logs")
+        reader = Composer(self.sentence.text, [asking, head, *self._part], None, self._now, self._data)
+        where = reader.compose().where
+        self.draft.edits += [edit for edit in reader.draft.edits if edit.type == "add"]
+        return where
 
     def _settled(self, query: Query) -> Query:
-        if self._sentence.has("export") and query.view is View.COUNT:
-            query = query.but(view=View.LIST if query.subject else View.LINES, limit=None)
-        if self._sentence.has("export") and query.view is View.LINES and not self._sentence.has("number"):
+        sentence = self.sentence
+        if isinstance(query, Diagnose):
+            return normalised(findings.fitted(self._with_all_time(query), sentence, self._data))
+        if sentence.has("export") and form_of(query) is Form.NUMBER and isinstance(query.measure, Count | Distinct):
+            query = query.but(group_by=(query.subject,) if query.subject else (), measure=None, limit=None)
+        if sentence.has("export") and form_of(query) is Form.LINES and not sentence.has("number"):
             query = query.but(limit=MAX_ROWS)
-        if query.subject == OVER_TIME:
-            return query.but(subject="hour" if self._span_of(query.windows) <= _HOURLY_UP_TO else "day")
-        return query.but(measure=EVENTS) if query.measure == query.subject else query
+        by_time = BY_HOUR if OVER_TIME in query.group_by and self._span_of(query.windows) <= _HOURLY_UP_TO else BY_DAY
+        return normalised(query.but(group_by=tuple(by_time if c == OVER_TIME else c for c in query.group_by)))
+
+    def _with_all_time(self, query: Diagnose) -> Diagnose:
+        """With no window a finding covers only recent logs, so "ever", or "why?" of all the logs, must name them."""
+        explains_all = isinstance(self.base, Select) and covers_all_time(self.base) and self.base.lines
+        is_asked_for = self.sentence.has("all_time") or (explains_all and "why" in self.sentence.values("diagnose"))
+        if query.windows or not is_asked_for or not (first := self._data.coverage.first):
+            return query
+        return query.during(Window(start=first.replace(second=0, microsecond=0)))
 
     def _span_of(self, windows: tuple[Window, ...]) -> timedelta:
         coverage = self._data.coverage
@@ -163,45 +217,31 @@ class Composer:
         return ((windows[-1].end if windows else None) or coverage.last or self._now) - start
 
 
-def _among(those: Scope | None, base: Query, sentence: Sentence, shape: Shape) -> Query:
-    """The last question, narrowed to "those": the entities that it found, or else those behind its events."""
-    names_events, names_time = bool(sentence.items("event")), bool(sentence.items("time"))
-    if (
-        those
-        and not those.excluded
-        and (names_events or (base.is_topology and (names_time or not shape.names_entities)))
-    ):
-        return base.but(scopes=(those,), lines=LineFilter(), thresholds=(), thresholds_per=None)
-    if those and (those.excluded or base.view is View.RANK or names_time):
-        return base.but(scopes=(*(s for s in base.scopes if those.excluded or not s.from_last_answer), those))
-    if not those and sentence.has("those") and names_events and (base.lines or base.thresholds):
-        implied = shape.subject if shape.names_entities and not sentence.has("is") else None
-        if per := sentence.items("those")[0].span.value or implied:
-            return base.but(lines=LineFilter(), thresholds=Conditions.of(base).as_thresholds(), thresholds_per=per)
-    return base
+def _within_row(query: Query, column: str, name: str, now: datetime) -> Query:
+    if length := bucket_length(column):
+        return query.during(bucket_window(length, name, now))
+    others = (p for p in query.where if isinstance(p, Is) and p.column == column and not p.excluded)
+    return query.without(*others).narrowed(Is(column, (name,)))
 
 
-def _within_row(query: Query, attribute: str, name: str, now: datetime) -> Query:
-    if attribute in TIME_BUCKETS:
-        return query.but(windows=(bucket_window(attribute, name, now),))
-    return query.but(lines=query.lines.but(**{"kinds" if attribute == "kind" else "severities": (name,)}))
-
-
-def _conditions(sentence: Sentence, shape: Shape, earlier: Query, knowledge: Knowledge) -> Conditions:
-    base, reader = Conditions.of(earlier), ConditionReader(sentence, shape, knowledge)
-    if not (base.lines or base.thresholds) and _means_faults(sentence, shape):
-        base = Conditions(LineFilter(kinds=knowledge.fault_kinds))
-    if not (base.thresholds and not base.lines and sentence.has("those") and sentence.items("event")):
-        return reader.read(base)
-    added = reader.read(Conditions())  # the earlier thresholds say who "those" are, and stay as they were
-    if shape.names_entities:
-        return replace(base, thresholds=base.thresholds + added.as_thresholds())
-    return replace(base, lines=added.lines, thresholds=base.thresholds + added.thresholds)
-
-
-def _means_faults(sentence: Sentence, shape: Shape) -> bool:
-    """ "Worst" and a bare "top" rank by faults."""
+def _means_faults(sentence: Sentence, output: Query) -> bool:
+    """ "Worst" and a bare "top" rank modems and places by faults. Of a field, only "worst" does."""
     styles = sentence.values("rank")
-    if not styles or "busiest" in styles or sentence.has("logs", "lines") or sentence.wanted("event"):
+    names_events = any(
+        dimension(item.span.value) in (KIND, "severity", "event_id", "raw")
+        for item in sentence.wanted("event")
+        if item.span.value
+    )
+    if not styles or "busiest" in styles or sentence.has("logs", "lines") or names_events:
         return False
-    return shape.measure in (EVENTS, LINES) or sentence.has("affected") or "worst" in styles
+    if (
+        isinstance(output, Select)
+        and is_of_line(output.group_by[-1] if output.group_by else KIND)
+        and output.subject != KIND
+    ):
+        return sentence.says("rank", "worst")
+    if sentence.wanted("event"):
+        return "worst" in styles
+    return isinstance(output.measure, Count | Rate | None) or (
+        isinstance(output.measure, Distinct) and (sentence.has("affected") or "worst" in styles)
+    )

@@ -1,207 +1,216 @@
-"""Which lines a question is about, and what each entity must have logged."""
+"""Which lines a question is about, and what each modem, place or request must have logged."""
 
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 from config.knowledge import MODEM, Knowledge
-from orchestration.language.compose.line_filters import combined, dimension, edited, leaving_out, never_meet
+from orchestration.language.compose.clues import counted_column, lists_things
+from orchestration.language.compose.combining import all_of, dimension, edited, leaving_out, never_meet, one_of
+from orchestration.language.compose.groups import Group, GroupReader
 from orchestration.language.compose.sentence import Item, Sentence
-from orchestration.language.compose.shape import Shape
-from orchestration.language.grammar.amounts import Bounds
+from orchestration.language.grammar.fields import negated
 from orchestration.language.problems import unclear
-from orchestration.language.spans import having
-from tools.query.model import LineFilter, Query, Threshold, View
+from orchestration.language.roles import Role
+from tools.query.keys import FIELD, LABEL
+from tools.query.model import Count, Form, Having, Predicate, Query, Where, form_of, is_having, leaves, tests_line
+from tools.query.values import NONE, SOME, Bounds
 
-Group = list[Item]  # describes one set of lines, such as "critical T3s or T4s"
+_BEFORE_A_PREDICATE: tuple[Role, ...] = (
+    *("has", "that", "which", "who", "with", "article", "any", "the", "is", "also", "affected", "on"),
+)
 
-_BEFORE_A_PREDICATE = ("has", "that", "which", "who", "with", "article", "any", "the", "is", "also", "affected", "on")
+
+def lines_of(having: Predicate) -> Where:
+    return tuple(filter(tests_line, having.measure.where)) if isinstance(having, Having) else ()
+
+
+def with_lines(having: Having, lines: Where) -> Having:
+    own_period = (p for p in having.measure.where if not tests_line(p))
+    return having.but(measure=having.measure.but(where=(*lines, *own_period)))
 
 
 @dataclass(frozen=True)
 class Conditions:
-    lines: LineFilter = field(default_factory=LineFilter)
-    thresholds: tuple[Threshold, ...] = ()
-    per: str | None = None
+    lines: Where = ()
+    having: Where = ()
+    among: Where = ()  # alternatives that are about no line, such as "Arris or on X"
 
     @classmethod
     def of(cls, query: Query) -> "Conditions":
-        return cls(query.lines, query.thresholds, query.thresholds_per)
+        return cls(query.lines, query.having)
 
-    def as_thresholds(self) -> tuple[Threshold, ...]:
-        is_covered = not self.lines or any(threshold.lines == self.lines for threshold in self.thresholds)
-        return self.thresholds if is_covered else (Threshold(lines=self.lines, at_least=1), *self.thresholds)
+    @property
+    def where(self) -> Where:
+        return (*self.lines, *self.having, *self.among)
 
+    @property
+    def per(self) -> str | None:
+        return next((leaf.per for leaf in leaves(*self.having) if isinstance(leaf, Having)), None)
 
-def _bounded(group: Group) -> Item | None:
-    return next((item for item in group if item.bounds), None)
+    def as_having(self, per: str) -> Where:
+        is_covered = not self.lines or any(lines_of(having) == self.lines for having in self.having)
+        return self.having if is_covered else (Having(per, Count(where=self.lines)), *self.having)
 
 
 class ConditionReader:
     """One group of events says which lines are shown or tallied. The others are thresholds, or exclusions."""
 
-    def __init__(self, sentence: Sentence, shape: Shape, knowledge: Knowledge) -> None:
+    def __init__(
+        self, sentence: Sentence, output: Query, knowledge: Knowledge, resolve: Callable[[Item], Predicate]
+    ) -> None:
+        """`resolve` gives the scope or the label that an item names."""
         self._sentence = sentence
-        self._shape = shape
+        self._output = output
         self._knowledge = knowledge
-        self._owners: set[str] = set()
+        self._resolve = resolve
+        self._groups = GroupReader(sentence, output, knowledge).groups()
+        self._counted = counted_column(output)
+        is_after_its_noun = any(group.per == self._counted for group in self._groups) and len(self._groups) > 1
+        self._judges_things = lists_things(output) or (bool(self._counted) and is_after_its_noun)
+        self.words: list[int] = []
 
     def read(self, base: Conditions) -> Conditions:
-        groups = self._groups()
-        wanted = [group for group in groups if group[0].is_wanted]
+        alternatives, groups = self._alternatives(base)
+        wanted = [group for group in groups if group.first.is_wanted]
         main = self._main(wanted, base)
-        result = self._with_main(base, self._filter(main)) if main else base
+        result = self._with_main(base, main.lines) if main else base
         for group in wanted:
-            if group is not main or _bounded(group):
+            if group is not main or group.bounded:
                 result = self._with_threshold(result, group)
         for group in groups:
-            if not group[0].is_wanted:
+            if not group.first.is_wanted:
                 result = self._with_negative(result, group)
-        if self._sentence.free_bounds and any(map(_bounded, wanted)):
-            raise unclear("That gives two numbers for one condition. Which threshold do you mean?")
+            self.words += group.words
+        for either in alternatives:
+            name = "having" if is_having(either) else "lines" if tests_line(either) else "among"
+            result = replace(result, **{name: (*getattr(result, name), either)})
         if self._sentence.free_bounds:
+            if any(group.bounded for group in wanted):
+                raise unclear("That gives two numbers for one condition. Which threshold do you mean?")
             result = self._with_bounds(result, self._sentence.free_bounds)
-        if not result.thresholds:
-            return Conditions(result.lines)
-        if self._shape.names_entities and (main or not base.thresholds):
-            result = Conditions(thresholds=result.as_thresholds())
-        return replace(result, per=self._per(base))
+            self.words += self._sentence.free_words
+        if result.having and self._judges_things and (main or not base.having):
+            result = replace(result, lines=(), having=result.as_having(self._per(main, result)))
+        return result
 
-    def _filter(self, group: Group) -> LineFilter:
-        return combined(group, self._knowledge.fault_kinds)
-
-    def _groups(self) -> list[Group]:
-        groups: list[Group] = []
-        events = self._sentence.items("event")
-        for position, item in enumerate(events):
-            if groups and not self._starts_group(item, groups[-1], events[position:]):
-                groups[-1].append(item)
-            elif "or" in item.between and item.is_wanted:
-                raise unclear("I can't join two different conditions with “or”. Can you ask them one at a time?")
+    def _alternatives(self, base: Conditions) -> tuple[list[Predicate], list[Group]]:
+        """What "or" joins across kinds of condition, and the groups that are left."""
+        units = [*self._groups, *(Group([item], words=item.words) for item in self._sentence.alternatives)]
+        chains: list[list[Group]] = []
+        for unit in sorted(units, key=lambda unit: unit.first.index):
+            is_joined = "or" in unit.first.joint and (unit.first.is_wanted or unit.first.is_negated_itself)
+            if chains and (is_joined or (unit not in self._groups and unit.first.is_listed)):
+                chains[-1].append(unit)
             else:
-                groups.append([item])
-        return groups
+                chains.append([unit])
+        joined = [chain for chain in chains if len(chain) > 1]
+        self.words += [index for chain in joined for unit in chain for index in unit.words]
+        alternatives = [one_of(*(self._alternative(unit, base) for unit in chain)) for chain in joined]
+        return alternatives, [group for group in self._groups if [group] in chains]
 
-    def _starts_group(self, item: Item, group: Group, rest: list[Item]) -> bool:
-        previous, between = group[-1], set(item.between)
-        if item.stance != previous.stance or "noun" in between or not (item.span.value and previous.span.value):
-            return True
-        is_alike = dimension(item.span.value) == dimension(previous.span.value)
-        if not item.is_wanted:
-            return bool(between) and not (is_alike and item.is_listed)
-        if (item.bounds and "bounds" in between) or (_bounded(group) and (item.bounds or between & {"any", "article"})):
-            return True
-        if between == {"comma"}:  # a list's last conjunction speaks for it
-            between = {role for later in rest if later.is_listed for role in later.between}
-        if between & {"or", "per"} or self._sentence.has("combined") or (between == {"comma"} and not is_alike):
-            return False
-        if between & {"and", "also", "add", "but", "comma"}:
-            return self._shape.names_entities or self._describes_entities(group[0]) or "has" in between
-        is_general = self._knowledge.fault_kinds in (item.span.value.kinds, previous.span.value.kinds)
-        return is_alike and bool(between) and not is_general and not item.span.value.texts  # "with T3s that rebooted"
-
-    def _owner(self, item: Item) -> int | None:
-        """The noun that the event describes, as in "modems that rebooted"."""
-        sentence = self._sentence
-        for index in range(item.index - 1, -1, -1):
-            span = sentence.spans[index]
-            if span.role == "noun" and span.value in self._knowledge.entities and index not in sentence.counted_nouns:
-                return index
-        return None
-
-    def _describes_entities(self, item: Item) -> bool:
-        """ "logs for modems that rebooted" are those modems' logs, and not just the reboots."""
-        spans, owner = self._sentence.spans, self._owner(item)
-        if (
-            owner is None
-            or spans[owner].value == self._shape.measure
-            or self._sentence.role(owner - 1) in ("by", "per")
-        ):
-            return False
-        has_relative_clause = having(spans[owner : item.index], "that", "which", "who", "with")
-        return bool(has_relative_clause and having(spans[:owner], "logs", "lines", "event"))
+    def _alternative(self, unit: Group, base: Conditions) -> Predicate:
+        is_judged = self._counted or unit.bounded or unit.describes_things
+        if unit in self._groups and is_judged:
+            return unit.as_having(self._per(unit, base))
+        predicate = all_of(unit.lines) if unit in self._groups else self._resolve(unit.first)
+        return predicate if unit.first.is_wanted else negated(predicate)
 
     def _main(self, wanted: list[Group], base: Conditions) -> Group | None:
         sentence = self._sentence
-        if self._shape.names_entities:
+        if self._judges_things:
             narrows = sentence.has("also") or (sentence.has("that", "with") and sentence.has("only", "narrow", "but"))
-            is_extra = narrows and (base.lines or base.thresholds)
-            return wanted[0] if len(wanted) == 1 and not is_extra and not _bounded(wanted[0]) else None
-        free = [group for group in wanted if group[0].span.value and not self._describes_entities(group[0])]
+            is_of_fields = all(dimension(p).startswith(FIELD) for group in wanted for p in group.lines)
+            is_extra = narrows and (base.lines or base.having) and not is_of_fields
+            return wanted[0] if len(wanted) == 1 and not is_extra and not wanted[0].bounded else None
+        free = [group for group in wanted if group.lines and not group.describes_things]
         anchors = (
-            sentence.first("by") if self._shape.view is View.RANK else None,
+            sentence.first("by") if form_of(self._output) is Form.RANKING else None,
             sentence.first("rank", "count", "show"),
         )
         anchor = next((index for index in anchors if index is not None), 0)
-        return next((group for group in free if group[0].index > anchor), next(iter(free), None))
+        main = next((group for group in free if group.first.index > anchor), next(iter(free), None))
+        for other in free:  # "T3s by node where Role is active": a field further on is still of those lines
+            if main and other is not main and not other.bounded and _are_of_one_line(main, other):
+                main.lines += other.lines
+                wanted.remove(other)
+        return main
 
-    def _with_main(self, base: Conditions, named: LineFilter) -> Conditions:
-        if not base.thresholds or not self._shape.names_entities:
+    def _with_main(self, base: Conditions, named: Where) -> Conditions:
+        if not base.having or not self._counted or base.lines:
             return self._with_lines(base, edited(base.lines, named, self._sentence))
-        candidates = [t for t in base.thresholds if t.at_most != 0] or list(base.thresholds)
-        if len(candidates) > 1:
+        candidates = [h for h in base.having if not isinstance(h, Having) or h.bounds != NONE] or list(base.having)
+        if len(candidates) > 1 or not isinstance(only := candidates[0], Having):
             raise unclear(
                 "The last question had several conditions, and I can't tell which to change. Can you ask it in full?"
             )
-        changed = candidates[0].but(lines=edited(candidates[0].lines, named, self._sentence))
-        return Conditions(thresholds=tuple(changed if t is candidates[0] else t for t in base.thresholds))
+        changed = with_lines(only, edited(lines_of(only), named, self._sentence))
+        return Conditions(having=tuple(changed if having is only else having for having in base.having))
 
-    def _with_lines(self, base: Conditions, lines: LineFilter) -> Conditions:
+    def _with_lines(self, base: Conditions, lines: Where) -> Conditions:
         """A threshold on the very lines that are tallied follows them."""
-        return Conditions(lines, tuple(t.but(lines=lines) if t.lines == base.lines else t for t in base.thresholds))
+        following = (
+            with_lines(h, lines) if isinstance(h, Having) and lines_of(h) == base.lines else h for h in base.having
+        )
+        return Conditions(lines, tuple(following))
 
     def _with_threshold(self, base: Conditions, group: Group) -> Conditions:
-        threshold = Threshold(lines=self._filter(group), at_least=1)
-        if (item := _bounded(group)) and item.bounds:
-            threshold = threshold.but(measure=item.measure, **item.bounds._asdict())
-        self._note_owner(group[0])
-        is_swap = (
-            self._sentence.has("switch")
-            and len(base.thresholds) == 1
-            and len(self._sentence.items("event")) == len(group)
-        )
-        kept = () if is_swap else tuple(t for t in base.thresholds if t.lines != threshold.lines)
-        return Conditions(base.lines, (*kept, threshold))
+        having = group.as_having(self._per(group, base))
+        is_swap = self._sentence.has("switch") and len(base.having) == 1 == len(self._groups)
+        kept = () if is_swap else tuple(h for h in base.having if not _measures_the_same(h, having))
+        return Conditions(base.lines, (*kept, having))
 
     def _with_negative(self, base: Conditions, group: Group) -> Conditions:
-        unwanted, item = self._filter(group), group[0]
-        name = dimension(unwanted)
-        if item.stance == "drop" and set(getattr(base.lines, name)) == set(getattr(unwanted, name)):
-            return replace(base, lines=base.lines.but(**{name: ()}))
-        is_replaced = "instead" in self._sentence.values("except") or (
-            item.stance == "not" and self._sentence.has("switch")
-        )
-        if is_replaced and self._sentence.wanted("event"):
+        item, sentence = group.first, self._sentence
+        if item.stance == "drop" and set(group.lines) <= set(base.lines):
+            return replace(base, lines=tuple(p for p in base.lines if p not in group.lines))
+        is_replaced = "instead" in sentence.values("except") or (item.stance == "not" and sentence.has("switch"))
+        if is_replaced and sentence.wanted("event"):
             return base  # "I meant T4s, not T3s"
-        if self._rules_out_entities(item, base.lines, unwanted):
-            self._note_owner(item)
-            return replace(base, thresholds=(*base.thresholds, Threshold(lines=unwanted, at_most=0)))
-        if base.thresholds and not base.lines:
-            narrowed = (t if t.at_most == 0 else t.but(lines=leaving_out(t.lines, unwanted)) for t in base.thresholds)
-            return Conditions(thresholds=tuple(narrowed))
-        return self._with_lines(base, leaving_out(base.lines, unwanted))
+        if self._rules_out_things(group, base.lines):
+            return replace(base, having=(*base.having, group.as_having(self._per(group, base))))
+        if base.having and not base.lines:
+            narrowed = (
+                with_lines(h, leaving_out(lines_of(h), group.lines))
+                if isinstance(h, Having) and h.bounds != NONE
+                else h
+                for h in base.having
+            )
+            return Conditions(having=tuple(narrowed))
+        return self._with_lines(base, leaving_out(base.lines, group.lines))
 
-    def _rules_out_entities(self, item: Item, lines: LineFilter, unwanted: LineFilter) -> bool:
+    def _rules_out_things(self, group: Group, lines: Where) -> bool:
         """ "never a T4" rules out modems, where "other than T4s" only rules out lines."""
-        sentence = self._sentence
+        sentence, item = self._sentence, group.first
         if item.stance != "not":  # "except the modems that rebooted"
             return sentence.role(sentence.before(item.index, *_BEFORE_A_PREDICATE)) in ("noun", "those")
-        has_no_other_sense = never_meet(lines, unwanted) and self._owner(item) is not None
-        return self._shape.names_entities or self._describes_entities(item) or has_no_other_sense
+        has_no_other_sense = never_meet(lines, group.lines) and group.per is not None
+        is_of_counted = self._counted is not None and group.per == self._counted
+        return self._judges_things or is_of_counted or group.describes_things or has_no_other_sense
 
     def _with_bounds(self, base: Conditions, bounds: Bounds) -> Conditions:
-        thresholds = base.as_thresholds()
-        bounded = [t for t in thresholds if t.at_least > 1 or t.at_most] or [t for t in thresholds if t.at_most != 0]
+        having = base.as_having(self._per(None, base))
+        simple = [h for h in having if isinstance(h, Having) and h.bounds != NONE]
+        bounded = [h for h in simple if h.bounds != SOME] or simple
         if len(bounded) != 1:
             raise unclear("I can't tell what that number counts. Try “more than 5 T3s”.")
-        return replace(base, thresholds=tuple(t.but(**bounds._asdict()) if t is bounded[0] else t for t in thresholds))
+        return replace(base, having=tuple(bounded[0].but(bounds=bounds) if h is bounded[0] else h for h in having))
 
-    def _note_owner(self, item: Item) -> None:
-        if (owner := self._owner(item)) is not None:
-            self._owners.add(self._sentence.spans[owner].value)
-
-    def _per(self, base: Conditions) -> str:
-        types = self._knowledge.entities
-        owners = self._owners | ({base.per} if base.per and self._sentence.has("also", "those") else set())
-        per = next(iter(owners), None) or base.per or self._shape.subject
-        if len(owners) > 1 or per not in types:
+    def _per(self, group: Group | None, base: Conditions) -> str:
+        per = (group and group.per) or base.per or self._counted or self._output.subject
+        entity = self._knowledge.entities.get(per or "")
+        if per and (per.startswith(LABEL) or (entity and entity.is_behind_modem)):
+            return MODEM
+        if not per or not (entity or per == self._counted):
             raise unclear("What should that be true of? Try “which modems had more than 5 T3s?”.")
-        return MODEM if types[per].is_behind_modem else per
+        return per
+
+
+def _are_of_one_line(first: Group, second: Group) -> bool:
+    names, others = ({dimension(p) for p in group.lines} for group in (first, second))
+    return names.isdisjoint(others) and any(all(n.startswith(FIELD) for n in some) for some in (names, others))
+
+
+def _measures_the_same(known: Predicate, new: Having) -> bool:
+    return (
+        isinstance(known, Having) and with_lines(new, lines_of(known)) == new and known.measure.type == new.measure.type
+    )

@@ -3,25 +3,31 @@
 from collections.abc import Sequence
 
 from config.knowledge import MODEM, MODEM_IP
+from orchestration.language.compose.clues import INTENTS, counted_column, lists_things
+from orchestration.language.compose.conditions import Conditions
 from orchestration.language.compose.sentence import Sentence
-from orchestration.language.compose.shape import INTENTS, Shape
 from orchestration.language.memory import Memory
 from orchestration.language.problems import unclear
+from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, having
-from tools.query.model import ATTRIBUTES, Query, Scope
+from tools.query.keys import is_entity, is_of_modem
+from tools.query.model import Form, Is, Query, Select, form_of, is_scope, is_topology
 
 _CONTINUING_OPENERS = ("and", "but", "only", "except", "not")
-_ALWAYS_EDITS = ("switch", "undo", "same", "shift", "then")
-_MAY_EDIT = ("drop", "add", "narrow", "which_one", "more")
+_ALWAYS_EDITS: tuple[Role, ...] = ("switch", "undo", "same", "shift", "then")
+_MAY_EDIT: tuple[Role, ...] = ("drop", "add", "narrow", "which_one", "more")
 _THE_LINES = Pattern("the (logs|lines)")
 
 
-def is_follow_up(sentence: Sentence, named: Sequence[Scope], memory: Memory) -> bool:
+def is_follow_up(sentence: Sentence, named: Sequence[Is], memory: Memory, *, has_a_part: bool) -> bool:
+    """`has_a_part`: it asks for a share, and names the part."""
     if sentence.has("afresh"):
         return False
-    has_scope = any(not scope.excluded for scope in named)
+    has_scope = any(not scope.excluded for scope in named) or bool(sentence.labels and sentence.has("noun", "event"))
     if sentence.has("row") or (sentence.has("it", "container") and not has_scope) or _those_point_back(sentence):
         return True
+    if has_a_part and sentence.has("noun", "event", "logs", "lines", "everywhere"):
+        return sentence.role(0) == "and" or sentence.has("same")
     if sentence.has("diagnose"):
         return _finding_follows_up(sentence, has_scope)
     has_events, has_noun = bool(sentence.wanted("event")), sentence.has("noun", "who", "offender")
@@ -37,12 +43,12 @@ def is_follow_up(sentence: Sentence, named: Sequence[Scope], memory: Memory) -> 
         return False
     if has_events:
         # After "how many T3s on X?", "which modems had the most T3s?" looks into the same T3s.
-        looks_closer = [item.span.value for item in sentence.items("event")] == [memory.query.lines]
+        looks_closer = [item.span.value for item in sentence.items("event")] == list(memory.query.lines)
         return not (has_scope or has_time or ((has_noun or sentence.has("periodic")) and not looks_closer))
     if sentence.has(*_MAY_EDIT):
         return True
     if has_scope:
-        was_listed = memory.table is not None and set(named[0].values) <= set(memory.table.names)
+        was_listed = bool(named and memory.table and set(named[0].values) <= set(memory.table.names))
         return (was_listed and bool(_THE_LINES.search(sentence.spans))) or not (
             has_noun or sentence.has("logs", "lines", "where", "everything", "behind")
         )
@@ -51,8 +57,8 @@ def is_follow_up(sentence: Sentence, named: Sequence[Scope], memory: Memory) -> 
 
 def _outgrows_one_modem(sentence: Sentence, last: Query) -> bool:
     """Within one modem there are no nodes or modems to rank."""
-    is_of_one = any(s.entity_type in (MODEM, MODEM_IP) and len(s.values) == 1 and not s.excluded for s in last.scopes)
-    return is_of_one and sentence.has("rank") and bool(sentence.values("noun") - set(ATTRIBUTES))
+    is_of_one = any(s.column in (MODEM, MODEM_IP) and len(s.values) == 1 and not s.excluded for s in last.scopes)
+    return is_of_one and sentence.has("rank") and any(map(is_of_modem, sentence.values("noun")))
 
 
 def _finding_follows_up(sentence: Sentence, has_scope: bool) -> bool:
@@ -64,12 +70,14 @@ def _finding_follows_up(sentence: Sentence, has_scope: bool) -> bool:
         return not (sentence.items("event") and (has_scope or ("compare" in asked and sentence.items("time"))))
     names_its_own = has_scope or sentence.items("time") or sentence.has("everywhere", "everything", "all_time")
     return not (
-        names_its_own or "digest" in asked or (asked & {"trend", "improvement", "prediction"} and sentence.has("noun"))
+        names_its_own
+        or asked & {"digest", "fields", "overview"}
+        or (asked & {"trend", "improvement", "prediction"} and sentence.has("noun"))
     )
 
 
 def check_stands_alone(sentence: Sentence) -> None:
-    has_topic = sentence.has("event", "noun", "logs", "lines", "everything") or (
+    has_topic = sentence.has("event", "trait", "noun", "logs", "lines", "everything") or (
         sentence.has("rank") and sentence.has("offender")
     )
     leaning = {"recurrence"} if sentence.has("time", "everywhere") else {"recurrence", "compare", "why"}
@@ -77,20 +85,34 @@ def check_stands_alone(sentence: Sentence) -> None:
     only_continues = sentence.role(0) in ("and", "switch") and not sentence.has(*INTENTS)  # "and NRTH02A01?"
     names_one = sentence.wanted("identifier") and not only_continues
     points_back = sentence.has("undo", "shift") or (_those_point_back(sentence) and not sentence.has("identifier"))
-    if points_back or not (has_topic or names_one):
+    only_splits = sentence.role(sentence.after(-1, "and", "split", "only")) in ("by", "per") and not (
+        sentence.has("event", "logs", "lines", "count", "identifier", "trait") or len(sentence.values("noun")) > 1
+    )
+    if points_back or only_splits or not (has_topic or names_one):
         raise unclear("That sounds like a follow-up, but I have no earlier question here to build on.", examples=True)
 
 
-def asks_about_wiring(sentence: Sentence, shape: Shape, base: Query, pointed: Sequence[Scope]) -> bool:
+def leans_on_something(sentence: Sentence, query: Query) -> bool:
+    """ "Give me the modems" and "only errors" can be answered alone, but were hardly meant to be."""
+    is_bare = isinstance(query, Select) and not query.where and not sentence.has("all", "everywhere", "rank", "speaker")
+    return is_bare or sentence.role(0) in (*_CONTINUING_OPENERS, "switch")
+
+
+def asks_about_wiring(sentence: Sentence, output: Query, base: Query, pointed: Sequence[Is]) -> bool:
     """ "which RPD is it on?" has nothing to do with the events or the window that led to it."""
-    if not shape.names_entities or not pointed or not sentence.has("noun", "who", "where", "behind"):
+    if (
+        not (lists_things(output) and is_of_modem(counted_column(output)))
+        or not pointed
+        or not (sentence.has("noun", "who", "where", "behind") or sentence.asks_which_label)
+    ):
         return False
     if sentence.items("event", "time") or sentence.has("affected", "then"):
         return False
     narrows = sentence.has("only", "narrow", "except") and not sentence.has("wired")
-    filters_those = sentence.has("those") and (sentence.has("identifier") or pointed[0].entity_type == shape.subject)
+    asks_for_the_same = pointed[0].column == output.subject and not getattr(output, "columns", ())
+    filters_those = sentence.has("those") and (sentence.has("identifier", "trait") or asks_for_the_same)
     repeats = (
-        shape.subject == base.subject
+        output.subject == base.subject
         and sentence.has("switch", "and", "same")
         and not sentence.has("is", "wired", "has")
     )
@@ -105,4 +127,23 @@ def _those_point_back(sentence: Sentence) -> bool:
     before = sentence.spans[:index]
     nouns = having(before, "noun")
     follows_a_question = nouns and having(before, "event") and having(before, "comma", "and")
-    return not (having(before, "identifier") or len(nouns) > 1 or follows_a_question)
+    if nouns and sentence.role(index - 1) in ("with", "and") and sentence.role(index + 1) == "noun":
+        return False  # "modems with their node"
+    return not (having(before, "identifier", "trait") or len(nouns) > 1 or follows_a_question)
+
+
+def among_those(those: Is | None, base: Query, sentence: Sentence, output: Query) -> Query:
+    """The last question, narrowed to "those": the things that it found, or else those behind its events."""
+    names_events, names_time = bool(sentence.items("event")), bool(sentence.items("time"))
+    if those and not is_scope(those):
+        return base.narrowed(those)
+    is_a_new_subject = names_events or (is_topology(base) and (names_time or not lists_things(output)))
+    if those and not those.excluded and is_a_new_subject:
+        return base.but(where=(those,)).during(*base.windows)
+    if those and (those.excluded or form_of(base) is Form.RANKING or names_time):
+        return base.with_scopes((*(s for s in base.scopes if those.excluded or not s.from_last_answer), those))
+    if not those and sentence.has("those") and names_events and (base.lines or base.having):
+        implied = counted_column(output) if lists_things(output) and not sentence.has("is") else None
+        if (per := sentence.items("those")[0].span.value or implied) and is_entity(per):
+            return base.without(*base.lines, *base.having).narrowed(*Conditions.of(base).as_having(per))
+    return base

@@ -1,84 +1,120 @@
 """Which finding is asked for, and whether it can honour everything else that the question says."""
 
 from config.knowledge import MODEM, Knowledge
+from orchestration.language.compose.clues import INTENTS, Clues
+from orchestration.language.compose.combining import dimension
 from orchestration.language.compose.sentence import Sentence
-from orchestration.language.compose.shape import INTENTS, Clues, Shape
+from orchestration.language.grammar.names import LOOSE_NOUNS
 from orchestration.language.problems import Choice, quote, unclear
+from orchestration.language.roles import Role
 from orchestration.language.spans import having
-from tools.query.model import TIME_BUCKETS, LineFilter, Query, Scope, View
+from tools.query.keys import KIND, TIME, is_entity
+from tools.query.model import (
+    Count,
+    Diagnose,
+    Diagnosis,
+    Distinct,
+    Form,
+    Is,
+    Query,
+    Rate,
+    Where,
+    form_of,
+    of_kind,
+    values_of,
+)
 from tools.store.dataset import Dataset
 
 # By the value of a `diagnose` span. Of several, the first here is meant: "is it ok, or did it recur?".
-_VIEWS = {
-    "recurrence": View.RECURRENCE,
-    "compare": View.COMPARE,
-    **dict.fromkeys(("trend", "improvement", "prediction"), View.TREND),
-    "card": View.CARD,
-    "digest": View.DIGEST,
-    **dict.fromkeys(("why", "incidents", "incident", "cause"), View.INCIDENTS),
-    "health": View.CARD,  # or, of a place, its incidents
+_DIAGNOSES = {
+    "fields": Diagnosis.FIELDS,
+    "overview": Diagnosis.OVERVIEW,
+    "recurrence": Diagnosis.RECURRENCE,
+    "compare": Diagnosis.COMPARE,
+    **dict.fromkeys(("trend", "improvement", "prediction"), Diagnosis.TREND),
+    "card": Diagnosis.CARD,
+    "digest": Diagnosis.DIGEST,
+    **dict.fromkeys(("why", "incidents", "incident", "cause"), Diagnosis.INCIDENTS),
+    "health": Diagnosis.CARD,  # or, of a place, its incidents
 }
 _NAMES = {
-    View.INCIDENTS: "Incidents",
-    View.CARD: "A modem's card",
-    View.COMPARE: "A comparison",
-    View.RECURRENCE: "A check for recurrence",
-    View.TREND: "A trend",
-    View.DIGEST: "A digest",
+    Diagnosis.INCIDENTS: "Incidents",
+    Diagnosis.CARD: "A modem's card",
+    Diagnosis.COMPARE: "A comparison",
+    Diagnosis.RECURRENCE: "A check for recurrence",
+    Diagnosis.TREND: "A trend",
+    Diagnosis.DIGEST: "A digest",
+    Diagnosis.FIELDS: "The list of fields",
+    Diagnosis.OVERVIEW: "An overview of the logs",
 }
+_OF_EVERYTHING = (Diagnosis.FIELDS, Diagnosis.OVERVIEW)
 # These look at every fault, whatever the last question was about.
-_OF_ALL_FAULTS = (View.INCIDENTS, View.CARD, View.DIGEST)
+_OF_ALL_FAULTS = (Diagnosis.INCIDENTS, Diagnosis.CARD, Diagnosis.DIGEST)
 
 
-def shape_of(clues: Clues) -> Shape | None:
+def output_of(clues: Clues) -> Diagnose | None:
     """None for an ordinary question."""
     sentence = clues.sentence
     view = _view(clues)
     if not view:
         return None
     _check_is_one_request(view, clues)
-    if view is View.TREND:
+    if view is Diagnosis.TREND:
         asks_which = sentence.has("which", "who", "rank", "everything", "offender")
         subject = clues.nouns.take(min(clues.nouns, default=None)) or (MODEM if asks_which else None)
-        return Shape(view, subject, order="ascending" if "improvement" in sentence.values("diagnose") else "descending")
-    if view is View.COMPARE:
+        trend = Diagnose(name=view, group_by=(subject,) if subject else ())
+        return trend.but(order="ascending") if "improvement" in sentence.values("diagnose") else trend
+    if view is Diagnosis.COMPARE:
         return _comparison(clues)
-    clues.nouns.clear()  # "which nodes had outages?": the finding says which
-    return Shape(view)
+    for index in [
+        index for index, noun in clues.nouns.items() if is_entity(noun) or noun in LOOSE_NOUNS or noun == KIND
+    ]:
+        clues.nouns.take(index)  # "which nodes had outages?": the finding says which
+    return Diagnose(name=view)
 
 
-def _comparison(clues: Clues) -> Shape:
+def _comparison(clues: Clues) -> Diagnose:
     sentence, nouns, base = clues.sentence, clues.nouns, clues.base
     subject = nouns.take(nouns.grouping())
-    if subject in TIME_BUCKETS:
+    if _is_time(subject):
         raise unclear("A comparison can't be split by hour or by day. Ask for a chart instead.")
-    was_split = base and base.view in (View.BREAKDOWN, View.RANK, View.COMPARE) and base.limit != 1
-    if base and was_split and base.subject not in TIME_BUCKETS and not sentence.has("identifier", "row", "it"):
-        subject = subject or base.subject
-    counted = nouns.head()
-    measure = nouns.take(counted) if counted is not None and sentence.spans[counted].plural else None
-    if not (measure or sentence.items("event")):
-        measure = clues.earlier_measure(subject or "")
-    return Shape(View.COMPARE, subject, measure or clues.unit)
+    was_split = base and form_of(base) in (Form.TABLE, Form.RANKING, Diagnosis.COMPARE) and base.limit != 1
+    if base and was_split and not _is_time(base.subject) and not sentence.has("identifier", "row", "it"):
+        subject = subject or next(iter(base.group_by), None)
+    head = nouns.head()
+    counted = nouns.take(head) if head is not None and sentence.spans[head].plural else None
+    measure = (
+        Distinct(counted) if counted else None if sentence.items("event") else clues.earlier_measure(subject or "")
+    )
+    measure = measure.of if isinstance(measure, Rate) else measure or clues.tally
+    if not isinstance(measure, Count | Distinct):
+        raise unclear("I compare counts, but not averages or shares. Ask for each period in turn, or “by day”.")
+    return Diagnose(
+        name=Diagnosis.COMPARE, group_by=(subject,) if subject else (), measure=None if measure == Count() else measure
+    )
 
 
-def _view(clues: Clues) -> View | None:
+def _is_time(column: str | None) -> bool:
+    return column is not None and column.startswith(TIME)
+
+
+def _view(clues: Clues) -> Diagnosis | None:
     sentence, asked = clues.sentence, clues.sentence.values("diagnose")
     if not asked:
         return _implied_view(clues)
     if sentence.has("repair") and asked == {"health"}:
-        return View.RECURRENCE
-    return next(view for name, view in _VIEWS.items() if name in asked)
+        return Diagnosis.RECURRENCE
+    return next(view for name, view in _DIAGNOSES.items() if name in asked)
 
 
-def _implied_view(clues: Clues) -> View | None:
+def _implied_view(clues: Clues) -> Diagnosis | None:
     sentence, nouns, base = clues.sentence, clues.nouns, clues.base
     if sentence.has("repair") and not (nouns or sentence.has(*INTENTS, "logs", "lines")):
-        return View.RECURRENCE  # "any T3s since the repair?": a bare zero could be a modem that is off
-    only_splits = nouns.get(nouns.grouping() or -1) not in (None, *TIME_BUCKETS) and not sentence.has("count", "rank")
-    if base and base.view is View.COMPARE and only_splits:
-        return View.COMPARE
-    return View.CARD if _is_bare_address(clues) else None
+        return Diagnosis.RECURRENCE  # "any T3s since the repair?": a bare zero could be a modem that is off
+    only_splits = not _is_time(nouns.get(nouns.grouping() or -1, TIME)) and not sentence.has("count", "rank")
+    if form_of(base) is Diagnosis.COMPARE and only_splits:
+        return Diagnosis.COMPARE
+    return Diagnosis.CARD if _is_bare_address(clues) else None
 
 
 def _is_bare_address(clues: Clues) -> bool:
@@ -86,95 +122,96 @@ def _is_bare_address(clues: Clues) -> bool:
     types = clues.knowledge.entities
     if not clues.sentence.has("alone"):
         return False
-    swaps = clues.base and any(not types[scope.entity_type].is_place for scope in clues.base.scopes)
+    swaps = clues.base and any(not types[scope.column].is_place for scope in clues.base.scopes)
     level = types[clues.scope_types[0]].level
     return level is not None and level <= 0 and not swaps
 
 
-def _check_is_one_request(view: View, clues: Clues) -> None:
+def _check_is_one_request(view: Diagnosis, clues: Clues) -> None:
     sentence, nouns = clues.sentence, clues.nouns
     asked = sentence.values("diagnose")
     is_split = nouns.grouping() is not None
-    others = ["periodic", "rate", "sorted"]
-    if not (view is View.COMPARE and is_split):
-        others += ["split", "per"] + ["by"] * is_split
-    if view is not View.TREND and "incident" not in asked:
+    others: list[Role] = ["periodic", "rate", "sorted", "aggregate", "share", "context"]
+    if not (view is Diagnosis.COMPARE and is_split):
+        others += ["split", "per", "by"] if is_split else ["split", "per"]
+    if view is not Diagnosis.TREND and "incident" not in asked:
         others += ["rank"]
     if view in _OF_ALL_FAULTS and asked != {"incident"}:
-        others += ["count", "lines"] + ["logs"] * sentence.has("show")
+        others += ["count", "lines", "logs"] if sentence.has("show") else ["count", "lines"]
     if (sentence.first("show") or 0) > (sentence.first("diagnose") or 0) and sentence.has("event", "logs", "lines"):
         others += ["show"]  # "is that normal? show me the lines"
     is_of_entities = nouns.led_by("which") is not None or sentence.has("who")
     if is_of_entities and (
-        view in (View.COMPARE, View.RECURRENCE) or (view in _OF_ALL_FAULTS and sentence.items("event"))
+        view in (Diagnosis.COMPARE, Diagnosis.RECURRENCE) or (view in _OF_ALL_FAULTS and sentence.items("event"))
     ):
         others += ["which", "who"]
-    counts_entities = view is View.INCIDENTS and nouns.led_by("count") is not None
-    second = having(sentence.spans, *others, *["count"] * counts_entities)
+    counts_entities = view is Diagnosis.INCIDENTS and nouns.led_by("count") is not None
+    second = having(sentence.spans, *others) or having(sentence.spans, "count") * counts_entities
     if second:
         words = quote(sentence.text, second[0])
         raise unclear(f"{_NAMES[view]} can't be combined with {words}. Can you ask for one, and then the other?")
-    if view is View.INCIDENTS and ("cause" in asked or sentence.has("rank", "latest", "earliest")):
+    if view is Diagnosis.INCIDENTS and ("cause" in asked or sentence.has("rank", "latest", "earliest")):
         sentence.remarks.append("These are all the incidents, of any cause, with the most serious first.")
 
 
-def carried_over(base: Query, shape: Shape, sentence: Sentence, knowledge: Knowledge) -> Query:
-    """What a follow-up keeps of the last question when the view changes."""
-    if shape.view is base.view:
+def carried_over(base: Query, output: Query, sentence: Sentence, knowledge: Knowledge) -> Query:
+    """What a follow-up keeps of the last question when the form of the answer changes."""
+    if form_of(output) is form_of(base):
         return base
-    base = base.but(against=())
-    if shape.view in _OF_ALL_FAULTS:
-        symptoms = base.lines.kinds if "why" in sentence.values("diagnose") else ()
-        return base.but(lines=LineFilter(kinds=symptoms), thresholds=(), thresholds_per=None)
-    if base.view.is_finding and base.view is not View.CARD and not base.lines:
-        return base.but(lines=LineFilter(kinds=knowledge.fault_kinds))  # what the finding was made from
+    if form_of(output) in _OF_EVERYTHING:
+        return base.but(where=())
+    if form_of(output) in _OF_ALL_FAULTS:
+        symptoms = values_of(KIND, base.lines) if "why" in sentence.values("diagnose") else ()
+        return base.without(*base.having).with_lines(of_kind(*symptoms))
+    if isinstance(base, Diagnose) and base.name not in (Diagnosis.CARD, *_OF_EVERYTHING) and not base.lines:
+        return base.with_lines(of_kind(*knowledge.fault_kinds))  # what the finding was made from
     return base
 
 
-def fitted(query: Query, sentence: Sentence, data: Dataset) -> Query:
+def fitted(query: Diagnose, sentence: Sentence, data: Dataset) -> Diagnose:
     """The query as its tool takes it. A condition that the tool would ignore is asked about."""
     types = data.knowledge.entities
-    is_of_a_device = any(not scope.excluded and not types[scope.entity_type].is_place for scope in query.scopes)
-    if query.view is View.CARD or (query.view is View.DIGEST and is_of_a_device):
-        query = _of_one_modem(query.but(view=View.CARD, subject=None), sentence, data)
-    name = _NAMES[query.view]
-    if query.thresholds:
+    is_of_a_device = any(not scope.excluded and not types[scope.column].is_place for scope in query.scopes)
+    if query.name is Diagnosis.CARD or (query.name is Diagnosis.DIGEST and is_of_a_device):
+        query = _of_one_modem(query.but(name=Diagnosis.CARD, group_by=()), sentence, data)
+    name = _NAMES[query.name]
+    if query.name in _OF_EVERYTHING and query.where:
+        raise unclear(f"{name} covers all that is stored. Can you ask without the conditions?")
+    if query.having:
         raise unclear(f"{name} can't take a condition on how often something happened. Can you ask without it?")
-    subject = types.get(query.subject or "")
-    if query.subject in TIME_BUCKETS or (subject and (subject.level is None or subject.is_behind_modem)):
-        raise unclear(f"{name} can be of modems, places or kinds of event. Which do you mean?")
-    if query.view is View.DIGEST and len(query.windows) > 1:
+    subject = types.get(next(iter(query.group_by), ""))
+    if _is_time(query.subject) or (subject and (subject.level is None or subject.is_behind_modem)):
+        raise unclear(f"{name} can be of modems, places, labels, fields or kinds of event. Which do you mean?")
+    if query.name is Diagnosis.DIGEST and len(query.windows) > 1:
         raise unclear("A digest covers one period. Which do you mean?")
-    return query.but(lines=_symptoms(query, sentence, data.knowledge)) if query.view in _OF_ALL_FAULTS else query
+    if query.name in _OF_ALL_FAULTS and any(_is_time(dimension(p)) for p in query.among):
+        raise unclear(f"{name} can't be limited to hours that come round. Which period do you mean?")
+    return query.with_lines(_symptoms(query, sentence, data.knowledge)) if query.name in _OF_ALL_FAULTS else query
 
 
-def _symptoms(query: Query, sentence: Sentence, knowledge: Knowledge) -> LineFilter:
-    """Incidents can be picked by the faults that they show. Nothing else narrows these views."""
-    lines, events = query.lines, sentence.items("event")
-    if not lines or lines == LineFilter(kinds=knowledge.fault_kinds):
-        return LineFilter()
-    if (
-        query.view is View.INCIDENTS
-        and lines == LineFilter(kinds=lines.kinds)
-        and {*lines.kinds} < {*knowledge.fault_kinds}
-    ):
+def _symptoms(query: Diagnose, sentence: Sentence, knowledge: Knowledge) -> Where:
+    """Incidents can be picked by the faults that they show. Nothing else narrows these findings."""
+    lines, events, kinds = query.lines, sentence.items("event"), values_of(KIND, query.lines)
+    if not lines or lines == of_kind(*knowledge.fault_kinds):
+        return ()
+    if query.name is Diagnosis.INCIDENTS and lines == of_kind(*kinds) and {*kinds} < {*knowledge.fault_kinds}:
         return lines
     if not events:
-        return LineFilter()
+        return ()
     words = quote(sentence.text, events[0].span, events[-1].span)
     if "why" not in sentence.values("diagnose") or not all(item.is_wanted for item in events):
-        raise unclear(f"{_NAMES[query.view]} can't be limited by {words}. Can you ask without it?")
+        raise unclear(f"{_NAMES[query.name]} can't be limited by {words}. Can you ask without it?")
     sentence.remarks.append(f"I took {words} as the symptom, and looked at every fault.")
-    return LineFilter()
+    return ()
 
 
-def _of_one_modem(query: Query, sentence: Sentence, data: Dataset) -> Query:
+def _of_one_modem(query: Diagnose, sentence: Sentence, data: Dataset) -> Diagnose:
     types = data.knowledge.entities
     wanted = [scope for scope in query.scopes if not scope.excluded]
-    devices = [scope for scope in wanted if not types[scope.entity_type].is_place]
+    devices = [scope for scope in wanted if not types[scope.column].is_place]
     if not devices and (wanted or "card" not in sentence.values("diagnose")):
-        return query.but(view=View.INCIDENTS)
-    modems = sorted({m for s in devices for m in data.topology.related(s.entity_type, s.values, MODEM)})
+        return query.but(name=Diagnosis.INCIDENTS)
+    modems = sorted({m for s in devices for m in data.topology.related(s.column, s.values, MODEM)})
     if devices and not modems:
         name = devices[0].values[0]
         raise unclear(
@@ -183,6 +220,6 @@ def _of_one_modem(query: Query, sentence: Sentence, data: Dataset) -> Query:
     if len(modems) != 1:
         choices = (Choice(label=f"`{modem}`", question=f"how is {modem} doing?") for modem in modems[:5])
         raise unclear("Which modem? I check one at a time.", *choices)
-    if devices[0].entity_type != MODEM:
+    if devices[0].column != MODEM:
         sentence.remarks.append(f"`{devices[0].values[0]}` belongs to modem `{modems[0]}`.")
-    return query.but(scopes=(Scope(entity_type=MODEM, values=tuple(modems)),))
+    return query.without(*query.among).narrowed(Is(MODEM, tuple(modems)))

@@ -1,55 +1,115 @@
-"""The shapes that show things: log lines and lists, and what is meant when no shape is stated."""
+"""The outputs that show things: log lines and lists, and what is meant when no form is stated."""
 
-from dataclasses import replace
+from typing import Literal
 
 from config.knowledge import MODEM, MODEM_IP
-from orchestration.language.compose.shape import INTENTS, Clues, Shape
+from orchestration.language.compose.clues import INTENTS, Clues, counted_column, list_of
+from orchestration.language.compose.sentence import Item
+from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, having
-from tools.analysis.outputs import DEFAULT_ROWS
-from tools.query.model import View
-from tools.query.values import MAX_ROWS
+from tools.query.keys import FIELD, LABEL, RAW
+from tools.query.model import Count, Diagnosis, Distinct, Form, Query, Select, column_of, form_of
+from tools.query.values import DEFAULT_ROWS, MAX_ROWS
 
 SAMPLE_LINES, _MORE_ROWS = 5, 20
+_SUMMARIES = (Diagnosis.CARD, Diagnosis.DIGEST, Diagnosis.FIELDS, Diagnosis.OVERVIEW)
+_ADDING: tuple[Role, ...] = ("with", "add", "also", "beside")
 _WHETHER_ANY = Pattern("^ and? (is? any event|has (it|row|identifier) (has|any|article)* event)")
 
 
-def listing(clues: Clues) -> Shape:
+_A_SAMPLE = Select(measure=Count(), limit=SAMPLE_LINES)
+
+
+def listing(clues: Clues) -> Query:
     sentence, nouns, base = clues.sentence, clues.nouns, clues.base
-    asked = nouns.led_by("which")
-    logs = sentence.first("logs", "lines")
-    if asked is None and sentence.has("when", "latest", "earliest"):
+    asked, logs = nouns.led_by("which"), sentence.first("logs", "lines")
+    if sentence.asks_which_label:
+        return list_of(MODEM, *sentence.labels)
+    is_first_of = sentence.has("latest", "earliest") and sentence.has("event") and nouns.get(asked or -1) == MODEM
+    if (asked is None or is_first_of) and sentence.has("when", "latest", "earliest"):
+        nouns.take(asked)
         return _in_time_order(clues)
+    if RAW in nouns.values():
+        return base if isinstance(base, Select) and base.form is Form.LINES else Select()
+    only_adds_columns = form_of(base) in (Form.LINES, Form.LIST, Form.RANKING) and sentence.role(0) in _ADDING
+    if isinstance(base, Select) and only_adds_columns and nouns and nouns.beside(base) == list(nouns):
+        return base
     if asked is not None or logs is None or sentence.led_by(logs, "event") not in ("show", "which"):
         if subject := nouns.take(nouns.head() if asked is None else asked):
-            swaps_subject = sentence.has("switch", "and") and not sentence.has(*INTENTS, "it", "those")  # "and nodes?"
-            return (
-                replace(Shape.of(base), subject=subject)
-                if base and base.subject and swaps_subject
-                else Shape(View.LIST, subject)
-            )
+            return _of(subject, clues)
         if sentence.has("who"):
-            return Shape(View.LIST, MODEM)
+            return list_of(MODEM)
     only_names_events = (
         base
         and sentence.items("event")
-        and not sentence.has("show", "which", "lines")
+        and not sentence.has("show", "which")
+        and not (sentence.has("lines") and not sentence.has("only", "except", "drop", "narrow"))
         and not sentence.says("logs", "log", "logs")
     )  # "and T4 events?"
     if logs is not None and not only_names_events:
-        return Shape(View.LINES, limit=base.limit if base and base.view is View.LINES else None)
+        is_a_tally = "subject" in sentence.values("switch") or (
+            sentence.has("switch") and not sentence.has(*INTENTS, "event", "identifier")
+        )
+        if isinstance(base, Select) and base.measure and is_a_tally:
+            return base.but(measure=clues.tally)  # "not modems, lines"
+        return Select(
+            limit=base.limit
+            if isinstance(base, Select) and base.form is Form.LINES and not base.before + base.after
+            else None
+        )
     if subject := _implied_relation(clues):
-        return Shape(View.LIST, subject)
+        return list_of(subject)
     return _unstated(clues)
 
 
-def _in_time_order(clues: Clues) -> Shape:
+def _of(subject: str, clues: Clues) -> Query:
+    sentence, base = clues.sentence, clues.base
+    if base and sentence.has("switch", "and") and not sentence.has(*INTENTS, "it", "those", "row"):  # "and nodes?"
+        is_of_events = isinstance(base.measure, Count) and (not base.group_by or "subject" in sentence.values("switch"))
+        if isinstance(base, Select) and (is_of_events or (isinstance(base.measure, Distinct) and not base.group_by)):
+            is_counted = sentence.has("switch") or not is_of_events
+            return (
+                base.but(measure=Distinct(subject), limit=base.limit if base.group_by else None)
+                if is_counted
+                else list_of(subject)
+            )
+        if base.group_by and not (isinstance(base, Select) and base.columns):
+            return base.but(group_by=(subject,))
+    types = clues.knowledge.entities
+    is_of_named_modems = any(not types[name].is_place for name in clues.scope_types) and not (
+        sentence.has("those") and sentence.spans[sentence.first("noun") or 0].plural and sentence.has("which")
+    )
+    if subject.startswith(LABEL) and (is_of_named_modems or clues.catalogue[subject].stands_for_modem):
+        return list_of(MODEM, subject)
+    return list_of(subject)
+
+
+def lines_around(clues: Clues) -> Select:
+    sentence, base = clues.sentence, clues.base
+    [sides] = sentence.values("context")
+    was_in_order = base and not sentence.has("event", "latest") and base.order == "ascending"
+    order: Literal["ascending", "descending"] = (
+        "ascending" if sentence.has("earliest") or was_in_order else "descending"
+    )
+    if not sentence.has("latest", "earliest"):
+        sentence.remarks.append(f"If several lines match, this is around the {'first' if was_in_order else 'latest'}.")
+    return Select(limit=1, order=order, before=sides.before, after=sides.after)
+
+
+def _in_time_order(clues: Clues) -> Select:
     sentence = clues.sentence
-    is_one = sentence.has("latest", "earliest") and not any(
-        s.plural for s in having(sentence.spans, "event", "logs", "lines")
+    is_plural = any(span.plural for span in having(sentence.spans, "event", "logs", "lines"))
+    is_one = sentence.has("latest", "earliest") and (not is_plural or sentence.has("when"))
+    is_of_an_id = any(_is_an_id(item, clues) for item in sentence.wanted("event")) and not sentence.has("latest")
+    return Select(
+        limit=1 if is_one else None, order="ascending" if sentence.has("earliest") or is_of_an_id else "descending"
     )
-    return Shape(
-        View.LINES, limit=1 if is_one else None, order="ascending" if sentence.has("earliest") else "descending"
-    )
+
+
+def _is_an_id(item: Item, clues: Clues) -> bool:
+    """A request's lines are read from the first."""
+    column = clues.catalogue[(item.span.value and column_of(item.span.value)) or RAW]
+    return column.key.startswith(FIELD) and column.has_an_id and column.type == "name"
 
 
 def _implied_relation(clues: Clues) -> str | None:
@@ -69,32 +129,38 @@ def _implied_relation(clues: Clues) -> str | None:
     return MODEM if asks_what_is and levels[lowest] else None
 
 
-def _unstated(clues: Clues) -> Shape:
+def _unstated(clues: Clues) -> Query:
     sentence = clues.sentence
     events, asking = sentence.items("event"), sentence.first("which", "which_one")
-    if asking is not None and events and (sentence.has("which_one") or clues.is_predicate(asking, events[0].index)):
-        return Shape(View.LIST, clues.earlier_entity or MODEM)
+    is_of_things = events and (sentence.has("which_one") or clues.is_predicate(asking or 0, events[0].index))
+    if asking is not None and (is_of_things or (sentence.labels and not events)):
+        return list_of(clues.earlier_things)
     is_shown = sentence.has("show", "which", "which_one", "where", "everything", "export")
     if clues.base:
-        return _inherited(clues, Shape.of(clues.base), is_shown)
-    return Shape(View.LINES) if is_shown or not events else Shape(View.COUNT, limit=SAMPLE_LINES)
+        return _inherited(clues, clues.base, is_shown)
+    if events and all(_is_an_id(item, clues) for item in events):
+        return Select(order="ascending")
+    if sentence.labels and not events:
+        return list_of(MODEM)
+    return Select() if is_shown or not events else _A_SAMPLE
 
 
-def _inherited(clues: Clues, shape: Shape, is_shown: bool) -> Shape:
+def _inherited(clues: Clues, output: Query, is_shown: bool) -> Query:
     sentence = clues.sentence
-    if sentence.has("more") and shape.view is View.COUNT and shape.limit:
-        shape = replace(shape, view=View.LINES)
-    if sentence.has("more") and shape.view in (View.LINES, View.RANK, View.TREND):
-        return replace(shape, limit=min(MAX_ROWS, (shape.limit or DEFAULT_ROWS) + _MORE_ROWS))
-    leaves_a_summary = shape.view in (View.CARD, View.DIGEST) and sentence.wanted("event") and not is_shown
-    if leaves_a_summary or (_WHETHER_ANY.search(sentence.spans) and shape.view is not View.LINES):
-        return Shape(View.COUNT, limit=SAMPLE_LINES)
+    if sentence.has("more") and form_of(output) is Form.NUMBER and output.limit:
+        output = output.but(measure=None)
+    form = form_of(output)
+    if sentence.has("more") and form in (Form.LINES, Form.RANKING, Diagnosis.TREND):
+        return output.but(limit=min(MAX_ROWS, (output.limit or DEFAULT_ROWS) + _MORE_ROWS))
+    leaves_a_summary = form in _SUMMARIES and sentence.wanted("event") and not is_shown
+    if leaves_a_summary or (_WHETHER_ANY.search(sentence.spans) and form is not Form.LINES):
+        return _A_SAMPLE
     only_edits = sentence.has("only", "switch", "same", "narrow", "add", "except", "number", "undo", "all_time")
-    if not is_shown or (only_edits and not (sentence.has("those") and shape.view is View.COUNT)):
-        return shape
+    if not is_shown or (only_edits and not (sentence.has("those") and form is Form.NUMBER)):
+        return output
     describes_entities = sentence.has("those") and clues.earlier_entity and sentence.has("with", "that")
     if (sentence.items("event") or sentence.has("everything")) and not describes_entities:
-        return Shape(View.LINES)
-    if shape.view is View.COUNT:
-        return Shape(View.LIST, shape.subject) if shape.subject else Shape(View.LINES)
-    return replace(shape, limit=MAX_ROWS) if sentence.has("all") else shape
+        return Select()
+    if form is Form.NUMBER:
+        return list_of(counted) if (counted := counted_column(output)) else Select()
+    return output.but(limit=MAX_ROWS) if sentence.has("all") else output

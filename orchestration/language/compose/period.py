@@ -4,24 +4,109 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 from itertools import pairwise
 
+from config.knowledge import MODEM
+from orchestration.language.compose.baselines import both_sides, either_side
+from orchestration.language.compose.clues import counted_column, lists_things
+from orchestration.language.compose.conditions import Conditions, lines_of
+from orchestration.language.compose.draft import Draft
 from orchestration.language.compose.sentence import Item, Sentence
-from orchestration.language.compose.shape import Shape
 from orchestration.language.compose.windows import Calendar
+from orchestration.language.grammar.order import length_of
 from orchestration.language.grammar.times.values import TimePhrase
 from orchestration.language.problems import NotAQueryError, Problem, quote, unclear
 from orchestration.language.spans import having
-from tools.query.model import Threshold
-from tools.query.values import Window
+from tools.query.model import (
+    Define,
+    Diagnose,
+    Diagnosis,
+    During,
+    Follows,
+    Having,
+    MemberOf,
+    Not,
+    Predicate,
+    Query,
+    Where,
+    form_of,
+    is_topology,
+    leaves,
+)
+from tools.query.values import NONE, Window
+
+_TIMELESS = (Diagnosis.CARD, Diagnosis.RECURRENCE, Diagnosis.TREND, Diagnosis.FIELDS, Diagnosis.OVERVIEW)
 
 
-def since_the_repair(sentence: Sentence, now: datetime) -> tuple[Window, ...]:
+def covers_all_time(query: Query) -> bool:
+    """It is about a period, and names none."""
+    is_timeless = is_topology(query) or isinstance(query, Define) or form_of(query) in _TIMELESS
+    return not (query.windows or _has_a_period_each(query) or is_timeless)
+
+
+def _has_a_period_each(query: Query) -> bool:
+    measures = (leaf.measure for leaf in leaves(*query.having) if isinstance(leaf, Having))
+    return any(isinstance(predicate, During) for measure in measures for predicate in measure.where)
+
+
+def read_period(draft: Draft, sentence: Sentence, earlier: Query, now: datetime) -> None:
+    """`earlier` is what was kept of the last question."""
+    query, items = draft.query, sentence.items("time")
+    words = [*(index for item in items for index in item.words), *sentence.places("against", "either_side")]
+    length = length_of(items[0].span) if len(items) == 1 and not sentence.has("ordering") else None
+    if length and (widened := tuple(_within(p, length) for p in query.where)) != query.where:  # "make it 2 hours"
+        return draft.change(query.where, widened, words)
+    if _needs_a_period_each(sentence, query):
+        conditions = Conditions.of(query)
+        having = conditions.as_having(conditions.per or counted_column(query) or MODEM)
+        each = _with_a_period_each(having, sentence, query, now)
+        return draft.become(query.without(*conditions.where).during().narrowed(*each), words)
+    if items and _has_a_period_each(query) and not sentence.has("those"):
+        raise unclear(
+            "The last question had a period for each part, and I can't tell which to change. Can you ask it in full?"
+        )
+    knows_the_repair = form_of(earlier) is Diagnosis.RECURRENCE and earlier.windows
+    if sentence.has("repair") or (form_of(query) is Diagnosis.RECURRENCE and not knows_the_repair):
+        windows = _since_the_repair(sentence, now)
+    else:
+        windows = _read_windows(sentence, earlier.windows, now)
+    if isinstance(query, Diagnose):
+        is_kept = isinstance(earlier, Diagnose) and earlier.name is query.name and not sentence.has("diagnose")
+        against = earlier.against if isinstance(earlier, Diagnose) and is_kept and windows == earlier.windows else ()
+        if sentence.has("against", "either_side"):
+            windows, against = (
+                either_side(sentence, now) if sentence.has("either_side") else both_sides(sentence, windows, now)
+            )
+        draft.show(query.but(against=against), words)
+    moved = (_moved(p, earlier.windows, windows) if p in earlier.where else p for p in query.where)
+    return draft.become(query.but(where=tuple(moved)).during(*windows), words)
+
+
+def _within(predicate: Predicate, length: timedelta) -> Predicate:
+    match predicate:
+        case Follows(within=timedelta()):
+            return predicate.but(within=length)
+        case Not(part):
+            return Not(_within(part, length))
+        case Having(_, measure):
+            return predicate.but(measure=measure.but(where=tuple(_within(p, length) for p in measure.where)))
+    return predicate
+
+
+def _moved(predicate: Predicate, old: tuple[Window, ...], new: tuple[Window, ...]) -> Predicate:
+    """The worst modem of the period is another's when the period changes."""
+    is_of_the_period = isinstance(predicate, MemberOf) and predicate.select.windows == old
+    return (
+        MemberOf(predicate.select.during(*new)) if isinstance(predicate, MemberOf) and is_of_the_period else predicate
+    )
+
+
+def _since_the_repair(sentence: Sentence, now: datetime) -> tuple[Window, ...]:
     """A repair that is known only by its day counts from the end of it: that day's faults are why it was made."""
     repair, times = sentence.first("repair"), sentence.items("time")
     for item in times:
         if item.span.value.mode == "since" and item.span.value.first.day and not item.span.value.first.clock:
             sentence.remarks.append("I counted from the start of that day, so some may be from before the repair.")
     if repair is None and times:
-        return read_windows(sentence, (), now)
+        return _read_windows(sentence, (), now)
     dated = [item for item in times if repair is not None and item.index > repair] or times
     if not dated:
         message = "When was the repair? Reply with a time, such as “yesterday 3pm”."
@@ -40,7 +125,7 @@ def since_the_repair(sentence: Sentence, now: datetime) -> tuple[Window, ...]:
     return (Window(start=start, end=now),)
 
 
-def read_windows(sentence: Sentence, earlier: tuple[Window, ...], now: datetime) -> tuple[Window, ...]:
+def _read_windows(sentence: Sentence, earlier: tuple[Window, ...], now: datetime) -> tuple[Window, ...]:
     items, wanted = sentence.items("time"), sentence.wanted("time")
     calendar = Calendar(sentence.text, now, is_list=any(item.is_listed for item in items))
     for word in having(sentence.spans, "shift", "then"):
@@ -65,49 +150,43 @@ def read_windows(sentence: Sentence, earlier: tuple[Window, ...], now: datetime)
     return calendar.windows([item.span.value for item in wanted], unwanted, earlier, widen=widen)
 
 
-def bucket_window(bucket: str, start: str, now: datetime) -> Window:
-    """The hour or the day of a breakdown's row."""
+def bucket_window(length: timedelta, start: str, now: datetime) -> Window:
+    """Of a table's row. Days go by the clock, and anything shorter by elapsed time."""
     first = datetime.fromisoformat(start)
-    end = first + timedelta(hours=1) if bucket == "hour" else first.astimezone(now.tzinfo) + timedelta(days=1)
-    return Window(start=first, end=end)
+    return Window(start=first, end=(first.astimezone(now.tzinfo) if length >= timedelta(days=1) else first) + length)
 
 
-def needs_a_period_each(sentence: Sentence, shape: Shape) -> bool:
+def _needs_a_period_each(sentence: Sentence, query: Query) -> bool:
     items, events = sentence.items("time"), sentence.items("event")
     is_paired = len(events) > 1 and any("event" in item.between for item in items)  # "T3s today and T4s yesterday"
     is_contrast = any(item.stance == "not" for item in items) and not sentence.has(
         "switch"
     )  # "today but not yesterday"
     is_in_both = sentence.has("both") and len(events) < 2
-    return len(items) > 1 and (is_paired or (shape.names_entities and (is_contrast or is_in_both)))
+    return len(items) > 1 and (is_paired or (lists_things(query) and (is_contrast or is_in_both)))
 
 
-def with_a_period_each(
-    thresholds: tuple[Threshold, ...], sentence: Sentence, shape: Shape, now: datetime
-) -> tuple[Threshold, ...]:
+def _with_a_period_each(conditions: Where, sentence: Sentence, query: Query, now: datetime) -> Where:
     times, events = sentence.items("time"), sentence.items("event")
-    if len(events) == 1 == len(thresholds):
-        thresholds = tuple(
-            thresholds[0] if time.is_wanted else Threshold(lines=thresholds[0].lines, at_most=0) for time in times
-        )
+    having = [condition for condition in conditions if isinstance(condition, Having)]
+    if len(events) == 1 == len(conditions) == len(having):
+        having = [having[0] if time.is_wanted else having[0].but(bounds=NONE) for time in times]
         events *= len(times)
     else:
         by_order = [item.span.role for item in sorted(times + events, key=lambda item: item.index)]
-        alternates = all(first != second for first, second in pairwise(by_order)) and all(
-            time.is_wanted for time in times
-        )
-        thresholds = _in_order_of(events, thresholds) if alternates else ()
-    if not shape.names_entities or not len(thresholds) == len(times) == len(events):
+        alternates = all(first != second for first, second in pairwise(by_order)) and all(t.is_wanted for t in times)
+        having = [one for event in events for one in having if alternates and _is_for(one, event)]
+    if not lists_things(query) or not len(having) == len(times) == len(events):
         raise unclear(
             "I can't tell which period goes with which part. Ask about one, then follow up with “which of those …”."
         )
     calendar = Calendar(sentence.text, now, is_list=False)
-    periods = (calendar.windows([time.span.value], [], [], widen=False) for time in times)
-    return tuple(threshold.but(windows=windows) for threshold, windows in zip(thresholds, periods, strict=True))
+    periods = (During(calendar.windows([time.span.value], [], [], widen=False)) for time in times)
+    return tuple(
+        one.but(measure=one.measure.but(where=(*lines_of(one), period)))
+        for one, period in zip(having, periods, strict=True)
+    )
 
 
-def _in_order_of(events: list[Item], thresholds: tuple[Threshold, ...]) -> tuple[Threshold, ...]:
-    def is_for(threshold: Threshold, event: Item) -> bool:
-        return bool(threshold.lines == event.span.value and (threshold.at_most != 0) == event.is_wanted)
-
-    return tuple(threshold for event in events for threshold in thresholds if is_for(threshold, event))
+def _is_for(having: Having, event: Item) -> bool:
+    return lines_of(having) == (event.span.value,) and (having.bounds != NONE) == event.is_wanted

@@ -7,16 +7,30 @@ from itertools import pairwise
 from typing import cast
 
 from config.knowledge import MODEM
+from orchestration.language.compose.clues import entity_subject
+from orchestration.language.compose.combining import one_of
 from orchestration.language.compose.sentence import Item, Sentence
 from orchestration.language.grammar.references import LAST_ROW, THE_INCIDENT, NthIncident
 from orchestration.language.memory import Episode, Memory
-from orchestration.language.problems import Choice, NotAQueryError, Problem, quote, reworded, unclear
+from orchestration.language.problems import Choice, NotAQueryError, Problem, quote, quoted, reworded, unclear
 from orchestration.language.spans import Span
 from orchestration.language.tagger import Identifier
 from tools.identifiers import as_mac
-from tools.query.model import LineFilter, Scope
+from tools.query.keys import FIELD, LABEL, is_entity
+from tools.query.model import (
+    Form,
+    Is,
+    Matches,
+    MemberOf,
+    Predicate,
+    Query,
+    Select,
+    form_of,
+    is_scope,
+    is_topology,
+    leaves,
+)
 from tools.store.dataset import Dataset
-from tools.store.statement import Selection
 
 
 class ScopeReader:
@@ -26,19 +40,34 @@ class ScopeReader:
         self._data = data
         self._types = data.knowledge.entities
         self.picked_row: tuple[str, str] | None = None  # a kind, a severity or a time, from a breakdown
+        self.either: Predicate | None = None  # places of different types, any of which will do
         self.picked_incident: Episode | None = None
 
-    def named(self) -> list[Scope]:
+    def named(self) -> list[Is]:
         items = self._sentence.items("identifier")
         found = [(self._type_of(item.span), item) for item in items]
-        scopes = _grouped([(name, item.span.value.seen_as[name], not item.is_wanted) for name, item in found])
+        scopes = _grouped([(name, one, not item.is_wanted) for name, item in found for one in self._names(item, name)])
         is_mixed_list = any(
             name != before and item.is_wanted and item.is_listed and {"and", "or"} & set(item.between)
             for (before, _), (name, item) in pairwise(found)
         )
         return self._as_modems(scopes) if is_mixed_list else scopes
 
-    def pointed_at(self) -> list[Scope]:
+    def resolve(self, item: Item) -> Predicate:
+        """The condition that a name or a trait stands for, whatever its stance."""
+        if item.span.role == "trait":
+            return cast(Predicate, item.span.value)
+        entity_type = self._type_of(item.span)
+        return Is(entity_type, self._names(item, entity_type))
+
+    def _names(self, item: Item, entity_type: str) -> tuple[str, ...]:
+        identifier: Identifier = item.span.value
+        names = (identifier.seen_as[entity_type], *identifier.others)
+        if identifier.via:
+            self._sentence.remarks.append(f"{quoted(identifier.text)} is modem `{names[0]}`.")
+        return names
+
+    def pointed_at(self) -> list[Is]:
         """ "it", "that node", "#2"."""
         names_its_own = bool(self._sentence.wanted("identifier"))
         entries = []
@@ -55,39 +84,42 @@ class ScopeReader:
                 self.picked_row = entry
         return _grouped(entries)
 
-    def those(self) -> Scope | None:
+    def those(self) -> Is | None:
         """The entities of the last answer; None when it counted or showed events."""
         memory, items = self._memory, self._sentence.items("those")
         if not memory or not items or not memory.table:
             return None
         wanted_type, table = items[0].span.value, memory.table
         is_current = table.subject == memory.query.subject
-        if table.subject not in self._types or not (wanted_type == table.subject or (is_current and not wanted_type)):
+        is_a_choice_of_values = table.subject.startswith((FIELD, LABEL)) and form_of(memory.query) is Form.RANKING
+        if table.subject not in self._types and not is_a_choice_of_values:
+            return None
+        if not (wanted_type == table.subject or (is_current and not wanted_type)):
             return None
         if not table.is_whole:
             raise unclear(
                 "The last answer was too long to refer back to. Can you ask the whole question in one message?"
             )
-        return Scope(
-            entity_type=table.subject, values=tuple(table.names), excluded=not items[0].is_wanted, from_last_answer=True
+        return Is(
+            column=table.subject, values=tuple(table.names), excluded=not items[0].is_wanted, from_last_answer=True
         )
 
-    def found(self) -> list[Scope]:
+    def found(self) -> list[Is]:
         """What "why?" is about, after an answer that found a single entity."""
         memory = self._memory
         table = memory and memory.table
-        if not memory or not table or table.subject != memory.query.entity_subject or memory.query.is_topology:
+        if not memory or not table or table.subject != entity_subject(memory.query) or is_topology(memory.query):
             return []
-        return [Scope(entity_type=table.subject, values=tuple(table.names))] if len(table.names) == 1 else []
+        return [Is(column=table.subject, values=tuple(table.names))] if len(table.names) == 1 else []
 
-    def containing(self, scopes: Sequence[Scope], place_type: str) -> list[Scope]:
+    def containing(self, scopes: Sequence[Is], place_type: str) -> list[Is]:
         """ "on the same node as X"."""
         inner = next((scope for scope in scopes if not scope.excluded), None)
-        places = self._data.topology.related(inner.entity_type, inner.values, place_type) if inner else set()
+        places = self._data.topology.related(inner.column, inner.values, place_type) if inner else set()
         if not inner or not places:
             raise unclear(f"The logs don't say which {self._types[place_type].label} that is on. Can you name it?")
         others = [inner.but(excluded=True)] if self._sentence.has("other") else []
-        return [Scope(entity_type=place_type, values=tuple(sorted(places))), *others]
+        return [Is(column=place_type, values=tuple(sorted(places))), *others]
 
     def _type_of(self, span: Span) -> str:
         identifier: Identifier = span.value
@@ -115,24 +147,24 @@ class ScopeReader:
             )
             for entity_type, name in near
         ]
-        mentions = Selection(dataset=self._data.name, lines=LineFilter(texts=(text,)))
+        mentions = Select((Matches(text),), dataset=self._data.name)
         if not near and re.search(r"\d", text) and self._data.totals(mentions).lines:
             choices.append(
                 Choice(label=f"lines that contain the text `{text}`", question=f'show lines containing "{text}"')
             )
         what = f"{self._types[identifier.called].label} " if identifier.called else ""
+        what = f"any {what}that starts or ends with " if identifier.is_partial else what
         message = f"I haven't seen {what}`{text}` in the logs." + (" Did you mean one of these?" if choices else "")
         return NotAQueryError(Problem(status="not_found", message=message, choices=choices))
 
-    def _as_modems(self, scopes: list[Scope]) -> list[Scope]:
+    def _as_modems(self, scopes: list[Is]) -> list[Is]:
         wanted = [scope for scope in scopes if not scope.excluded]
-        modems = [self._data.topology.related(scope.entity_type, scope.values, MODEM) for scope in wanted]
-        if not all(modems) or any((self._types[scope.entity_type].level or 0) > 0 for scope in wanted):
-            raise unclear(
-                "Those are different types of thing, and I can't add them together. Can you ask about each in turn?"
-            )
+        modems = [self._data.topology.related(scope.column, scope.values, MODEM) for scope in wanted]
+        if not all(modems) or any((self._types[scope.column].level or 0) > 0 for scope in wanted):
+            self.either = one_of(*wanted)
+            return [scope for scope in scopes if scope.excluded]
         return [
-            Scope(entity_type=MODEM, values=tuple(sorted(set().union(*modems)))),
+            Is(column=MODEM, values=tuple(sorted(set().union(*modems)))),
             *(s for s in scopes if s.excluded),
         ]
 
@@ -163,6 +195,13 @@ class ScopeReader:
         asked_for = self._sentence.values("noun") | self._sentence.values("container")
         if span.words == "there":
             return next((entry for entry in focus if self._types[entry[0]].is_place), None)
+        if span.value and not is_entity(span.value):  # "that request"
+            table = self._memory and self._memory.table
+            return (
+                (table.subject, table.names[0])
+                if table and table.subject == span.value and len(table.names) == 1
+                else None
+            )
         if span.value:
             for entity_type, name in sorted(focus, key=lambda entry: entry[0] != span.value):
                 # "that node" may be the one that the last modem is on.
@@ -172,7 +211,7 @@ class ScopeReader:
             return None
         elif candidates := [entry for entry in focus if entry[0] not in asked_for]:
             return candidates[0]
-        elif self._memory and not self._memory.query.entity_subject:
+        elif self._memory and not entity_subject(self._memory.query):
             return None
         raise unclear(f"I can't tell which one {quote(self._sentence.text, span)} is. Can you name it?")
 
@@ -197,32 +236,32 @@ class ScopeReader:
         )
 
 
-def _grouped(entries: Sequence[tuple[str, str, bool]]) -> list[Scope]:
+def _grouped(entries: Sequence[tuple[str, str, bool]]) -> list[Is]:
     groups: dict[tuple[str, bool], dict[str, None]] = defaultdict(dict)
     for entity_type, name, excluded in entries:
         groups[entity_type, excluded][name] = None
-    return [
-        Scope(entity_type=name, values=tuple(values), excluded=excluded) for (name, excluded), values in groups.items()
-    ]
+    return [Is(column=name, values=tuple(values), excluded=excluded) for (name, excluded), values in groups.items()]
 
 
-def merge_scopes(earlier: Sequence[Scope], named: Sequence[Scope], sentence: Sentence) -> tuple[Scope, ...]:
+def with_scopes(query: Query, named: Sequence[Is], either: Predicate | None, sentence: Sentence) -> Query:
     """A new place replaces the old one, whatever their types, unless the words narrow ("only") or widen ("also")."""
     widens = sentence.has("add", "also") and not sentence.items("event") and not sentence.has("same", "switch")
     narrows = sentence.has("only", "narrow", "those", "row", "it") and not sentence.has("container")
-    new_types = {scope.entity_type for scope in named if not scope.excluded}
+    new_types = {scope.column for scope in named if not scope.excluded}
     if sentence.has("it") and not sentence.has("only"):  # "that node" or "that modem" takes over from what led to it
         narrows = False
-    scopes = list(earlier)
-    if new_types and not widens:
-        scopes = [s for s in scopes if s.excluded or (narrows and s.entity_type not in new_types)]
+    scopes = list(query.scopes)
+    if (new_types or either) and not widens:
+        places = (p for p in query.among if all(is_scope(leaf) or isinstance(leaf, MemberOf) for leaf in leaves(p)))
+        query = query if narrows else query.without(*(p for p in places if not is_scope(p)))
+        scopes = [s for s in scopes if s.excluded or (narrows and s.column not in new_types)]
     for scope in named:
         scopes = _with_scope(scopes, scope, sentence, widens)
-    return tuple(scopes)
+    return query.with_scopes(scopes).narrowed(*filter(None, [either]))
 
 
-def _with_scope(scopes: list[Scope], new: Scope, sentence: Sentence, widens: bool) -> list[Scope]:
-    alike = {scope.excluded: scope for scope in scopes if scope.entity_type == new.entity_type}
+def _with_scope(scopes: list[Is], new: Is, sentence: Sentence, widens: bool) -> list[Is]:
+    alike = {scope.excluded: scope for scope in scopes if scope.column == new.column}
     same, opposite = alike.get(new.excluded), alike.get(not new.excluded)
     if opposite and not opposite.from_last_answer and set(new.values) <= set(opposite.values):
         rest = tuple(name for name in opposite.values if name not in new.values)

@@ -1,34 +1,60 @@
 """The things that a question names, each with its stance: wanted, never, left out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal, cast
 
-from orchestration.language.grammar.amounts import Bounds
 from orchestration.language.problems import quote, unclear
+from orchestration.language.roles import Role
 from orchestration.language.spans import Span, Spans, Stretch, having, role_at, without
-from tools.query.model import EVENTS, LINES, LineFilter
+from tools.query.keys import LABEL
+from tools.query.model import EVENTS, LINES, Aggregate, Count, Distinct, column_of
+from tools.query.values import Bounds
 
 Stance = Literal["wanted", "not", "except", "drop"]
 
-REFERENCES = ("it", "those", "row")
-_NAMED = ("identifier", "event", "time", *REFERENCES)
-_NEGATIONS = ("not", "except", "drop")
-_CONJUNCTIONS = ("and", "or", "comma", "add", "also")
-_GLUE = ("article", "the", "any", "on", "for", "in", "from", "at", "over", "of", "logs", "lines", "is", "as", "times")
-_SMALL_WORDS = (
+REFERENCES: tuple[Role, ...] = ("it", "those", "row")
+_NAMED: tuple[Role, ...] = ("identifier", "event", "trait", "time", *REFERENCES)
+_NEGATIONS: tuple[Role, ...] = ("not", "except", "drop")
+_CONJUNCTIONS: tuple[Role, ...] = ("and", "or", "comma", "add", "also")
+_GLUE: tuple[Role, ...] = (
+    "article",
+    "the",
+    "any",
+    "on",
+    "for",
+    "in",
+    "from",
+    "at",
+    "over",
+    "of",
+    "logs",
+    "lines",
+    "is",
+    "as",
+    "times",
+)
+_SMALL_WORDS: tuple[Role, ...] = (
     *("the", "of", "all", "article", "any", "single", "number", "one"),
-    *("other", "speaker", "is", "affected", "only", "now", "possessive"),
+    *("other", "speaker", "is", "affected", "only", "now", "possessive", "trait"),
 )
 
 
-@dataclass
+@dataclass(eq=False)
 class Item:
     span: Span
     index: int
     stance: Stance = "wanted"
-    between: tuple[str, ...] = ()  # the roles since the previous item with the same role
+    between: tuple[Role, ...] = ()  # the roles since the previous item with the same role
+    joint: tuple[Role, ...] = ()  # the roles since the previous name, event or trait
+    is_negated_itself: bool = False  # rather than by a word before the list that it is in
     bounds: Bounds | None = None
-    measure: str = EVENTS  # what the bounds count
+    measure: Count | Distinct | Aggregate = field(default_factory=Count)  # what the bounds are of
+    modifiers: list[int] = field(default_factory=list)  # the places of its negation and its bounds
+
+    @property
+    def words(self) -> list[int]:
+        return [self.index, *self.modifiers]
 
     @property
     def is_wanted(self) -> bool:
@@ -54,39 +80,56 @@ class Sentence:
         self.remarks: list[str] = []  # on how it was read
         self.counted_nouns: set[int] = set()  # as in "more than 5 modems"
         self.free_bounds: Bounds | None = None  # as in "make it at least 7"
+        self.free_words: list[int] = []
         self._items: list[Item] = []
         self._read_stances()
         for index, span in enumerate(spans):
             if span.role == "bounds":
                 self._attach_bounds(index)
+        self.alternatives = self._lift_alternatives()
 
-    def items(self, *roles: str) -> list[Item]:
+    def places(self, *roles: Role) -> list[int]:
+        return [index for index, span in enumerate(self.spans) if span.role in roles]
+
+    @property
+    def asks_which_label(self) -> bool:
+        """ "Is it an Arris?" and "are they residential or business?" ask for the label, and filter by nothing."""
+        is_about_one = self.has("it", "row", "identifier") or (self.has("those") and self.has("or"))
+        is_yes_or_no = self.role(self.after(-1, "and", "but")) == "is" and not self.has("event", "noun", "any", "count")
+        return is_yes_or_no and is_about_one and bool(self.labels)
+
+    @property
+    def labels(self) -> list[str]:
+        columns = (column_of(item.span.value) or "" for item in self.items("trait"))
+        return list(dict.fromkeys(column for column in columns if column.startswith(LABEL)))
+
+    def items(self, *roles: Role) -> list[Item]:
         return [item for item in self._items if item.span.role in roles]
 
-    def first(self, *roles: str) -> int | None:
+    def first(self, *roles: Role) -> int | None:
         return next((index for index, span in enumerate(self.spans) if span.role in roles), None)
 
-    def after(self, index: int, *skipping: str) -> int:
+    def after(self, index: int, *skipping: Role) -> int:
         return next((i for i in range(index + 1, len(self.spans)) if self.spans[i].role not in skipping), -1)
 
-    def before(self, index: int, *skipping: str) -> int:
+    def before(self, index: int, *skipping: Role) -> int:
         return next((i for i in range(index - 1, -1, -1) if self.spans[i].role not in skipping), -1)
 
-    def role(self, index: int) -> str:
+    def role(self, index: int) -> Role:
         return role_at(self.spans, index)
 
-    def led_by(self, index: int, *also_skipping: str) -> str:
+    def led_by(self, index: int, *also_skipping: Role) -> Role:
         """The role of the word that introduces this one, as "which" does in "which of the three modems"."""
         return self.role(self.before(index, *_SMALL_WORDS, *also_skipping))
 
-    def says(self, role: str, *words: str) -> bool:
+    def says(self, role: Role, *words: str) -> bool:
         return any(span.words in words for span in having(self.spans, role))
 
     @property
     def has_threshold(self) -> bool:
         return any(item.bounds for item in self.items("event"))
 
-    def wanted(self, role: str) -> list[Item]:
+    def wanted(self, role: Role) -> list[Item]:
         return [item for item in self.items(role) if item.is_wanted]
 
     def _read_stances(self) -> None:
@@ -97,12 +140,13 @@ class Sentence:
                     raise unclear("That has two negatives in a row. Can you put it the other way round?")
                 negation = index
             elif span.role in ("switch", "comma") and negation == index - 1:
-                negation = None  # "no, I meant ..."
+                self.spans[negation] = self.spans[negation].but(role="courtesy")  # "no, ..."
+                negation = None
             elif span.role == "excluded":
-                self._exclude_last_list()
+                self._exclude_last_list(index)
             elif span.role in _NAMED:
                 takes_it = negation is not None and self._can_negate(negation, index)
-                self._add(index, self.spans[negation].role if negation is not None and takes_it else None)
+                self._add(index, negation if takes_it else None)
                 negation = None if takes_it else negation
         if negation is not None:
             raise unclear(
@@ -117,16 +161,21 @@ class Sentence:
                 not in _NAMED
             )
         between = without(self.spans[negation + 1 : index], *_GLUE)
-        return role == "event" or self.role(negation) != "not" or not without(between, "wired", "noun", "to", "behind")
+        is_direct = not without(between, "wired", "noun", "to", "behind", "has", "affected")
+        return role in ("event", "trait") or self.role(negation) != "not" or is_direct
 
-    def _add(self, index: int, negated_by: str | None) -> None:
+    def _add(self, index: int, negation: int | None) -> None:
         item = Item(self.spans[index], index)
+        if conditions := self.items("identifier", "event", "trait"):
+            item.joint = tuple(span.role for span in self.spans[conditions[-1].index + 1 : index])
         if previous := next(reversed(self.items(item.span.role)), None):
             item.between = tuple(span.role for span in self.spans[previous.index + 1 : index])
             continues = not item.between and self.spans[previous.index - 1].words != "non"  # "no critical T3s"
             if continues or (item.is_listed and self._list_goes_on(previous, item)):
                 item.stance = previous.stance
-        item.stance = cast(Stance, negated_by or item.stance)
+        if negation is not None:
+            item.stance, item.is_negated_itself = cast(Stance, self.role(negation)), True
+            item.modifiers += [i for i in range(max(negation - 1, 0), negation + 1) if self.role(i) in _NEGATIONS]
         self._items.append(item)
 
     def _list_goes_on(self, previous: Item, item: Item) -> bool:
@@ -135,32 +184,59 @@ class Sentence:
             return True
         return self.role(self.after(item.index, "comma", item.span.role)) in ("and", "or")
 
-    def _exclude_last_list(self) -> None:
+    def _exclude_last_list(self, index: int) -> None:
         for item in reversed(self.items(self._items[-1].span.role) if self._items else []):
             item.stance = "except"
+            item.modifiers.append(index)
             if not item.is_listed:
                 return
+
+    def _lift_alternatives(self) -> list[Item]:
+        """The names and labels that "or" sets against a condition of another sort, as in "Arris, or with T4s"."""
+        conditions, lifted = self.items("identifier", "event", "trait"), []
+        for left, right in pairwise(conditions):
+            is_unlike = left.span.role != right.span.role or (
+                left.span.role == "trait" and column_of(left.span.value) != column_of(right.span.value)
+            )
+            if is_unlike and "or" in right.joint and (right.is_wanted or right.is_negated_itself):
+                lifted += [left, right]
+        for left, right in (*pairwise(conditions), *reversed(list(pairwise(conditions)))):
+            if right.is_listed and right.joint == right.between and (left in lifted or right in lifted):
+                lifted += [left, right]
+        alternatives = [item for item in conditions if item in lifted and item.span.role != "event"]
+        self._items = [item for item in self._items if item not in alternatives]
+        return alternatives
 
     def _attach_bounds(self, index: int) -> None:
         bounds = self.spans[index].value
         events = {item.index: item for item in self.items("event")}
-        next_index = self.after(index, "of", "the", "article", "logs", "lines", "affected")
+        next_index = self.after(index, "of", "the", "article", "logs", "lines", "affected", "aggregate")
         earlier = [item for position, item in events.items() if position < index and not item.bounds]
-        measure = LINES if self.role(index + 1) == "lines" else EVENTS
-        if self.role(next_index) == "noun" and self.role(index + 1) not in ("logs", "lines"):
+        measure: Count | Distinct | Aggregate = Count(LINES if self.role(index + 1) == "lines" else EVENTS)
+        words, summed = [index], self.before(index, "is", "of")
+        if self.role(summed) == "noun" and self.role(summed - 1) == "aggregate":  # "total X above 100"
+            measure, earlier = Aggregate(self.spans[summed - 1].value, self.spans[summed].value), []
+            self.spans[summed - 1] = self.spans[summed - 1].but(role="courtesy")
+            self.counted_nouns.add(summed)
+            words.append(summed)
+        elif self.role(next_index) == "noun" and self.role(index + 1) not in ("logs", "lines"):
+            noun = self.spans[next_index]
             self.counted_nouns.add(next_index)
-            measure = self.spans[next_index].value
+            words.append(next_index)
+            measure = Aggregate("sum", noun.value) if "amount" in noun.uses else Distinct(noun.value)
             next_index = self.after(next_index, "with", "has", "that", "which", "affected", "by", "on", "article", "in")
             earlier = earlier[-1:] if next_index not in events and self.role(index - 1) in ("on", "affected") else []
         item = events.get(next_index) or (earlier[-1] if earlier else None)
-        if not item and (measure != EVENTS or self.role(index + 1) == "logs"):
-            item = Item(self.spans[index].but(role="event", value=LineFilter()), index)
+        if not item and (measure != Count() or self.role(index + 1) == "logs"):
+            item = Item(self.spans[index].but(role="event", value=None), index)
+            others = [other.index for other in self.items("identifier", "event", "trait") if other.index < index]
+            item.joint = tuple(span.role for span in self.spans[max(others, default=index) + 1 : index])
             self._items = sorted([*self._items, item], key=lambda other: other.index)
         if not item:
-            self.free_bounds = bounds
-        elif item.is_wanted:
-            item.bounds, item.measure = bounds, measure
-        elif bounds.at_most is None and item.stance == "not":
-            item.stance, item.bounds, item.measure = "wanted", Bounds(at_most=bounds.at_least - 1), measure
-        else:
+            self.free_bounds, self.free_words = bounds, words
+            return
+        if not item.is_wanted and (bounds.high is not None or item.stance != "not"):
             raise unclear("I can't tell whether that number is a floor or a ceiling. Try “at least 5” or “at most 5”.")
+        item.bounds = bounds if item.is_wanted else Bounds(high=bounds.low, strict=not bounds.strict)
+        item.stance, item.measure = "wanted", measure
+        item.modifiers += words

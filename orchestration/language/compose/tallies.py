@@ -1,35 +1,48 @@
-"""The shapes that add things up: counts, rankings and breakdowns."""
-
-from dataclasses import replace
+"""The outputs that add things up: counts, rankings and breakdowns."""
 
 from config.knowledge import MODEM
+from orchestration.language.compose.clues import OVER_TIME, Clues, counted_column, lists_things, number_of
 from orchestration.language.compose.sentence import Sentence
-from orchestration.language.compose.shape import OVER_TIME, Clues, Shape
+from orchestration.language.grammar.times.lengths import UNITS
 from orchestration.language.problems import unclear
-from orchestration.language.spans import Pattern, Span, having
-from tools.query.model import ATTRIBUTES, EVENTS, LINES, View
+from orchestration.language.spans import Span, having
+from tools.query.keys import KIND, LABEL, OF_EVERY_LINE, SEVERITY, TIME, bucket, is_entity, is_of_modem
+from tools.query.model import (
+    Aggregate,
+    Count,
+    Distinct,
+    Form,
+    Measure,
+    Predicate,
+    Rate,
+    Select,
+    column_of,
+    form_of,
+    values_of,
+)
 
-_LINES_OF_THE_WORST = Pattern("(logs|lines) (for|of|from|on) the? rank number? noun")
 
-
-def count(clues: Clues) -> Shape:
+def count(clues: Clues) -> Select:
     sentence, nouns, base = clues.sentence, clues.nouns, clues.base
     asking = sentence.first("count") or 0
     hows = [i for i, span in enumerate(sentence.spans) if span.role == "count" and span.words.startswith("how")]
-    if len({nouns.head(index) for index in hows}) > 1:
+    if len({nouns.head(index) for index in hows} - {None}) > 1:
         raise unclear("That is two questions in one. Ask them one at a time, or ask for a count “by kind”.")
     if "occurrences" in sentence.values("count"):
-        return Shape(View.COUNT)
+        return Select(measure=Count())
     head = _counted(clues, asking)
     if head in nouns:
-        return Shape(View.COUNT, nouns.take(head))
+        return number_of(nouns.take(head) or MODEM)
     if "size" in sentence.values("count") or (head is not None and clues.is_predicate(asking, head)):
-        return Shape(View.COUNT, clues.earlier_entity or MODEM)
+        return number_of(clues.earlier_things)
+    if head is None and sentence.labels and not base:
+        return number_of(MODEM)
     if head is not None or not base:
-        return Shape(View.COUNT, measure=clues.unit)
-    if Shape.of(base).names_entities and not sentence.has("it", "row"):
-        return Shape(View.COUNT, base.subject)
-    return Shape(View.COUNT, measure=LINES if base.measure == LINES else EVENTS)
+        return Select(measure=clues.tally)
+    if lists_things(base) and not sentence.has("it", "row"):
+        return number_of(counted_column(base) or MODEM)
+    is_a_total = isinstance(base.measure, Aggregate) and base.measure.function == "sum"
+    return Select(measure=base.measure if is_a_total else Count(base.unit))
 
 
 def _counted(clues: Clues, asking: int) -> int | None:
@@ -47,41 +60,45 @@ def _counted(clues: Clues, asking: int) -> int | None:
     return head
 
 
-def ranking(clues: Clues) -> Shape:
+def ranking(clues: Clues, measure: Measure | None = None) -> Select:
     sentence, nouns, base = clues.sentence, clues.nouns, clues.base
-    if _LINES_OF_THE_WORST.search(sentence.spans):
-        raise unclear("That is two questions in one. Ask for the ranking first, then say “show the lines for #1”.")
-    measure = nouns.take(_ranked_by(clues))
+    if not measure and (counted := nouns.take(_ranked_by(clues))):
+        measure = Distinct(counted)
+    subject, is_one = _ranked(clues)
+    within = tuple(filter(None, map(nouns.take, nouns.groupings())))  # "the worst modem on each node"
+    names_no_tally = not sentence.has("event", "logs", "lines", "offender")
+    is_by_size = sentence.says("rank", "biggest", "largest", "smallest") and is_entity(subject)
+    is_by_fleet = subject.startswith(LABEL) and not base and sentence.values("rank") <= {None, "common", "fewest"}
+    if not measure and names_no_tally and (is_by_size or is_by_fleet) and subject != MODEM:
+        measure = Distinct(MODEM)
+    is_restyled = sentence.values("rank") & {"worst", "busiest"} and not isinstance(base and base.measure, Distinct)
+    if not measure and base and not sentence.items("event") and not (is_restyled or sentence.has("logs", "lines")):
+        earlier = clues.earlier_measure(subject)
+        measure = earlier if clues.earlier_entity or not isinstance(earlier, Count) else None
+    limit = base.limit if base and form_of(base) is Form.RANKING and base.limit != 1 else None
+    return Select(
+        group_by=(*within, subject),
+        measure=clues.tally if not measure or (isinstance(measure, Rate) and not sentence.has("rate")) else measure,
+        is_ranked=True,
+        limit=1 if is_one and "table" not in sentence.values("rank") else limit,
+        order="ascending" if "fewest" in sentence.values("rank") else "descending",
+    )
+
+
+def _ranked(clues: Clues) -> tuple[str, bool]:
+    """What is ranked, and whether only the first is wanted."""
+    sentence, nouns, base = clues.sentence, clues.nouns, clues.base
     index = nouns.led_by("which", "rank")
-    index = min(nouns, default=None) if index is None else index
+    candidates = [i for i in nouns if sentence.led_by(i) != "per" or not sentence.has("who", "offender")]
+    index = min(candidates, default=None) if index is None else index
     if index is not None:
-        subject, is_one = (
-            nouns.take(index),
-            not sentence.spans[index].plural and sentence.role(index - 1) not in ("by", "per"),
-        )
-        is_one = is_one or (
-            sentence.role(sentence.before(index, "the", "speaker", "all")) == "of" and _is_singular_verb(sentence)
-        )
-    elif kinds := _ranked_kinds(clues):
-        subject, is_one = "kind", not kinds.plural
-    else:
-        subject, is_one = base.subject if base and not sentence.has("who") else None, _asks_for_one(clues)
-    subject = subject or MODEM
-    is_by_size = sentence.says("rank", "biggest", "largest", "smallest") and not sentence.has(
-        "event", "logs", "lines", "offender"
-    )
-    if not measure and is_by_size and subject != MODEM and subject in clues.knowledge.entities:
-        measure = MODEM
-    if not measure and clues.earlier_entity and not sentence.items("event"):
-        measure = clues.earlier_measure(subject)
-    limit = base.limit if base and base.view is View.RANK and base.limit != 1 else None
-    return Shape(
-        View.RANK,
-        subject,
-        measure or clues.unit,
-        1 if is_one and "table" not in sentence.values("rank") else limit,
-        "ascending" if "fewest" in sentence.values("rank") else "descending",
-    )
+        is_one = not sentence.spans[index].plural and sentence.role(index - 1) not in ("by", "per")
+        is_one_of = sentence.role(sentence.before(index, "the", "speaker", "all")) == "of"
+        return nouns.take(index) or MODEM, is_one or (is_one_of and _is_singular_verb(sentence))
+    if kinds := _ranked_kinds(clues):
+        return KIND, not kinds.plural
+    subject = base.subject if base and not sentence.has("who") else None
+    return subject or MODEM, _asks_for_one(clues)
 
 
 def _is_singular_verb(sentence: Sentence) -> bool:
@@ -97,7 +114,13 @@ def _ranked_by(clues: Clues) -> int | None:
         is_most = lead.role == "rank" and lead.value in ("most", "fewest")
         is_a_number_of = is_most or sentence.has("count", "affected")
         has_other_subject = min(nouns) < index or (is_a_number_of and clues.earlier_entity not in (None, nouns[index]))
-        if (is_most or lead.role == "by") and has_other_subject and nouns.is_entity(index):
+        is_a_group = lead.role == "by" and not sentence.spans[index].plural and not sentence.has("count", "affected")
+        if (
+            (is_most or lead.role == "by")
+            and has_other_subject
+            and not is_a_group
+            and not nouns[index].startswith(TIME)
+        ):
             return index
     return None
 
@@ -107,7 +130,7 @@ def _ranked_kinds(clues: Clues) -> Span | None:
     sentence = clues.sentence
     if sentence.has("offender", "who", "which_one"):
         return None
-    general = [item.index for item in sentence.items("event") if len(item.span.value.kinds) != 1]
+    general = [item.index for item in sentence.items("event") if _is_general(item.span.value)]
     general += [index for index, span in enumerate(sentence.spans) if span.role == "logs"]
     is_common = "common" in sentence.values("rank")
     for index in sorted(general):
@@ -116,6 +139,10 @@ def _ranked_kinds(clues: Clues) -> Span | None:
         if is_common or is_subject or (lead == "rank" and sentence.values("rank") == {None}):
             return sentence.spans[index]
     return None
+
+
+def _is_general(event: Predicate | None) -> bool:
+    return event is not None and column_of(event) in (KIND, SEVERITY) and len(values_of(KIND, [event])) != 1
 
 
 def _asks_for_one(clues: Clues) -> bool:
@@ -130,35 +157,67 @@ def _asks_for_one(clues: Clues) -> bool:
     )
 
 
-def breakdown(clues: Clues) -> Shape:
+def breakdown(clues: Clues, measure: Measure | None = None) -> Select:
     sentence, nouns, base = clues.sentence, clues.nouns, clues.base
-    subject = _split_by(clues)
-    swaps_ranked = not sentence.has("split", "count", "per") and subject in clues.knowledge.entities
-    if base and base.view is View.RANK and base.entity_subject and swaps_ranked:
-        return replace(Shape.of(base), subject=subject)  # "by pod instead"
+    groups = _split_by(clues)
+    if base and form_of(base) is Form.TABLE and sentence.has("add", "also") and not sentence.has("switch"):
+        groups = tuple(dict.fromkeys(base.group_by + groups))  # "and by vendor too"
+    swaps_ranked = not sentence.has("split", "count", "per") and len(groups) == 1 and is_of_modem(groups[0])
+    if isinstance(base, Select) and base.is_ranked and is_of_modem(base.subject) and swaps_ranked and not measure:
+        return base.but(group_by=groups, columns=())  # "by pod instead"
     head = nouns.head()
-    measure = nouns.take(head) if nouns.is_entity(head) else None
+    counted = nouns.get(-1 if head is None else head, TIME)
+    if not measure and counted not in OF_EVERY_LINE and not counted.startswith(TIME):
+        measure = Distinct(nouns.take(head) or MODEM)
     if not measure and not sentence.has("logs", "lines") and not (sentence.items("event") and sentence.has("count")):
-        measure = clues.earlier_measure(subject)
-    return Shape(View.BREAKDOWN, subject, measure or clues.unit)
+        measure = clues.earlier_measure(*groups)
+        measure = measure.of if isinstance(measure, Rate) and not sentence.has("switch") else measure
+    names_no_tally = not sentence.has("event", "logs", "lines", "time") and not base
+    is_of_labels = sentence.labels or any(group.startswith(LABEL) for group in groups)
+    if not measure and names_no_tally and is_of_labels:
+        measure = Distinct(MODEM)  # "vendor breakdown"
+    return Select(group_by=groups, measure=measure or clues.tally)
 
 
-def _split_by(clues: Clues) -> str:
+def _split_by(clues: Clues) -> tuple[str, ...]:
     sentence, nouns = clues.sentence, clues.nouns
-    if subject := nouns.take(nouns.grouping()):
-        return subject
-    if sentence.has("periodic"):
-        return next(filter(None, sentence.values("periodic")), OVER_TIME)
-    if subject := nouns.take(next((index for index, noun in nouns.items() if noun in ATTRIBUTES), None)):
-        return subject
+    groups = [nouns.take(index) or "" for index in nouns.groupings()]
+    if sentence.has("periodic") and not any(group.startswith(TIME) for group in groups):
+        unit = next(filter(None, sentence.values("periodic")), None)
+        groups += (
+            [bucket(UNITS[unit])] if unit else [OVER_TIME] * (not groups or sentence.says("periodic", "over time"))
+        )
+    if (compared := _compared(clues)) and (not groups or "versus" in sentence.values("per")):
+        groups.append(compared)
+    return tuple(dict.fromkeys(groups)) or _unled(clues)
+
+
+def _compared(clues: Clues) -> str | None:
+    """The column in "A versus B", and in "on A and B, for each"."""
+    sentence = clues.sentence
+    columns = [
+        column_of(item.span.value) for item in (*sentence.wanted("trait"), *sentence.wanted("event")) if item.span.value
+    ]
+    twice = [column for column in columns if columns.count(column) > 1 and column != "raw"]
+    if not sentence.has("per"):
+        return None
+    if twice and len(sentence.wanted("identifier")) < 2:
+        return twice[0]
+    return clues.scope_types[0] if sentence.has("identifier") and clues.scope_types else None
+
+
+def _unled(clues: Clues) -> tuple[str, ...]:
+    """No "by" says which: "severity breakdown", "cross tab of Role and pod"."""
+    sentence, nouns = clues.sentence, clues.nouns
+    plain = [index for index, noun in nouns.items() if not is_entity(noun) or not sentence.spans[index].plural]
+    is_crossed = len(plain) == 2 and sentence.role(plain[1] - 1) in ("and", "versus", "per", "times")
+    chosen = plain if is_crossed else [index for index in plain if not is_entity(nouns[index])][:1]
+    if chosen:
+        return tuple(nouns.take(index) or "" for index in chosen)
     if not sentence.has("per"):
         return (
-            nouns.take(max(nouns, default=None)) or (clues.earlier_entity if sentence.has("sorted") else None) or "kind"
+            nouns.take(max(nouns, default=None)) or (clues.earlier_entity if sentence.has("sorted") else None) or KIND,
         )
-    if len(sentence.wanted("event")) > 1 >= len(sentence.wanted("identifier")):
-        return "kind" if all(item.span.value.kinds for item in sentence.wanted("event")) else "severity"
-    if sentence.has("identifier") and clues.scope_types:
-        return clues.scope_types[0]  # "on A and B, for each"
     if clues.base and clues.base.subject:
-        return clues.base.subject
+        return (clues.base.subject,)
     raise unclear("For each what? Try “by RPD”, “by kind” or “per day”.")

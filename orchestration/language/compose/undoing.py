@@ -1,62 +1,64 @@
 """The last question, less the filters that a follow-up drops."""
 
-from config.knowledge import MODEM, Knowledge
+from config.knowledge import MODEM
+from orchestration.language.compose.combining import dimension
+from orchestration.language.compose.conditions import lines_of
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.problems import Choice, unclear
-from tools.query.model import TIME_BUCKETS, Query
+from tools.query.keys import EVENT_ID, KIND, LABEL, RAW, SEVERITY, bucket_length, is_entity
+from tools.query.model import During, Is, MemberOf, Not, Predicate, Query, is_having, is_scope
 
-_LINE_FILTERS = {"kind": "kinds", "severity": "severities", "text": "texts"}
-_EVERY_FILTER = {"scope", "time", "threshold", *_LINE_FILTERS}
-
-
-def without_dropped(query: Query, sentence: Sentence, knowledge: Knowledge) -> Query:
-    dropped = _dropped(query, sentence, knowledge)
-    lines = query.lines
-    for what, name in _LINE_FILTERS.items():
-        if what in dropped:
-            lines = lines.but(**{name: ()})
-        if dropped & {what, "exclusion"}:
-            lines = lines.but(**{f"without_{name}": ()})
-    if dropped & {"kind", "exclusion"}:
-        lines = lines.but(event_ids=() if "kind" in dropped else lines.event_ids, without_event_ids=())
-    if "threshold" in dropped and "kind" not in dropped and query.thresholds and not lines:
-        lines = query.thresholds[0].lines
-    is_lifted = {"scope"} | ({"exclusion"} & dropped)
-    return query.but(
-        scopes=tuple(
-            scope
-            for scope in query.scopes
-            if scope.entity_type not in dropped and dropped.isdisjoint(is_lifted if scope.excluded else {"scope"})
-        ),
-        lines=lines,
-        windows=() if "time" in dropped else query.windows,
-        thresholds=() if "threshold" in dropped else query.thresholds,
-        limit=None if "limit" in dropped else query.limit,
-    )
+_NO_COLUMNS = {"filter", "filters", "time", "threshold", "limit", "exclusion", "scope"}
+_SPOKEN = {RAW: "text", EVENT_ID: KIND}
 
 
-def _dropped(query: Query, sentence: Sentence, knowledge: Knowledge) -> set[str]:
+def without_dropped(query: Query, sentence: Sentence) -> Query:
+    dropped = _dropped(query, sentence)
+    kept = query.but(where=tuple(p for p in query.where if dropped.isdisjoint(_names(p))))
+    if "threshold" in dropped and dropped.isdisjoint({KIND, "filters"}) and query.having and not kept.lines:
+        kept = kept.narrowed(*lines_of(query.having[0]))
+    return kept.but(limit=None) if "limit" in dropped else kept
+
+
+def _sort(predicate: Predicate) -> str:
+    if is_scope(predicate) or isinstance(predicate, MemberOf):
+        return "scope"
+    return "time" if isinstance(predicate, During) else "threshold" if is_having(predicate) else dimension(predicate)
+
+
+def _names(predicate: Predicate) -> set[str]:
+    """What a follow-up may call it."""
+    names = {"filters", _sort(predicate), dimension(predicate)}
+    names |= {KIND} if EVENT_ID in names else set()
+    is_an_exclusion = isinstance(predicate, Not) or (isinstance(predicate, Is) and predicate.excluded)
+    return names | {"exclusion"} if is_an_exclusion else names
+
+
+def _dropped(query: Query, sentence: Sentence) -> set[str]:
     dropped: set[str] = sentence.values("undo") | sentence.values("whichever")
     if "filter" in dropped:
         dropped.add(_the_only_filter(query))
-    if "filters" in dropped:
-        dropped |= _EVERY_FILTER
-    if sentence.has("all_time") or dropped & set(TIME_BUCKETS):
+    if sentence.has("all_time") or any(map(bucket_length, dropped)):
         dropped.add("time")
     wants_all_logs = sentence.has("all") and sentence.has("logs", "lines") and not sentence.has("the", "those", "event")
     if sentence.has("everything") or wants_all_logs:
-        dropped |= {"kind", "severity", "threshold"}
+        dropped |= {KIND, SEVERITY, "threshold"}
+    if sentence.values("rank") == {"busiest"} and query.group_by and not sentence.has("those"):
+        dropped.add(KIND)  # after "the worst", which meant faults
     # "across all nodes" lifts the place, even if that was a pod or a modem.
-    unscoped_types = (dropped & knowledge.entities.keys()) - {scope.entity_type for scope in query.scopes}
+    unscoped_types = set(filter(is_entity, sentence.values("undo") | sentence.values("whichever")))
+    unscoped_types -= {scope.column for scope in query.scopes} | _NO_COLUMNS
     if sentence.has("everywhere") or unscoped_types - ({MODEM} if sentence.has("it", "those", "row") else set()):
         dropped.add("scope")
+    if MODEM in sentence.values("whichever"):
+        dropped |= {dimension(p) for p in query.among if dimension(p).startswith(LABEL)}
     return dropped
 
 
 def _the_only_filter(query: Query) -> str:
-    present = [what for what, name in _LINE_FILTERS.items() if getattr(query.lines, name)]
-    present += ["kind"] * bool(query.lines.event_ids) + ["scope"] * bool(query.scopes) + ["time"] * bool(query.windows)
+    present = list(dict.fromkeys(map(_sort, query.where)))
     if len(present) > 1:
-        requests = ("everywhere" if what == "scope" else f"drop the {what} filter" for what in present)
+        spoken = (_SPOKEN.get(what, what.rpartition(":")[2]) for what in present)
+        requests = ("everywhere" if what == "scope" else f"drop the {what} filter" for what in spoken)
         raise unclear("Which filter should I drop?", *(Choice(label=words, question=words) for words in requests))
     return next(iter(present), "threshold")

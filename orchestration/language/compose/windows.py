@@ -4,11 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, date, datetime, timedelta
 
-from orchestration.language.grammar.times.values import DAY, Clock, Point, TimePhrase, midnight
+from orchestration.language.grammar.times.values import DAY, PARTS_OF_DAY, Clock, Point, TimePhrase, midnight
 from orchestration.language.problems import Choice, reworded, unclear
 from tools.query.values import Window
 
-_PARTS = {None: (0, 24), "morning": (0, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}
 _AROUND = timedelta(minutes=30)
 _EARLIEST, _LATEST = datetime(1900, 1, 1, tzinfo=UTC), datetime(2900, 1, 1, tzinfo=UTC)
 
@@ -175,7 +174,7 @@ class Calendar:
             if clock.is_summer and time.hour == 2 and start.dst() and not time.dst():  # 2:00 EDT is 1:00 EST
                 time = time.replace(hour=1, fold=1)
             return time, time
-        first, last = (start + timedelta(hours=hours) for hours in _PARTS[point.part])
+        first, last = (start + timedelta(hours=hours) for hours in PARTS_OF_DAY[point.part])
         return first, last if point.part != "night" or first > self._now else min(last, self._now)
 
     def _hour(self, clock: Clock, part: str | None, day: date) -> int:

@@ -1,25 +1,24 @@
 """Comparisons with a number: "more than 5", "3 or fewer", "twice"."""
 
-from typing import NamedTuple
-
 from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.roles import Role
 from orchestration.language.spans import Match, Rules, Spans
+from tools.query.values import Bounds
 
-_COMPARISON_OF_ROLE = {"over": "more_than", "or_more": "at_least", "or_fewer": "at_most", "under": "fewer_than"}
+COMPARISON_OF_ROLE: dict[Role, str] = {
+    "over": "more_than",
+    "or_more": "at_least",
+    "or_fewer": "at_most",
+    "under": "fewer_than",
+}
 
 
-class Bounds(NamedTuple):
-    at_least: int = 0
-    at_most: int | None = None
-    strict: bool = False
-
-
-def compared(comparison: str, number: int) -> Bounds:
+def compared(comparison: str, number: float) -> Bounds:
     return {
-        "more_than": Bounds(at_least=number + 1, strict=True),
-        "at_least": Bounds(at_least=number),
-        "fewer_than": Bounds(at_most=number - 1, strict=True),
-        "at_most": Bounds(at_most=number),
+        "more_than": Bounds(low=number, strict=True),
+        "at_least": Bounds(low=number),
+        "fewer_than": Bounds(high=number, strict=True),
+        "at_most": Bounds(high=number),
         "exactly": Bounds(number, number),
     }[comparison]
 
@@ -40,10 +39,10 @@ def _and_more_than(match: Match, around: Surroundings) -> Spans:
     return [match[0].but(role="or" if conjunction == "or" else "and"), match[-1].but(role="compare", value=comparison)]
 
 
-@rules.on("(compare|over|under) number times?", "number times? (or_more|or_fewer) times?")
+@rules.on("(compare|over|under) number (?! share) times?", "number times? (or_more|or_fewer) times?")
 def _bounds(match: Match, around: Surroundings) -> Spans | None:
     number = match.value("number")
-    comparison = match.value("compare") or _COMPARISON_OF_ROLE[match.one(*_COMPARISON_OF_ROLE).role]
+    comparison = match.value("compare") or COMPARISON_OF_ROLE[match.one(*COMPARISON_OF_ROLE).role]
     return match.become("bounds", compared(comparison, number)) if isinstance(number, int) else None
 
 
@@ -55,10 +54,13 @@ def _bounds_around(match: Match, around: Surroundings) -> Spans | None:
 
 
 @rules.on("bounds (and|but) bounds")
-def _two_bounds(match: Match, around: Surroundings) -> Spans:
-    first, second = match[0].value, match[2].value
-    at_most = second.at_most if first.at_most is None else first.at_most
-    return match.become("bounds", Bounds(max(first.at_least, second.at_least), at_most))
+def _two_bounds(match: Match, around: Surroundings) -> Spans | None:
+    floor, ceiling = sorted((match[0].value, match[2].value), key=lambda bounds: bounds.low is None)
+    if floor.low is None or ceiling.high is None:
+        return None
+    if floor.strict == ceiling.strict:
+        return match.become("bounds", floor.but(high=ceiling.high))
+    return match.become("bounds", Bounds(floor.low + floor.strict, ceiling.high - ceiling.strict))
 
 
 @rules.on("number (?= event)")
@@ -69,6 +71,6 @@ def _zero(match: Match, around: Surroundings) -> Spans | None:
 rules.delete("(?<= event) count (of|is)? (?= bounds)")  # "a T3 count over 10"
 rules.rename("on", "under")
 rules.delete("repeatedly (?= comma? bounds)")
-rules.rename("bounds", "repeatedly times?", value=Bounds(at_least=2))
+rules.rename("bounds", "repeatedly times?", value=Bounds(low=2))
 rules.rename("bounds", "only (one|article single) (?= event)", value=Bounds(1, 1))
 rules.delete("(?<= not) has? (article? single|one) (?= event|of)")

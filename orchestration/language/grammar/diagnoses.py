@@ -6,6 +6,8 @@ from config.knowledge import MODEM
 from orchestration.language.grammar.references import THE_INCIDENT, NthIncident
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
+from tools.query.keys import KIND
+from tools.query.model import Is
 
 SYMPTOMS = ("symptom", "remarkable")  # the unknown words that a diagnosis accounts for
 _IN_CLAUSE = "[^ stop comma]"
@@ -20,7 +22,7 @@ def _asking(span: Span, what: str) -> Span:
 
 
 def _is_any_fault(span: Span, around: Surroundings) -> bool:
-    return span.role == "event" and span.value.kinds == around.knowledge.fault_kinds
+    return span.role == "event" and span.value == Is(KIND, around.knowledge.fault_kinds)
 
 
 @rules.on(f"everything is? unknown {_NO_OBJECT}", f"(?<= any|article) (unknown|usual) (logs|event) {_NO_OBJECT}")
@@ -95,7 +97,7 @@ def _digest(match: Match, around: Surroundings) -> Spans | None:
 
 @rules.on(f"{_IN_CLAUSE}* look {_IN_CLAUSE}*")
 def _look_at(match: Match, around: Surroundings) -> Spans:
-    only_shows = match.has("event", "logs", "lines", "noun", "count", "rank")
+    only_shows = match.has("event", "logs", "lines", "noun", "count", "rank", "trait")
     return [(s.but(role="show") if only_shows else _asking(s, "health")) if s.role == "look" else s for s in match]
 
 
@@ -196,10 +198,9 @@ def _what_happened_to_the_count(match: Match, around: Surroundings) -> Spans | N
     return [_asking(match[0], "compare"), match[-2]] if match[0].value == "incidents" else None
 
 
-@rules.on(f"unsupported {_IN_CLAUSE}*? per noun")
-def _average_per_modem(match: Match, around: Surroundings) -> Spans | None:
-    is_a_rate = (match[0].value, match[-2].value, match[-1].value) == ("average", "ratio", MODEM)
-    return [match[0].but(role="rate"), *match[1:]] if is_a_rate else None
+@rules.on("(?<! [^ stop comma]) diagnose (the|noun)* (?= event)")
+def _trace_a_value(match: Match, around: Surroundings) -> Spans | None:
+    return [match[0].but(role="show")] if match[0].words == "trace" else None
 
 
 @rules.on("^ (you? show)? identifier stop? $")

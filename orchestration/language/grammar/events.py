@@ -1,9 +1,13 @@
-"""Kinds, severities and quoted text, each reduced to an `event` that holds a LineFilter."""
+"""Kinds, severities and quoted text, each reduced to an `event` that holds a predicate."""
+
+import re
 
 from config.knowledge import Severity
+from orchestration.language.column_names import names_of
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Spans, having
-from tools.query.model import LineFilter
+from tools.query.keys import EVENT_ID, KIND, SEVERITY
+from tools.query.model import Is, Matches, Predicate
 from tools.severity import LEVELS, or_milder, or_worse
 
 rules: Rules[Surroundings] = Rules()
@@ -59,24 +63,37 @@ def _severity(match: Match, around: Surroundings) -> Spans:
         levels = (level,)
     if comparison in ("more_than", "fewer_than"):
         levels = tuple(other for other in levels if other != level) or LEVELS[:1]
-    event = match.become("event", LineFilter(severities=levels), plural=match.one("severity").plural)
+    event = match.become("event", Is(SEVERITY, levels), plural=match.one("severity").plural)
     return event + having(match, "logs", "lines")
 
 
 @rules.on("kind|faults")
 def _kinds(match: Match, around: Surroundings) -> Spans:
     kinds = (match[0].value,) if match.has("kind") else around.knowledge.fault_kinds
-    return [match[0].but(role="event", value=LineFilter(kinds=kinds))]
+    return [match[0].but(role="event", value=Is(KIND, kinds))]
 
 
 @rules.on("event_id")
 def _event_id(match: Match, around: Surroundings) -> Spans:
-    return [match[0].but(role="event", value=LineFilter(event_ids=(match[0].value,)))]
+    return [match[0].but(role="event", value=Is(EVENT_ID, (str(match[0].value),)))]
 
 
-@rules.on("(containing|search) (the|search|logs|lines|for|in|stop|is|containing)* text", "text (search|containing)?")
+@rules.on(
+    "(containing|search) (the|search|logs|lines|for|in|with|stop|is|containing)* (text|regex)",
+    "(text|regex) (search|containing)?",
+)
 def _text(match: Match, around: Surroundings) -> Spans:
-    is_request = match[0].role != "text" and match[0].value == "request"
-    request = [match[0].but(role="show")] if is_request else []
-    event = match.one("text").but(role="event", value=LineFilter(texts=(match.value("text"),)))
-    return [*request, *having(match, "logs", "lines"), event]
+    said = match.one("text", "regex")
+    request = [match[0].but(role="show")] if match[0] is not said and match[0].value == "request" else []
+    is_regex = said.role == "regex" or "regex" in match.values("containing")
+    is_regex |= bool(request) and match[0].words.startswith("grep") and ".*" in said.value
+    found = Matches(said.value, is_regex=True) if is_regex else _field_or_text(said.value, around)
+    return [*request, *having(match, "logs", "lines"), said.but(role="event", value=found)]
+
+
+def _field_or_text(text: str, around: Surroundings) -> Predicate:
+    """A JSON body doesn't spell a field as `Function=CmDsa`, so searching for that text would find nothing."""
+    pair = re.fullmatch(r"([\w.-]+) ?= ?(\S+)", text)
+    column = pair and names_of(around.data.catalogue).field_named(pair[1])
+    stored = [value for value in column.values if value.lower() == pair[2].lower()] if pair and column else []
+    return Is(column.key, tuple(stored)) if column and stored else Matches(text)

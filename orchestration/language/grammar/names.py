@@ -1,12 +1,12 @@
 """Nouns and identifiers: "modem X", "the router's MAC", "the node that X is on"."""
 
+import re
 from dataclasses import replace
 
 from config.knowledge import MODEM, MODEM_IP
 from orchestration.language.grammar.surroundings import Surroundings
-from orchestration.language.spans import Match, Rules, Span, Spans, without
+from orchestration.language.spans import Match, Rules, Span, Spans, having, without
 from orchestration.language.tagger import Identifier
-from tools.query.model import TIME_BUCKETS
 
 # Nouns whose entity type depends on the rest of the question.
 ANY_IP, ANY_MAC, ANY_DEVICE = LOOSE_NOUNS = ("ip", "mac", "device")
@@ -30,10 +30,68 @@ def _customer_as_person(match: Match, around: Surroundings) -> Spans | None:
     return match.become("speaker") if "person" in match[-1].uses else None
 
 
-@rules.on("address|attribute|unit")
-def _noun(match: Match, around: Surroundings) -> Spans | None:
-    is_other_unit = match[0].role == "unit" and match[0].value not in TIME_BUCKETS
-    return None if is_other_unit else [match[0].but(role="noun")]
+@rules.on("address|attribute|column")
+def _noun(match: Match, around: Surroundings) -> Spans:
+    said = match[0]
+    is_amount = said.role == "column" and around.data.catalogue[said.value].is_amount and "values" not in said.uses
+    return [said.but(role="noun", uses=said.uses | ({"amount"} if is_amount else set()))]
+
+
+@rules.on("noun (that|which|who|is|with|called)* affix (stop|is)? [^ stop comma]", "affix (stop|is)? [^ stop comma]")
+def _start_or_end_of_a_name(match: Match, around: Surroundings) -> Spans:
+    """ "MAC ending in 4723", "nodes that start with NRTH"."""
+    typed = re.match(r"[\w:.-]*\w|", around.question[match[-1].start :].lstrip("\"'`"))
+    text, noun = typed[0] if typed else "", match.value("noun")
+    found = around.data.names_like(**{"prefix" if match.value("affix") == "start" else "suffix": text}) if text else {}
+    wanted = (
+        noun if noun in around.knowledge.entities else MODEM if noun or MODEM in found else next(iter(found), MODEM)
+    )
+    named = _all_called(match.become("identifier")[0], text, wanted, found.get(wanted, []))
+    return [*(span for span in having(match, "noun") if span.plural), named.but(end=match[-1].start + len(text))]
+
+
+@rules.on("(unknown|identifier) ((and|or|comma)+ (unknown|identifier))* noun", "(?<= on|in|for|except) the? unknown")
+def _places_by_prefix(match: Match, around: Surroundings) -> Spans:
+    """ "the HRBR nodes", "on HRBR"."""
+    return [_by_prefix(span, match.value("noun"), around) for span in match]
+
+
+@rules.on("unknown|identifier")
+def _wildcard(match: Match, around: Surroundings) -> Spans | None:
+    is_starred = around.question[match[0].end :].startswith("*") and around.question.count("*") % 2
+    return [_by_prefix(match[0], None, around, anywhere=True)] if is_starred else None
+
+
+def _by_prefix(span: Span, noun: str | None, around: Surroundings, *, anywhere: bool = False) -> Span:
+    """Unless it is starred, the prefix must end where the names' letters give way to digits."""
+    text, types = around.question[span.start : span.end], around.knowledge.entities
+    is_unseen = span.value is None if span.role == "unknown" else span.role == "identifier" and not span.value.seen_as
+    if not is_unseen or len(text) < 2 or not (anywhere or re.fullmatch(r"[A-Za-z][\w-]{0,11}", text)):
+        return span
+    for entity_type, names in around.data.names_like(prefix=text).items():
+        kept = [name for name in names if anywhere or name[len(text) - 1].isalpha() != name[len(text) :][:1].isalpha()]
+        is_meant = types[entity_type].is_place and (noun in (None, entity_type) or noun == MODEM)
+        if kept and (anywhere or (is_meant and (span.role == "unknown" or len(kept) > 1))):
+            return _all_called(span, text, entity_type, kept)
+    return span
+
+
+def _all_called(span: Span, text: str, entity_type: str, names: list[str]) -> Span:
+    seen_as = {entity_type: names[0]} if names else {}
+    return span.but(
+        role="identifier", value=Identifier(text, seen_as, entity_type, is_partial=True, others=tuple(names[1:]))
+    )
+
+
+@rules.on(
+    "per of? the? identifier noun", "(on|for|in|from|of|except|all|not|comma|and|only) (all|the)* identifier noun"
+)
+def _noun_after_a_prefix(match: Match, around: Surroundings) -> Spans | None:
+    """In "each of the GLEN nodes" they are split by; in "on the GLEN nodes" the noun only says what they are."""
+    named, noun = match[-2:]
+    if noun.value not in named.value.seen_as or not named.value.is_partial:
+        return None
+    return [match[0], noun, named] if match[0].role == "per" else match[:-1]
 
 
 @rules.on("noun possessive noun")
@@ -55,6 +113,8 @@ def _address_of(match: Match, around: Surroundings) -> Spans | None:
 def _only_labels(noun: Span, identifier: Identifier, around: Surroundings) -> bool:
     """Whether the noun just says what the identifier is, rather than what is asked about it."""
     types = around.knowledge.entities
+    if identifier.is_partial and noun.plural:
+        return False
     if noun.value in identifier.seen_as or not identifier.seen_as:
         return noun.value in types or noun.value in LOOSE_NOUNS
     if noun.value in (ANY_IP, ANY_MAC):

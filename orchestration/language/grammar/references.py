@@ -3,7 +3,8 @@
 from orchestration.language.grammar.names import LOOSE_NOUNS
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Spans, without
-from tools.query.model import TIME_BUCKETS
+from tools.query.keys import FIELD, LABEL, RAW, bucket_length
+from tools.query.model import column_of
 
 
 class NthIncident(int):
@@ -20,11 +21,26 @@ rules: Rules[Surroundings] = Rules()
 @rules.on(
     *(
         f"{role} {_PAUSE}* (apology|correction) ({_PAUSE}|apology|correction)* (on|for|in)? {role}"
-        for role in ("time", "identifier", "event")
+        for role in ("time", "identifier", "event", "trait")
     )
 )
 def _self_correction(match: Match, around: Surroundings) -> Spans:
     return match[-1:]
+
+
+@rules.on("(?<! [^ stop comma dash]) not (comma|dash|stop|apology|speaker|has)* correction")
+def _no_i_meant(match: Match, around: Surroundings) -> Spans:
+    """That "no" turns down the last answer. It negates nothing that follows."""
+    return match[-1:]
+
+
+@rules.on(
+    "(?<! [^ stop comma dash]) not (the|by|per)? (logs|lines|noun|event) (comma|dash|stop|but)+ (?= (the|by|per|speaker)* (correction|logs|lines|noun) [^ event])",
+    "(?<! [^ stop comma dash]) not (the|by|per)? (logs|lines|noun) (comma|dash|stop|but)+ (?= (the|by|per)? (logs|lines|noun) $)",
+)
+def _not_that_but_this(match: Match, around: Surroundings) -> Spans | None:
+    """ "not lines, modems"."""
+    return None if match.has("event") else match.become("switch", "subject")
 
 
 rules.delete("apology", "^ and? if (?= bounds|only|time|on|for)")
@@ -66,6 +82,8 @@ def _that_noun(match: Match, around: Surroundings) -> Spans | None:
     entity = around.knowledge.entities.get(noun.value)
     if is_their and entity and entity.level == 0 and not noun.plural:
         return match.become("it")  # "their modem", of a customer who was just named
+    if not (is_their or entity or noun.value in LOOSE_NOUNS) and noun.value.startswith((FIELD, LABEL)):
+        return match.become("those" if noun.plural else "it", noun.value)  # "that request"
     if is_their or not (entity or noun.value in LOOSE_NOUNS):
         return None
     return match.become("those" if noun.plural or match.has("those") else "it", noun.value if entity else None)
@@ -78,7 +96,7 @@ rules.rename(
 
 @rules.on("event in (those|it)")
 def _text_in_them(match: Match, around: Surroundings) -> Spans | None:
-    return match[:1] if match[0].value.texts else None
+    return match[:1] if column_of(match[0].value) == RAW else None
 
 
 @rules.on("noun (has|with) the? (rank count?|bounds) noun wired? (on|to|behind|in) (it|those)")
@@ -108,18 +126,18 @@ rules.rename("switch", "(except|not) (by|per|the)? count? (noun|logs|lines) (?= 
 
 
 @rules.on(
-    "(drop|not show?|except) (the|that|any|all)? (time|times|noun|event|identifier|search|rank|containing)? filter+",
+    "(drop|not show?|except) (the|that|any|all)? (time|times|noun|event|trait|identifier|search|rank|containing)? filter+",
     "drop (the|that|any|all)? (times|noun|search)",
 )
 def _drop_filter(match: Match, around: Surroundings) -> Spans:
-    if match.has("time", "times") or match.value("noun") in TIME_BUCKETS:
+    if match.has("time", "times") or bucket_length(match.value("noun")):
         what = "time"
-    elif event := match.value("event"):
-        what = "kind" if event.kinds or event.event_ids else "severity" if event.severities else "text"
+    elif condition := match.value("event") or match.value("trait"):
+        what = column_of(condition) or "filter"
     elif identifier := match.value("identifier"):
         what = next(iter(identifier.seen_as), "scope")
     elif match.has("search", "containing"):
-        what = "text"
+        what = RAW
     else:
         what = match.value("noun") or match[-1].value or ("filters" if match[-1].plural else "filter")
     return match.become("all_time") if what == "time" else match.become("undo", what)
@@ -134,7 +152,7 @@ def _whichever(match: Match, around: Surroundings) -> Spans:
     return [match[-1].but(role="whichever")]
 
 
-rules.rename("excluded", "(?<= identifier|event|it|those|row) out (?= stop|comma|and|$)")  # "take X out"
+rules.rename("excluded", "(?<= identifier|event|trait|it|those|row) out (?= stop|comma|and|$)")  # "take X out"
 
 
 @rules.on("leave [^ stop comma out excluded of]+ (out|excluded|of it)", "leave excluded")
@@ -148,6 +166,9 @@ def _purpose(match: Match, around: Surroundings) -> Spans | None:
     is_purpose = match.has("for") or match[-1].value == "account"
     return [] if is_purpose and match[-1].value not in PERIODS else None
 
+
+# Only an order drops something from the question. In "which modems have drop problems" it is the cable to a home.
+rules.rename("unknown", "(?<= [^ stop comma dash and but you speaker also only switch to show if]) drop")
 
 rules.rename("courtesy", "(?<= to|switch) everything (?= time)")
 rules.delete("(?<= filter) is (?= number)", "(?<= time) filter", "between (?= identifier)")

@@ -4,10 +4,15 @@ from dataclasses import dataclass
 
 from config.knowledge import Knowledge
 from orchestration.language.tagger import Tagger
+from tools.store.dataset import Dataset
 
 
 @dataclass(frozen=True)
 class Surroundings:
     question: str
-    knowledge: Knowledge
+    data: Dataset
     tagger: Tagger
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self.data.knowledge

@@ -2,15 +2,27 @@
 
 import re
 
-from orchestration.language.grammar.amounts import Bounds
 from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.roles import Role
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
 from orchestration.language.tagger import zone_of_city
+from tools.query.values import Bounds
 
 _TICKET = re.compile(r"[a-z]{0,8}[-#]?\d{4,}(?:-\d+)*|\d[\d-]{6,}", re.IGNORECASE)
 _EVENT_ID = re.compile("[0-9]{8}|[23][0-9]{9}")  # ids from 2^31 up are a vendor's own
-_ENDS_OF_TEXT = ("identifier", "day", "weekday", "month", "written_date", "last", "overnight", "since", "between")
-_COUNTABLE = "times|kind|faults|severity|noun|logs|lines"
+_ENDS_OF_TEXT: tuple[Role, ...] = (
+    "identifier",
+    "day",
+    "weekday",
+    "month",
+    "written_date",
+    "last",
+    "overnight",
+    "since",
+    "between",
+)
+_EVENTS: tuple[Role, ...] = ("kind", "faults", "severity", "text", "event_id", "event", "ambiguous", "unknown")
+_COUNTABLE = "times|kind|faults|severity|noun|column|logs|lines"
 
 rules: Rules[Surroundings] = Rules()
 
@@ -42,7 +54,7 @@ rules.delete("code")
 def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
     """It runs up to the words that lead to an identifier or a time."""
     body = without(match[1:], "stop")
-    if match.has("text"):
+    if match.has("text", "regex"):
         return None
     if (
         not body
@@ -61,7 +73,25 @@ rules.rename("then", "(around|at|from|since|by) later")
 _SMALL = "(and|the|speaker|which|is|has|show|you|in|that|only|everywhere|courtesy|filler|interjection|agree|thanks)"
 rules.rename("count", f"^ ({_SMALL}|stop|comma)* total ({_SMALL}|stop|comma)* $")  # "and the overall total?"
 rules.rename("count", "^ (and|only)? distinct (?= noun)")
-rules.delete("distinct", "total", "later (?! stop|$)")
+rules.rename("aggregate", "total (?= (of|the)* column)", value="sum")
+
+
+@rules.on("distinct (column|logs)", "column column_word", "column_word (of|for)? the? column")
+def _values_of_a_column(match: Match, around: Surroundings) -> Spans:
+    """ "Distinct" and "values" ask for its values themselves, even if they are numbers that could be summed."""
+    named = match.one("column", "logs")
+    is_plural = any(span.plural for span in match)
+    return [named.but(plural=is_plural, uses=frozenset(["values"] * is_plural))]
+
+
+@rules.on("later (?! stop|$) [^ stop later]*")
+def _then(match: Match, around: Surroundings) -> Spans:
+    """It may order two events, or it only leads on: "then show me the lines"."""
+    is_a_request = having(without(match[1:], "courtesy", "you")[:1], "show", "count", "which", "rank", "split")
+    return [match[0].but(role="sequel")] * (match.has(*_EVENTS) and not is_a_request) + match[1:]
+
+
+rules.delete("distinct", "total", "column_word", "any_order")
 
 
 @rules.on("not comma? apology")
@@ -106,7 +136,7 @@ def _lists_as_verb(match: Match, around: Surroundings) -> Spans | None:
     return match.become("has") if match[0].plural else None  # "the ticket lists ..."
 
 
-@rules.on("(noun|attribute|unit) wise", "(noun|attribute) by (noun|attribute)")
+@rules.on("(noun|column|attribute|unit) wise", "(noun|column|attribute) by (noun|column|attribute)")
 def _node_by_node(match: Match, around: Surroundings) -> Spans | None:
     is_grouping = match.has("wise") or (match[0].value == match[-1].value and not match[0].plural)
     return [match[1].but(role="per", end=match[0].start), match[0]] if is_grouping else None
@@ -153,12 +183,7 @@ def _labelled_event_id(match: Match, around: Surroundings) -> Spans | None:
     return [number.but(role="event_id", value=match.value("event_id") or int(number.words))]
 
 
-@rules.on("cm_status (hash|stop|is)? (number|one)")
-def _status_code(match: Match, around: Surroundings) -> Spans:
-    return match.become("status_code", match.value("number", 1))
-
-
-rules.rename("unknown", "code_word|cm_status")
+rules.rename("unknown", "code_word")
 
 
 @rules.on("(chatter|sorted) (count|hash|stop|is|not)* (identifier|number) (?! times|unit|meridiem)")

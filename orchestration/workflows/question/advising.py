@@ -23,7 +23,7 @@ class Insight(QuestionState):
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         assert context.query and context.result
         found = find_concentration(context.query, context.result, deps.data)
-        return context.but(insight=insight_line(found, Wording(deps.data.knowledge))) if found else context
+        return context.but(insight=insight_line(found, Wording(deps.data.catalogue))) if found else context
 
 
 class Recommendation(QuestionState):

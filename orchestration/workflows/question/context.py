@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from pydantic import AwareDatetime, BaseModel, Field
+from pydantic import AwareDatetime, BaseModel, Field, InstanceOf
 
 from config.settings import PlannerName, Settings
 from orchestration.answer import Answer
@@ -41,6 +41,7 @@ class QuestionContext(Context):
     default_window: Window | None = None  # for a question that names no time, instead of all stored data
     background: str = ""  # the message that someone else began the thread with, such as an alert
 
+    after_a_miss: bool = False
     reading: Reading | None = None
     progress: Progress | None = None
     plan: Plan | None = None
@@ -54,7 +55,7 @@ class QuestionContext(Context):
     model_seconds: float = 0
 
     # Rows stay out of the journal. A run that resumes without them works them out again.
-    result: Result | None = Field(default=None, exclude=True)
+    result: InstanceOf[Result] | None = Field(default=None, exclude=True)
     finding: Finding | None = Field(default=None, exclude=True)
     answer: Answer | None = Field(default=None, exclude=True)
 
@@ -75,14 +76,21 @@ class QuestionDeps:
     settings: Settings
 
     def read(self, question: str, context: QuestionContext) -> Reading:
-        reading = self.reader.read(question, context.memory, context.local_now, self.data, context.background)
+        reading = self.reader.read(
+            question,
+            context.memory,
+            context.local_now,
+            self.data,
+            context.background,
+            after_a_miss=context.after_a_miss,
+        )
         if context.default_window and reading.leaves_time_open and reading.query:
-            reading.query = reading.query.but(windows=(context.default_window,))
+            reading.query = reading.query.during(context.default_window)
         return reading
 
     def grounds(self, context: QuestionContext) -> Grounds:
         assert context.reading
-        return Grounds(context.reading, context.memory.query if context.memory else None, self.data.knowledge)
+        return Grounds(context.reading, context.memory.query if context.memory else None, self.data.catalogue)
 
     @contextmanager
     def consulting(self, context: QuestionContext) -> Iterator[Consultation]:

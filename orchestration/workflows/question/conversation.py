@@ -9,7 +9,7 @@ from config.data_folder import DataFolder
 from config.settings import Settings
 from orchestration.answer import Answer
 from orchestration.language.choosing import chosen
-from orchestration.language.memory import remember
+from orchestration.language.memory import Memory, remember
 from orchestration.language.reader import MAX_QUESTION_LENGTH
 from orchestration.machine.runner import Limits, Outcome, Runner
 from orchestration.machine.states import WorkflowExecutionError
@@ -17,6 +17,8 @@ from orchestration.runs.journal import RunJournal
 from orchestration.runs.threads import Thread, Threads
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps
 from orchestration.workflows.question.workflow import QUESTION, failure
+
+_MOST_STEPS_BACK, _MOST_EDITS = 5, 20
 
 
 class Conversations:
@@ -47,7 +49,9 @@ class Conversations:
             if message_id and thread.last_answer and thread.last_message_id == message_id:
                 return thread.last_answer
             thread.default_window = asked.default_window or thread.default_window
-            asked = asked.but(memory=thread.memory, default_window=thread.default_window)
+            asked = asked.but(
+                memory=thread.memory, default_window=thread.default_window, after_a_miss=thread.after_a_miss
+            )
             run_id, choice = self._run_for(asked, deps, thread)
             run_id = run_id or self._journal.begin(QUESTION.name, asked.question, thread_name, asker)
             answer = self._run(run_id, choice, asked, deps, thread)
@@ -111,15 +115,31 @@ class Conversations:
         self, thread: Thread, run_id: int, outcome: Outcome[QuestionContext], answer: Answer, deps: QuestionDeps
     ) -> None:
         """A message that is declined, or asks what a word means, leaves the thread and its waiting run alone."""
-        context = outcome.context
-        if context.reading and context.reading.asks_for_a_meaning:
+        reading = outcome.context.reading
+        if not reading or reading.asks_for_a_meaning or reading.command == "explain":
             return
-        if answer.status == "answered" and context.reading:
-            earlier = context.memory if context.reading.follows_up else None
-            thread.memory = remember(earlier, answer, deps.data.knowledge)
-        elif answer.status == "clarify" and thread.memory and context.reading and not thread.memory.unresolved:
-            thread.memory.unresolved = context.reading.specifics
+        if reading.command == "afresh":
+            thread.memory, thread.after_a_miss = None, False
+        elif answer.status == "answered":
+            thread.memory, thread.after_a_miss = _next_memory(thread.memory, outcome.context, answer, deps), False
+        elif reading.is_about_data or (answer.status == "clarify" and reading.specifics):
+            thread.after_a_miss = True
+            if thread.memory and not thread.memory.unresolved:
+                thread.memory.unresolved = reading.specifics or [""]
         if answer.status == "answered" or outcome.status == "waiting":
             if thread.waiting_run not in (None, run_id):
                 self._journal.abandon(thread.waiting_run or 0)
             thread.waiting_run = run_id if outcome.status == "waiting" else None
+
+
+def _next_memory(last: Memory | None, context: QuestionContext, answer: Answer, deps: QuestionDeps) -> Memory:
+    reading = context.reading
+    assert reading
+    earlier = context.memory if reading.follows_up else None
+    memory = remember(earlier, answer, deps.data.catalogue)
+    if last and reading.command == "back":
+        memory.previous = last.previous[:-1]
+    elif last:
+        memory.previous = [*last.previous, last.query][-_MOST_STEPS_BACK:]
+    memory.edits = [*(earlier.edits if earlier and reading.edits else ()), *reading.edits][-_MOST_EDITS:]
+    return memory

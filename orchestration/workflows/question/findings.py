@@ -9,7 +9,9 @@ from orchestration.answer import Answer
 from orchestration.report.diagnosis.card import card_answer
 from orchestration.report.diagnosis.comparison import comparison_answer
 from orchestration.report.diagnosis.digest import digest_answer
+from orchestration.report.diagnosis.fields import fields_answer
 from orchestration.report.diagnosis.incidents import incidents_answer
+from orchestration.report.diagnosis.overview import overview_answer
 from orchestration.report.diagnosis.rates import rates_answer
 from orchestration.report.diagnosis.recurrence import recurrence_answer
 from orchestration.report.diagnosis.trend import trend_answer
@@ -19,25 +21,28 @@ from tools.analysis.glossary import look_up
 from tools.analysis.needs import Need
 from tools.diagnosis.card import modem_card
 from tools.diagnosis.comparison import compare
+from tools.diagnosis.fields import list_fields
 from tools.diagnosis.handover import hand_over
 from tools.diagnosis.incidents import find_incidents
+from tools.diagnosis.overview import survey
 from tools.diagnosis.rates import rates_per_modem
 from tools.diagnosis.recurrence import recurrence
 from tools.diagnosis.trend import getting_worse
 from tools.query.model import Query
 from tools.store.dataset import Dataset
 
+Asked = TypeVar("Asked", bound=Query)
 Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
-class Finder(Generic[Found]):
-    tool: Callable[[Query, Dataset, datetime], Found]
-    report: Callable[[Query, Found, Dataset], Answer]
+class Finder(Generic[Asked, Found]):
+    tool: Callable[[Asked, Dataset, datetime], Found]
+    report: Callable[[Asked, Found, Dataset], Answer]
     next_questions: Callable[[Found], list[str]] | None = None
 
 
-FINDERS: dict[Need, Finder[Any]] = {
+FINDERS: dict[Need, Finder[Any, Any]] = {
     Need.FIND_INCIDENTS: Finder(find_incidents, incidents_answer, after_incidents),
     Need.CHECK_MODEM: Finder(modem_card, card_answer),
     Need.COMPARE: Finder(compare, comparison_answer, after_comparison),
@@ -45,5 +50,7 @@ FINDERS: dict[Need, Finder[Any]] = {
     Need.CHECK_RECURRENCE: Finder(recurrence, recurrence_answer),
     Need.FIND_TRENDS: Finder(getting_worse, trend_answer, after_trend),
     Need.HAND_OVER: Finder(hand_over, digest_answer),
+    Need.LIST_FIELDS: Finder(list_fields, fields_answer),
+    Need.SURVEY: Finder(survey, overview_answer),
     Need.EXPLAIN: Finder(look_up, glossary_answer),
 }

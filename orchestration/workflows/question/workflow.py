@@ -7,14 +7,16 @@ from orchestration.language.reader import Reading
 from orchestration.machine.states import END, Transition
 from orchestration.machine.workflow import Workflow
 from orchestration.report.answers import answer_for, answer_for_problem
-from orchestration.report.small_print import freshness
+from orchestration.report.caveats import freshness
 from orchestration.report.wording import Wording
+from orchestration.report.working import working
 from orchestration.workflows.question.advising import Insight, Recommendation, has_next_questions
 from orchestration.workflows.question.context import Finding, QuestionContext, QuestionDeps
 from orchestration.workflows.question.findings import FINDERS
 from orchestration.workflows.question.planning import ChooseNeed, PlanState, QuestionState, TryNeed
 from tools.analysis.needs import needs_of, run_tools
 from tools.diagnosis.concentration import may_be_concentrated
+from tools.query.model import Select
 
 _NO_LOGS = Problem(status="declined", message="I have no logs yet. Load some with `modembot ingest PATH`.")
 
@@ -80,7 +82,7 @@ class Report(QuestionState):
         assert context.reading
         if context.reading.problem:
             answer = answer_for_problem(context.reading.problem, deps.data)
-        elif context.query and context.result:
+        elif isinstance(context.query, Select) and context.result:
             answer = answer_for(context.query, context.result, deps.data)
         elif context.query and context.finding:
             answer = FINDERS[context.finding.need].report(context.query, context.finding.found, deps.data)
@@ -91,8 +93,13 @@ class Report(QuestionState):
             answer.insight = answer.insight or context.insight
             answer.examples += context.next_questions
             answer.export, answer.knows_rpds = context.reading.exports, deps.data.topology.places_modems_in("rpd")
+            if context.reading.asks_when and context.result and answer.rows and not answer.at:
+                answer.at = str(answer.rows[0].get("time") or "") or None
+            if context.reading.command == "explain" and context.memory:
+                words = Wording(deps.data.catalogue, context.memory.query.zone)
+                answer.sections.insert(0, working(context.memory.query, context.memory.edits, words))
         if "kind" in answer.columns:
-            answer.kind_labels = Wording(deps.data.knowledge).kind_labels(answer.rows)
+            answer.kind_labels = Wording(deps.data.catalogue).kind_labels(answer.rows)
         zone = context.query.zone if context.query else context.zone
         if not context.reading.asks_for_a_meaning:
             answer.freshness = freshness(deps.data.coverage, context.now, zone)

@@ -18,7 +18,7 @@ def clock_time(match: Match, now: datetime) -> Spans | None:
     hour, minute, second = [*map(int, re.split("[:.h]", written)), 0, 0][:3]
     if hour > 24 or minute > 59 or second > 59:
         return match.become("unknown")
-    clock = Clock(hour, minute, second, ends_at=match[-1].end)
+    clock = Clock(hour, minute, second, has_seconds=written.count(":") == 2, ends_at=match[-1].end)
     if match.has("meridiem") and hour <= 12:
         clock = replace(clock, hour=hour % 12 + 12 * (match.value("meridiem") == "pm"))
     elif 1 <= hour <= 12 and not match[0].words.startswith("0"):

@@ -5,8 +5,10 @@ from datetime import datetime, timedelta
 
 from orchestration.language.grammar.times.values import DAY, Point, TimePhrase, ago, as_point, midnight
 from orchestration.language.spans import Match, Rules, Spans
+from tools.query.keys import bucket
 
-_UNITS = {
+UNITS = {
+    "second": timedelta(seconds=1),
     "minute": timedelta(minutes=1),
     "hour": timedelta(hours=1),
     "day": timedelta(days=1),
@@ -30,6 +32,29 @@ rules.rename(
     "number", "one (?= unit|meridiem|oclock|times|or_more|or_fewer)", "(?<= compare) (one|article single?)", value=1
 )
 rules.rename("number", "article? few (?= unit)", value=3)
+
+
+@rules.on("(?<= number|per|by|all) ordinal (?! one|noun|offender|point)")
+def _seconds(match: Match, now: datetime) -> Spans | None:
+    return [match[0].but(role="unit", value="second")] if match[0].words.startswith("second") else None
+
+
+@rules.on(
+    "(per|by|all|periodic) (the|article)? number dash? unit bucket?",
+    "(in|on|at|with|by)? (the|article)? number? dash? unit bucket",
+    "(per|by) unit",
+)
+def _bucket(match: Match, now: datetime) -> Spans | None:
+    """ "per 5 minutes", "in 15 min buckets"."""
+    length = match.value("number", 1) * UNITS[match.one("unit").value]
+    is_whole_seconds = length == timedelta(seconds=int(length.total_seconds()))
+    if not (is_whole_seconds and UNITS["second"] <= length <= UNITS["week"]) or match[0].words == "all":
+        return None
+    lead = match[0] if match[0].role in ("per", "by") else match[0].but(role="per", value=None, end=match[0].start)
+    return [lead, *Match(match[match[0] is lead :]).become("noun", bucket(length))]
+
+
+rules.rename("split", "bucket")
 
 
 @rules.on("half article? number")
@@ -65,11 +90,6 @@ def _three_last_days(match: Match, now: datetime) -> Spans:
     return [match[1], match[0], match[2]]
 
 
-@rules.on("part", "(?<= on|number|all) weekday")
-def _recurring(match: Match, now: datetime) -> Spans | None:
-    return match.become("unknown") if match[0].plural else None  # "mornings", "on Mondays"
-
-
 @rules.on("instant")
 def _instant(match: Match, now: datetime) -> Spans:
     try:
@@ -90,7 +110,7 @@ def _duration(match: Match, now: datetime) -> Spans | None:
     number = match.value("number", 0 if match.has("half") and not match.has("and") else 1)
     if match.one("unit").value == "hour" and re.fullmatch(r"[012]\d[0-5]\d", match[0].words):
         return match[:1]  # "0600 hrs"
-    length = (number + 0.5 * match.has("half")) * _UNITS[match.one("unit").value].total_seconds()
+    length = (number + 0.5 * match.has("half")) * UNITS[match.one("unit").value].total_seconds()
     if not 0 < length <= _LONGEST.total_seconds():
         return match.become("unknown")
     return match.become("duration", timedelta(seconds=length))

@@ -1,6 +1,6 @@
 """From points, and words such as "since" and "between", to `time` spans."""
 
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import cast
 
 from orchestration.language.grammar.times.clocks import clock_time
@@ -19,7 +19,7 @@ def _bare_clock(span: Span, now: datetime) -> Span:
     return clock
 
 
-_COUNTED = "(?! times|kind|faults|severity|noun|logs|lines|rank|or_more|number)"
+_COUNTED = "(?! times|kind|faults|severity|noun|column|logs|lines|rank|or_more|number)"
 
 
 @rules.on(
@@ -57,6 +57,13 @@ def _labelled_day(match: Match, now: datetime) -> Spans | None:
     return [] if match.value("unit") == "day" and not match.one("unit").plural else None  # "the date 3 Nov"
 
 
+@rules.on("duration? (before onwards|before (and|or|versus) after) point")
+def _either_side(match: Match, now: datetime) -> Spans:
+    """ "before and after 3pm" compares as much time on each side."""
+    phrase = TimePhrase("after", match[-1].value, length=match.value("duration"))
+    return [match[0].but(role="diagnose", value="compare"), *match.become("either_side", phrase)]
+
+
 @rules.on("duration (before|after) point")
 def _beside(match: Match, now: datetime) -> Spans:
     return match.become("time", TimePhrase(cast(Mode, match[1].role), match[2].value, length=match[0].value))
@@ -84,6 +91,8 @@ def _plain(match: Match, now: datetime) -> Spans:
     point = match[-1].value
     is_instant = point.clock or (point.moment and not point.day)
     mode: Mode = "at" if not is_instant else "since" if match.has("from") else "around"
+    if mode == "around" and point.clock and point.clock.has_seconds:
+        return match.become("time", TimePhrase("after", point, length=timedelta(seconds=1)))
     return match.become("time", TimePhrase(mode, point))
 
 

@@ -7,6 +7,7 @@ from typing import Any, Literal
 from orchestration.language.spans import Match, Spans
 
 DAY = timedelta(days=1)
+PARTS_OF_DAY = {None: (0, 24), "morning": (0, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,7 @@ class Clock:
     second: int = 0
     # "3pm" and "15:00" are certain; "3:00" is on the 24-hour clock unless its neighbours say otherwise; "3" is bare.
     certainty: Literal["certain", "likely", "bare"] = "certain"
+    has_seconds: bool = False
     is_24_hour: bool = False
     is_summer: bool = False  # it was given with a zone such as EDT
     fold: int = 0  # 1 for the second time round, in the hour that repeats

@@ -1,0 +1,133 @@
+"""The outputs that divide or average: shares, means and medians, sums of a field, and rates for each modem."""
+
+from config.knowledge import MODEM
+from orchestration.language.compose import tallies
+from orchestration.language.compose.clues import Clues, counted_column
+from orchestration.language.grammar.times.lengths import UNITS
+from orchestration.language.problems import Choice, declined, unclear
+from tools.query.keys import BY_DAY, bucket
+from tools.query.model import Aggregate, Count, Distinct, Form, Function, Measure, Per, Rate, Select, Share, form_of
+
+
+def output_of(clues: Clues) -> Select | None:
+    """None for an ordinary question."""
+    if clues.sentence.has("share"):
+        return _share(clues)
+    return _rate(clues) or _average(clues) or _of_a_field(clues)
+
+
+def _with_groups(measure: Measure, clues: Clues) -> Select:
+    sentence, base = clues.sentence, clues.base
+    if sentence.has("rank") and (clues.nouns or sentence.has("who", "which_one", "number") or clues.earlier_entity):
+        return tallies.ranking(clues, measure)
+    if clues.nouns.groupings() or sentence.has("periodic", "split"):
+        return tallies.breakdown(clues, measure)
+    keeps_groups = base and form_of(base) is Form.TABLE and not sentence.has("event", "noun", "identifier", "row")
+    groups = tuple(c for c in base.group_by if c != getattr(measure, "per", None)) if base and keeps_groups else ()
+    return Select(group_by=groups, measure=measure)
+
+
+def _share(clues: Clues) -> Select:
+    sentence, nouns = clues.sentence, clues.nouns
+    asking = sentence.first("share") or 0
+    head = nouns.head(asking) or nouns.head()
+    is_a_group = head in nouns.groupings() or (head is not None and sentence.led_by(head) in ("which", "rank"))
+    of: Count | Distinct = clues.tally
+    if head in nouns and not is_a_group:
+        of = Distinct(nouns.take(head) or MODEM)
+    elif head is None or is_a_group:
+        earlier = clues.earlier_measure()
+        earlier = earlier.of if isinstance(earlier, Share | Per | Rate) else earlier
+        is_of_modems = sentence.has("everywhere") or not isinstance(earlier, Count | Distinct)
+        of = earlier if isinstance(earlier, Count | Distinct) and not is_of_modems else Distinct(MODEM)
+    return _with_groups(Share(of), clues)
+
+
+def _rate(clues: Clues) -> Select | None:
+    """ "T3s per modem" has a row for each modem; "worst nodes per modem" is a rate, so that the biggest doesn't win."""
+    sentence, nouns, base = clues.sentence, clues.nouns, clues.base
+    per = next((i for i, span in enumerate(sentence.spans) if (span.role, span.value) == ("per", "ratio")), None)
+    divisor = per + 1 if per is not None and nouns.get(per + 1) == MODEM else None
+    places = [i for i, noun in nouns.items() if _is_place(noun, clues) and sentence.led_by(i) not in ("on", "in")]
+    tallied_places = form_of(base) in (Form.RANKING, Form.TABLE) and base and _is_place(base.subject, clues)
+    edits_them = tallied_places and not places and not sentence.has("split", "identifier", "row", "it")
+    is_plain = sentence.values("aggregate") <= {"mean"} and nouns.amount() is None
+    if not (sentence.has("rate") or (divisor is not None and is_plain and (places or edits_them))):
+        return None
+    nouns.take(divisor)
+    if isinstance(base, Select) and edits_them and not sentence.has("rank"):
+        output = base
+    elif sentence.has("rank"):
+        output = tallies.ranking(clues)
+    else:
+        subject = nouns.take(places[0]) if places else next(iter(clues.scope_types), None)  # "the T3 rate on X"
+        output = Select(group_by=(subject,) if subject else (), measure=clues.tally)
+    tally = output.measure.of if isinstance(output.measure, Rate) else output.measure
+    if not _is_place(output.subject, clues) or not isinstance(tally, Count) or sentence.has("periodic"):
+        raise declined(
+            "A rate is events for each modem of a place. For others, say “average … per hour” or “percent of …”."
+        )
+    return output.but(measure=Rate(tally))
+
+
+def _is_place(subject: str | None, clues: Clues) -> bool:
+    return subject in clues.knowledge.entities and clues.knowledge.entities[subject].is_place
+
+
+def _average(clues: Clues) -> Select | None:
+    """Of tallies: "median faults per modem"."""
+    sentence, nouns, base = clues.sentence, clues.nouns, clues.base
+    asking = sentence.first("aggregate")
+    if asking is None or sentence.spans[asking].value == "sum" or nouns.amount() is not None:
+        return None
+    function: Function = sentence.spans[asking].value
+    earlier = base.measure if base else None
+    if isinstance(earlier, Aggregate) and not sentence.has("event", "logs", "lines"):
+        return _with_groups(earlier.but(function=function), clues)
+    per = nouns.take(nouns.divisor(asking)) or _implied_divisor(clues)
+    head = nouns.head()
+    is_counted = head in nouns and head not in nouns.groupings() and sentence.led_by(head or 0) not in ("which", "rank")
+    of: Count | Distinct | Aggregate = clues.tally
+    if is_counted and sentence.spans[head or 0].plural:
+        of = Distinct(nouns.take(head) or MODEM)
+    elif not sentence.has("event", "logs", "lines") and (inherited := clues.earlier_measure(per)):
+        inherited = inherited.of if isinstance(inherited, Per | Rate | Share) else inherited
+        of = inherited
+    measure = Per(function, of, per)
+    return Select(measure=measure) if sentence.has("periodic") and not nouns else _with_groups(measure, clues)
+
+
+def _implied_divisor(clues: Clues) -> str:
+    sentence, base = clues.sentence, clues.base
+    if unit := next(filter(None, sentence.values("periodic")), None):
+        return bucket(UNITS[unit])
+    if base and isinstance(base.measure, Per):
+        return base.measure.per
+    if base and (per := (base.group_by[-1] if base.group_by else counted_column(base))):
+        return per
+    asked = sentence.text.rstrip("?. ")
+    options = (f"per {clues.catalogue[column].label}" for column in (MODEM, "rpd", BY_DAY))
+    raise unclear("For each what?", *(Choice(label=words, question=f"{asked} {words}") for words in options))
+
+
+def _of_a_field(clues: Clues) -> Select | None:
+    """Ranking by a field of numbers sums it, and "highest" takes its maximum."""
+    sentence, nouns = clues.sentence, clues.nouns
+    index = nouns.amount()
+    if index is None or not (sentence.has("aggregate", "count", "rank") or nouns.groupings()):
+        return None
+    lead = sentence.spans[sentence.before(index, "the", "of")]
+    function: Function = next(iter(sentence.values("aggregate")), "sum")
+    if lead.role == "rank" and not sentence.has("aggregate"):
+        function = {
+            "highest": "max",
+            "peak": "max",
+            "largest": "max",
+            "biggest": "max",
+            "lowest": "min",
+            "smallest": "min",
+        }.get(lead.words, "sum")  # type: ignore[assignment]
+    measure = Aggregate(function, nouns.take(index) or "")
+    if function == "sum" and sentence.has("rank"):
+        return tallies.ranking(clues, measure)
+    return _with_groups(measure, clues)

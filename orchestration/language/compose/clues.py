@@ -1,0 +1,90 @@
+"""What the form of an answer is read from, and the forms themselves: lines, a number, a list, a ranking, a table."""
+
+from dataclasses import dataclass
+
+from config.knowledge import MODEM, Knowledge
+from orchestration.language.compose.nouns import Nouns
+from orchestration.language.compose.sentence import Sentence, is_verb
+from orchestration.language.roles import Role
+from orchestration.language.spans import having
+from tools.query.catalogue import Catalogue
+from tools.query.keys import OF_EVERY_LINE, TIME, is_entity
+from tools.query.model import EVENTS, LINES, Count, Distinct, Form, Measure, Per, Query, Select, Share, form_of
+
+INTENTS: tuple[Role, ...] = (
+    *("count", "which", "which_one", "who", "where", "when", "rank", "split", "periodic", "per", "show", "sorted"),
+    *("diagnose", "export", "aggregate", "share", "context"),
+)
+OVER_TIME = f"{TIME}any"  # by hour or by day, whichever suits the window
+
+
+def list_of(column: str, *beside: str) -> Select:
+    return Select(group_by=(column,), columns=beside)
+
+
+def number_of(column: str) -> Select:
+    return Select(measure=Distinct(column))
+
+
+def counted_column(query: Query | None) -> str | None:
+    """The things that it counts or lists. Conditions such as "both" and "never" are judged for each of them."""
+    if not isinstance(query, Select):
+        return None
+    measure = query.measure.of if isinstance(query.measure, Per | Share) else query.measure
+    column = measure.column if isinstance(measure, Distinct) else query.subject if query.form is Form.LIST else None
+    return None if column in OF_EVERY_LINE else column
+
+
+def lists_things(query: Query | None) -> bool:
+    """Such as modems or loggers, or how many there are of them."""
+    return form_of(query) in (Form.LIST, Form.NUMBER) and counted_column(query) is not None
+
+
+def entity_subject(query: Query | None) -> str | None:
+    return query.subject if query and is_entity(query.subject) else None
+
+
+@dataclass(frozen=True)
+class Clues:
+    sentence: Sentence
+    nouns: Nouns
+    base: Query | None  # the question that this one edits
+    scope_types: list[str]
+    catalogue: Catalogue
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self.catalogue.knowledge
+
+    @property
+    def tally(self) -> Count:
+        return Count(LINES if self.sentence.has("lines") else EVENTS)
+
+    @property
+    def earlier_entity(self) -> str | None:
+        return entity_subject(self.base)
+
+    @property
+    def earlier_things(self) -> str:
+        """What "which ones?" and "how many had ...?" are about."""
+        return self.earlier_entity or counted_column(self.base) or MODEM
+
+    def earlier_measure(self, *subjects: str) -> Measure | None:
+        """After "how many modems ...", "by RPD" still counts modems."""
+        if not self.base:
+            return None
+        measure = Distinct(self.base.group_by[0]) if form_of(self.base) is Form.LIST else self.base.measure or Count()
+        if isinstance(measure, Per) and measure.per in subjects:
+            measure = measure.of
+        return None if isinstance(measure, Distinct) and measure.column in subjects else measure
+
+    def is_predicate(self, asking: int, event: int) -> bool:
+        """ "how many had T3s" and "how many rebooted" are about modems, where "how many T3s" is about events."""
+        between = self.sentence.spans[asking + 1 : event]
+        if event < asking or self.sentence.role(event) != "event":
+            return False
+        if having(between, "it", "row", "identifier", "speaker"):
+            return False
+        continues_things = lists_things(self.base) and having(between, "those", "is")
+        has_verb = having(between, "has", "with", "not", "also", "affected", "bounds")
+        return bool(is_verb(self.sentence.spans[event]) or continues_things or has_verb)

@@ -1,0 +1,102 @@
+"""Every word is spent or asked about. A word that could change the answer counts only if the query shows its mark."""
+
+from collections.abc import Callable
+
+from orchestration.language.compose.sentence import Sentence
+from orchestration.language.problems import Choice, quote, reworded, unclear
+from orchestration.language.roles import Role
+from orchestration.language.spans import Span
+from tools.query.keys import TIME
+from tools.query.model import (
+    Aggregate,
+    AnyOf,
+    Count,
+    Diagnose,
+    Form,
+    Is,
+    Per,
+    Query,
+    Rate,
+    Select,
+    Share,
+    form_of,
+    leaves,
+)
+
+# These are spent only by an edit that names them.
+_CONDITIONS: tuple[Role, ...] = (
+    *("identifier", "event", "trait", "time", "bounds", "ordering", "not", "except", "excluded"),
+    *("noun", "number", "ordinal", "either_side", "against", "sample"),
+)
+
+
+def _is_in_time_order(span: Span, query: Query) -> bool:
+    is_by_time = any(column.startswith(TIME) for column in query.group_by)
+    has_lines = form_of(query) is Form.LINES or (form_of(query) is Form.NUMBER and bool(query.limit))
+    return has_lines or isinstance(query, Diagnose) or (span.role == "when" and is_by_time) or _is_now(span, query)
+
+
+def _is_now(span: Span, query: Query) -> bool:
+    """ "its latest node"."""
+    return span.role == "latest" and isinstance(query, Select) and query.is_topology
+
+
+def _is_ranked(span: Span, query: Query) -> bool:
+    is_extreme = isinstance(query.measure, Aggregate | Per) and query.measure.function in ("min", "max")
+    return is_extreme or isinstance(query, Diagnose) or form_of(query) is Form.RANKING
+
+
+def _has_function(span: Span, query: Query) -> bool:
+    measure = query.measure
+    functions = {part.function for part in (measure, getattr(measure, "of", None)) if isinstance(part, Aggregate | Per)}
+    if isinstance(measure, Rate | Count):
+        functions = {"mean" if isinstance(measure, Rate) else "sum"}
+    return span.value in functions
+
+
+def _is_split(span: Span, query: Query) -> bool:
+    return bool(query.group_by) or isinstance(query.measure, Per | Rate | Aggregate)
+
+
+def _joins_several(span: Span, query: Query) -> bool:
+    """ "A and B together" adds them up. "Rebooted together" asks for something else."""
+    tests = (*query.where, *leaves(*query.where))
+    is_several = any(isinstance(p, AnyOf) or (isinstance(p, Is) and len(p.values) > 1) for p in tests)
+    return span.words != "together" or (is_several and form_of(query) is not Form.LIST)
+
+
+_MARKS: dict[Role, Callable[[Span, Query], bool]] = {
+    "latest": _is_in_time_order,
+    "earliest": _is_in_time_order,
+    "when": _is_in_time_order,
+    "rank": _is_ranked,
+    "aggregate": _has_function,
+    "share": lambda _, query: isinstance(query.measure, Share),
+    "rate": lambda _, query: isinstance(query.measure, Rate),
+    "context": lambda _, query: isinstance(query, Select) and bool(query.before or query.after),
+    "periodic": _is_split,
+    "split": _is_split,
+    "per": _is_split,
+    "combined": _joins_several,
+}
+
+
+def words_of_the_output(sentence: Sentence, query: Query) -> list[int]:
+    asking: tuple[Role, ...] = ("count", "which", "who", "show", "lines", "diagnose", "export", "more")
+    return [
+        index
+        for index, span in enumerate(sentence.spans)
+        if span.role in asking or (span.role in _MARKS and _MARKS[span.role](span, query))
+    ]
+
+
+def check_all_are_spent(sentence: Sentence, spent: set[int], query: Query) -> None:
+    for index, span in enumerate(sentence.spans):
+        is_lost = span.role in _MARKS and not _MARKS[span.role](span, query)
+        if is_lost or (span.role in _CONDITIONS and index not in spent):
+            words = quote(sentence.text, span)
+            without = Choice(
+                label=f"answer without {words}", question=reworded(sentence.text, span.start, span.end, "")
+            )
+            message = f"I can't see how {words} fits in, and I would rather ask than leave it out."
+            raise unclear(message, *[without] * (span.role not in ("not", "except", "excluded")))

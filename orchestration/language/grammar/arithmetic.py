@@ -1,0 +1,52 @@
+"""Words that ask for a share, a mean or an extreme only in some places: "mean", "min", "share", "5%"."""
+
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.grammar.times.lengths import UNITS
+from orchestration.language.spans import Match, Rules, Spans
+from tools.query.keys import MESSAGE, bucket
+
+_MEASURED = "(of|the|count|periodic)* (kind|faults|severity|column|logs|lines|noun|event)"
+
+early: Rules[Surroundings] = Rules()  # before the times are read
+rules: Rules[Surroundings] = Rules()
+
+
+@early.on(f"(?<! speaker|not|has) correction (?= {_MEASURED})", "(?<! [^ the and stop comma]) correction (?= stop|$)")
+def _mean(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("aggregate", "mean") if match[0].words == "mean" else None
+
+
+@early.on(f"(?<! number|per|by|which|rank|last|article|dash) unit (?= {_MEASURED}|stop|$)")
+def _min(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("aggregate", "min") if match[0].words == "min" else None
+
+
+@early.on("(?<= possessive|the|article|by|which|and|kind|faults) show")
+def _share(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("share") if match[0].words in ("share", "shares") else None
+
+
+early.rename("unsupported", "number share")  # "more than 10% of"
+
+
+@early.on("aggregate [^ stop]* article unit (?! ago|before|after)")
+def _a_day(match: Match, around: Surroundings) -> Spans:
+    """ "average T3s a day"."""
+    return [*match[:-2], match[-2].but(role="per", value="ratio"), match[-1]]
+
+
+@rules.on("unit")
+def _unit_as_noun(match: Match, around: Surroundings) -> Spans | None:
+    """ "which hour had the most?"."""
+    length = UNITS[match[0].value]
+    return [match[0].but(role="noun", value=bucket(length))] if length <= UNITS["week"] else None
+
+
+@rules.on("(rank|by|per) number? (rank|severity|faults|kind)* logs", "(?<= which) logs (?= [^ stop]* rank)")
+def _messages(match: Match, around: Surroundings) -> Spans | None:
+    """In "top 10 messages" they are patterns, where "the most messages" counts them."""
+    word = match[-1]
+    is_counted = match.value("rank") in ("most", "fewest") or (match.has("by") and word.plural)
+    if not word.words.startswith(("message", "msg")) or is_counted:
+        return None
+    return [*match[:-1], word.but(role="noun", value=MESSAGE)]

@@ -1,0 +1,280 @@
+"""Conditions on fields and labels: "Logger=x", "uncorrectedFec above 0", "no RequestId", "the standby", "Arris"."""
+
+import re
+
+from rapidfuzz import fuzz, process
+
+from config.knowledge import MODEM
+from orchestration.language.column_names import Value, names_of
+from orchestration.language.grammar.amounts import COMPARISON_OF_ROLE, compared
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.problems import Choice, Problem, quoted, reworded
+from orchestration.language.roles import Role
+from orchestration.language.spans import Match, Rules, Span, Spans, having, role_at
+from orchestration.language.tagger import Identifier
+from tools.analysis.members import members
+from tools.query.catalogue import Column
+from tools.query.keys import LABEL
+from tools.query.model import Compare, Is, Matches, Not, Predicate, Present
+from tools.query.values import Bounds
+from tools.store.labels import find_label_values
+
+_LINKS: tuple[Role, ...] = ("is", "has", "equals", "not", "except", "everything", "but", "of", "column_word")
+_NUMBER = re.compile(r"\s*(-?(?:0x[0-9a-f]+|\d+(?:,\d{3})*(?:\.\d+)?))(?![\w:/]|\.\d)", re.IGNORECASE)
+_ONE_WORD = re.compile(r"[^\s,;|]*[^\s,;|?.!`]")
+_AFTER_ANOTHER_NUMBER: tuple[Role, ...] = ("unit", "meridiem", "times", "rank", "month", "to", "dash")
+
+rules: Rules[Surroundings] = Rules()
+
+
+class _Comparison:
+    """Reads what follows a column's name, from the spans and, for a value, from the text as it was typed."""
+
+    def __init__(self, column: Column, rest: Spans, around: Surroundings) -> None:
+        self._column, self._around = column, around
+        self.rest = rest
+        link = Match()
+        while role_at(self.rest, 0) in _LINKS or (self.rest and self.rest[0].words == ":"):
+            link.append(self.rest[0])
+            self.rest = self.rest[1:]
+        self._is_negated = link.has("not", "except") or (link.has("everything") and link.has("but"))
+        self._is_assigned = link.has("equals") or any(span.words == "!=" for span in link)
+        self._is_stated = self._is_assigned or link.has("is")
+
+    def read(self) -> Predicate | Problem | None:
+        tested = self._presence() or self._text() or self._bounds()
+        if tested:
+            return negated(tested) if self._is_negated else tested
+        values: list[str] = []
+        while (value := self._value(is_first=not values)) is not None:
+            if isinstance(value, Problem):
+                return value
+            values += value
+            joint = 2 if [span.role for span in self.rest[:2]] == ["comma", "or"] else 1
+            if role_at(self.rest, 0) not in ("or", "comma", "and", "versus") or not self._is_a_value(joint):
+                break
+            if self.rest[0].role == "versus":  # each side is then a condition of its own
+                self.rest = [
+                    self.rest[0],
+                    self.rest[1].but(role="column", value=self._column.key, end=0),
+                    *self.rest[1:],
+                ]
+                break
+            self.rest = self.rest[joint:]
+        return Is(self._column.key, tuple(dict.fromkeys(values)), self._is_negated) if values else None
+
+    def _presence(self) -> Predicate | None:
+        if role_at(self.rest, 0) != "presence":
+            return None
+        is_present = self.rest[0].value == "present"
+        self.rest = self.rest[3 if [span.role for span in self.rest[1:3]] == ["or", "presence"] else 1 :]
+        return Present(self._column.key) if is_present else Not(Present(self._column.key))
+
+    def _text(self) -> Predicate | None:
+        lead = self.rest[0] if role_at(self.rest, 0) in ("containing", "affix") else None
+        rest = self.rest[1:] if lead else self.rest
+        if role_at(rest, 0) == "regex":
+            self.rest = rest[1:]
+            return Matches(rest[0].value, self._column.key, is_regex=True)
+        if not lead or not rest or lead.value == "request":
+            return None
+        self.rest = rest
+        text = self._word()
+        if lead.role == "affix":
+            pattern = f"^{re.escape(text)}" if lead.value == "start" else f"{re.escape(text)}$"
+            return Matches(pattern, self._column.key, is_regex=True)
+        return Matches(text, self._column.key)
+
+    def _bounds(self) -> Predicate | None:
+        if self._column.type != "number" or not self.rest:
+            return None
+        saved, lead = self.rest, self.rest[0]
+        bounds = None
+        if lead.role == "nonzero":
+            self.rest, bounds = self.rest[1:], Bounds(low=0, strict=True)
+        elif lead.role == "between" and (low := self._number(1)) is not None:
+            bounds = None if (high := self._number(1)) is None else Bounds(min(low, high), max(low, high))
+        elif lead.role in ("compare", "over", "under") and (number := self._number(1)) is not None:
+            bounds = compared(lead.value or COMPARISON_OF_ROLE[lead.role], number)
+            is_a_range = role_at(self.rest, 0) in ("and", "but") and role_at(self.rest, 1) in ("compare", "under")
+            other = self.rest[1] if is_a_range else None
+            if other and bounds.high is None and (high := self._number(2)) is not None:
+                bounds = bounds.but(high=high)
+        elif (number := self._number(0)) is not None and role_at(self.rest, 0) in ("or_more", "or_fewer"):
+            self.rest, bounds = self.rest[1:], compared(COMPARISON_OF_ROLE[self.rest[0].role], number)
+        self.rest = self.rest if bounds else saved
+        return Compare(self._column.key, bounds) if bounds else None
+
+    def _number(self, skipping: int) -> float | None:
+        first = self.rest[skipping] if skipping < len(self.rest) else None
+        if first and first.role in ("number", "one") and first.words.isalpha():
+            self.rest = self.rest[skipping + 1 :]
+            return float(1 if first.value is None else first.value)
+        if not first or not (found := _NUMBER.match(self._around.question, first.start)):
+            return None
+        self._skip_to(found.end())
+        if self.rest and self.rest[0].words == self._column.unit.lower():
+            self.rest = self.rest[1:]
+        return float(int(found[1], 16)) if "x" in found[1].lower() else float(found[1].replace(",", ""))
+
+    def _is_a_value(self, skipping: int) -> bool:
+        saved, self.rest = self.rest, self.rest[skipping:]
+        is_one = isinstance(self._value(is_first=False), list)
+        self.rest = saved
+        return is_one
+
+    def _value(self, *, is_first: bool) -> list[str] | Problem | None:
+        """With no "=" or "is" before it, it must be one that the column has, or look like an id."""
+        column, question = self._column, self._around.question
+        if not self.rest:
+            return None
+        first = self.rest[0]
+        if first.role == "value" and column.key in first.value.by_column:
+            self.rest = self.rest[1:]
+            return list(first.value.by_column[column.key])
+        if column.type == "number" and (found := _NUMBER.match(question, first.start)):
+            follows = next((span.role for span in self.rest if span.start >= found.end()), "")
+            if follows not in _AFTER_ANOTHER_NUMBER or (self._is_assigned and is_first):
+                self._skip_to(found.end())
+                return [found[1].replace(",", "")]
+        typed = question[first.start :].lower()
+        stored = (v for v in column.values if typed.startswith(v.lower()) and not re.match(r"\.?\w", typed[len(v) :]))
+        if (value := max(stored, key=len, default="")) and (self._is_stated or first.role != "for"):
+            self._skip_to(first.start + len(value))
+            return [value]
+        is_quoted = first.role in ("text", "quoted_identifier", "code")
+        is_a_name = first.role in ("identifier", "value", "unknown") and (self._is_stated or first.role == "identifier")
+        if first.role == "identifier" and first.value.seen_as and not self._is_stated:
+            return None
+        if is_quoted or (is_first and (is_a_name or (self._is_assigned and first.role != "stop"))):
+            return self._unlisted(self._word(), first)
+        return None
+
+    def _unlisted(self, text: str, first: Span) -> list[str] | Problem:
+        column, around = self._column, self._around
+        stored = [value for value in column.values if value.lower() == text.lower()]
+        if column.key.startswith(LABEL) and not stored:
+            stored = find_label_values(around.data, [text]).get(text, {}).get(column.key, [])
+        elif column.has_more_values and not stored:
+            stored = [text]
+        if stored:
+            return stored
+        end = self.rest[0].start if self.rest else len(around.question)
+        near = process.extract(text, column.values, scorer=fuzz.WRatio, processor=str.lower, limit=3, score_cutoff=70)
+        choices = [
+            Choice(label=f"`{value}`", question=reworded(around.question, first.start, end, f'"{value}"'))
+            for value in [value for value, _, _ in near] or column.values[: 3 * (len(column.values) <= 3)]
+        ]
+        holder = "modem" if column.key.startswith(LABEL) else "line"
+        message = f"No {holder} has {column.label} {quoted(text)}." + " Did you mean one of these?" * bool(choices)
+        return Problem(status="not_found", message=message, choices=choices)
+
+    def _word(self) -> str:
+        first = self.rest[0]
+        if first.role in ("text", "quoted_identifier", "code"):
+            self._skip_to(first.end)
+            return self._around.question[first.start + 1 : first.end - 1]
+        found = _ONE_WORD.match(self._around.question, first.start)
+        self._skip_to(found.end() if found else first.end)
+        return found[0] if found else first.words
+
+    def _skip_to(self, position: int) -> None:
+        self.rest = [span for span in self.rest if span.start >= position]
+
+
+def negated(predicate: Predicate) -> Predicate:
+    if isinstance(predicate, Is):
+        return predicate.but(excluded=not predicate.excluded)
+    return predicate.part if isinstance(predicate, Not) else Not(predicate)
+
+
+def _as_condition(said: Span, found: Predicate | Problem, key: str, around: Surroundings) -> Spans:
+    if isinstance(found, Problem):
+        return [said.but(role="unseen", value=found)]
+    is_one_account = isinstance(found, Is) and len(found.values) == 1 and not found.excluded
+    if is_one_account and around.data.catalogue[key].stands_for_modem:
+        modems = sorted(members(MODEM, [found], around.data))
+        if len(modems) == 1:
+            typed = around.question[said.start : said.end]
+            return [said.but(role="identifier", value=Identifier(typed, {MODEM: modems[0]}, MODEM, via=key))]
+    return [said.but(role="trait" if key.startswith(LABEL) else "event", value=found)]
+
+
+def with_comparisons(spans: Spans, around: Surroundings) -> Spans:
+    done: Spans = []
+    while spans:
+        span, *spans = spans
+        key = span.value if span.role == "column" else None
+        if span.role == "noun" and having(spans[:3], "presence"):
+            key = (field := names_of(around.data.catalogue).field_named(span.words)) and field.key
+        is_of_a_total = role_at(done, len(done) - 1) in ("aggregate", "total") and having(spans[:2], "compare", "over")
+        comparison = _Comparison(around.data.catalogue[key], spans, around) if key and not is_of_a_total else None
+        if key and comparison and (found := comparison.read()):
+            used = [one for one in spans if one not in comparison.rest]
+            said = span.but(end=used[-1].end, words=around.question[span.start : used[-1].end].lower(), plural=False)
+            done += _as_condition(said, found, key, around)
+            spans = comparison.rest
+        else:
+            done.append(span)
+    return done
+
+
+@rules.on("number value")
+def _house_that_is_not_there(match: Match, around: Surroundings) -> Spans | None:
+    """Without this, "999 Alder St" would be the whole street."""
+    columns = (around.data.catalogue[key] for key in match[1].value.by_column)
+    if not any(column.stands_for_modem for column in columns) or match[0].end + 1 != match[1].start:
+        return None
+    message = f"No modem in the inventory is at {quoted(around.question[match[0].start : match[1].end])}."
+    street = Choice(
+        label=f"all of {match[1].words}", question=reworded(around.question, match[0].start, match[0].end, "")
+    )
+    return match.become("unseen", Problem(status="not_found", message=message, choices=[street]))
+
+
+@rules.on("value column?")
+def _bare_value(match: Match, around: Surroundings) -> Spans:
+    """ "Arris", "business tier"."""
+    said, catalogue = match[0], around.data.catalogue
+    value: Value = said.value
+    named = match.value("column") in value.by_column
+    keys = [match.value("column")] if named else list(value.by_column)
+    keys = [key for key in keys if key.startswith(LABEL)] or keys
+    if len(keys) > 1 and any(key.startswith(LABEL) for key in keys):
+        meanings = tuple(f'{catalogue[key].label} "{value.by_column[key][0]}"' for key in keys[:3])
+        return [said.but(role="ambiguous", value=meanings), *match[1:]]
+    found = Is(keys[0], value.by_column[keys[0]]) if len(keys) == 1 else Matches(value.by_column[keys[0]][0])
+    condition = _as_condition(said.but(end=match[-1].end) if named else said, found, keys[0], around)
+    return condition + ([] if named else match[1:])
+
+
+@rules.on("trait (?! (trait|or|and|comma|versus)* noun)")
+def _the_hitrons(match: Match, around: Surroundings) -> Spans | None:
+    said = match[0]
+    return [said, said.but(role="noun", value=MODEM, start=said.end)] if said.plural else None
+
+
+@rules.on("presence (or presence)? article? (column|noun)", "(with|has|not) (article|any|not)? column (?! count|split)")
+def _has_a_value(match: Match, around: Surroundings) -> Spans | None:
+    """ "missing RequestId", "with a UcId", "no address"."""
+    named = match[-1]
+    field = named.role == "noun" and names_of(around.data.catalogue).field_named(named.words)
+    key = field.key if field else named.value if named.role == "column" else None
+    is_wanted_as_a_column = match[0].role != "presence" and len(match) == 2 and match[0].role != "not"
+    if not key or is_wanted_as_a_column or around.data.catalogue[key].is_amount:
+        return None
+    present = Present(key)
+    is_missing = match.value("presence") == "missing" or match.has("not")
+    return _as_condition(match.become("column")[0], Not(present) if is_missing else present, key, around)
+
+
+@rules.on("(unknown|identifier) (equals|except) [^ stop comma]")
+def _no_such_field(match: Match, around: Surroundings) -> Spans | None:
+    found = _ONE_WORD.match(around.question, match[-1].start)
+    is_compared = match[1].role == "equals" or match[1].words == "!="
+    if not is_compared or not found or (match[0].role == "identifier" and match[0].value.seen_as):
+        return None
+    return [match[0].but(role="unknown", value="field", end=max(found.end(), match[-1].end))]
+
+
+rules.rename("unknown", "presence|nonzero")

@@ -1,0 +1,142 @@
+"""The order of events: "a T4 then a reboot", "within 5 minutes of", "the 3 lines before", "never completed"."""
+
+from datetime import timedelta
+from typing import Literal, NamedTuple
+
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.spans import Match, Rules, Span, Spans, having, without
+from tools.query.model import Matches
+
+SOON = timedelta(minutes=10)
+_AROUND = 5  # lines
+_BETWEEN = (
+    "(comma|and|but|is|has|article|any|that|which|who|those|it|speaker|ordinal|earliest|also|affected|with|not|in)"
+)
+_LEAD_IN = "(article|any|those|it|speaker|has|is)"
+_LENGTH = "(in|compare)? (time|duration)"
+
+
+class Order(NamedTuple):
+    """How the event on its left stands to the one on its right."""
+
+    side: Literal["before", "after", "either"]
+    within: timedelta | None = None
+
+
+class Context(NamedTuple):
+    before: int
+    after: int
+
+
+rules: Rules[Surroundings] = Rules()
+
+
+def length_of(span: Span) -> timedelta | None:
+    """Of "5 minutes", but not of "the last 5 minutes"."""
+    if span.role == "duration":
+        return timedelta(seconds=span.value.total_seconds())
+    if span.role != "time" or not span.value.first.is_bare_length:
+        return None
+    start, end = span.value.first.stretch
+    return timedelta(seconds=end.timestamp() - start.timestamp())
+
+
+_SIDE = "only? (before|after|around|soon)"
+_ANCHOR = "(?= (the|that|article|identifier|possessive)* (latest|last|earliest|ordinal|event|it|that|one)|stop|$)"
+
+
+@rules.on(
+    f"the? number? (lines|logs) {_SIDE} and number (lines|logs)? {_SIDE} {_ANCHOR}",
+    f"the? number? (lines|logs) (is|that)* {_SIDE} (onwards|(and|or) {_SIDE})? {_ANCHOR}",
+)
+def _lines_around(match: Match, around: Surroundings) -> Spans:
+    sides, lines = {"before": 0, "after": 0}, _AROUND
+    for span in match:
+        lines = int(span.value) if span.role == "number" else lines
+        side = (span.value or "after") if span.role == "soon" else "after" if span.role == "onwards" else span.role
+        sides |= dict.fromkeys(sides if side == "around" else sides.keys() & {side}, lines)
+    return [match.one("lines", "logs").but(role="lines"), *match.become("context", Context(**sides))]
+
+
+rules.delete(
+    "(?<= event) (ordinal|earliest) (?= [^ stop]* (sequel|afterwards))", "ordinal (?= article? event [^ stop]* sequel)"
+)
+
+
+@rules.on("event [^ stop sequel order event]* (sequel|order)")
+def _then(match: Match, around: Surroundings) -> Spans:
+    side: Literal["before", "after"] = "after" if match.value("order") == "after" else "before"
+    return [*without(match[:-1], "comma", "and"), match[-1].but(role="ordering", value=Order(side))]
+
+
+rules.delete("sequel")
+
+
+@rules.on(f"(?<= event|identifier|time) {_BETWEEN}* {_LENGTH} (of|after|before|from) (?= {_LEAD_IN}* event)")
+def _within_of(match: Match, around: Surroundings) -> Spans | None:
+    """ "rebooted within 10 minutes of a T4"."""
+    order = Order("before" if match.has("before") else "after", length_of(match[-2]))
+    return [*having(match, "not"), *Match(match[-2:]).become("ordering", order)] if order.within else None
+
+
+@rules.on(f"event [^ stop event ordering]*? only? (before|after|soon) (?= {_LEAD_IN}* event)")
+def _before_or_after(match: Match, around: Surroundings) -> Spans:
+    word, is_just = match[-1], match[-2].words == "just"
+    side: Literal["before", "after"] = "before" if "before" in (word.role, word.value) else "after"
+    order = Order(side, SOON if word.role == "soon" or is_just else None)
+    return [*match[: -1 - is_just], word.but(role="ordering", value=order)]
+
+
+@rules.on(f"event {_BETWEEN}+ event switch? (all_time|{_LENGTH})? (afterwards|soon|after (?= stop|comma|$))")
+def _afterwards(match: Match, around: Surroundings) -> Spans:
+    """ "a sync loss, and a reboot some time later"."""
+    within = next(filter(None, map(length_of, match)), SOON if match.has("soon") else None)
+    order = match[-1].but(role="ordering", value=Order("before", within))
+    return [match[0], *having(match, "not"), order, having(match, "event")[-1]]
+
+
+@rules.on(f"ordering [^ stop ordering]*? comma? {_LENGTH} (afterwards|each_other)?")
+def _within(match: Match, around: Surroundings) -> Spans | None:
+    time = match.one("time", "duration")
+    if match[0].value.within or not (length := length_of(time)):
+        return None
+    kept = match[1 : match.index(time)]
+    while kept and kept[-1].role in ("in", "compare", "comma"):
+        kept.pop()
+    return [match[0].but(value=match[0].value._replace(within=length)), *kept]
+
+
+@rules.on("event (and|with) (article|any)? event in time each_other?")
+def _near_each_other(match: Match, around: Surroundings) -> Spans | None:
+    length = length_of(match.one("time"))
+    if not length or not (match.has("each_other") or match.one("in").words == "within"):
+        return None
+    return [match[0], match.one("time").but(role="ordering", value=Order("either", length)), having(match, "event")[1]]
+
+
+@rules.on("event (number times|bounds|switch) in time", "bounds event in time")
+def _twice_within(match: Match, around: Surroundings) -> Spans | None:
+    length, bounds = length_of(match[-1]), match.value("bounds")
+    is_twice = match.value("number") == 2 or match[1].words == "again"
+    is_twice |= bool(bounds and bounds.high is None and bounds.low + bounds.strict == 2)
+    if not length or not is_twice or (match[-2].words != "within" and length >= timedelta(hours=12)):
+        return None
+    event = match.one("event")
+    return [event, match[-1].but(role="ordering", value=Order("before", length)), event.but(start=event.end)]
+
+
+@rules.on(f"ordering {_BETWEEN}* event (switch|all_time|afterwards)+")
+def _again(match: Match, around: Surroundings) -> Spans | None:
+    is_meant = all(span.words == "again" for span in having(match, "switch"))
+    return without(match, "switch", "afterwards") if is_meant else None
+
+
+@rules.on("completion")
+def _completion(match: Match, around: Surroundings) -> Spans:
+    """Logs word it in several ways, and the reply shows the text that was looked for."""
+    said = match[0]
+    event = said.but(role="event", value=Matches("complet"), uses=frozenset(["verb"]))
+    return [said.but(role="not", value=None), event] if said.value == "lacking" else [event]
+
+
+rules.rename("unknown", "order|soon|afterwards|each_other")
