@@ -12,11 +12,13 @@ from pydantic import AwareDatetime, BaseModel, ValidationError, model_validator
 
 from config.errors import UserError, explain_invalid
 from orchestration.answer import Answer
-from tools.query.model import TIME_BUCKETS, Query
+from tools.query.model import Diagnose, Query
+from tools.query.released import as_released
 from tools.query.values import Window
 
 Verdict = Literal["right", "wrong", "asked_back"]
 
+_TIME_BUCKETS = ("hour", "day")
 _MOST_KINDS_NAMED = 10
 _REQUIRED = {
     "count": ["value"],
@@ -56,7 +58,7 @@ class Expectation(BaseModel):
         return "right" if self.want == "decline" and answer.status != "failed" else "asked_back"
 
     def _is_met_by(self, answer: Answer) -> bool:
-        names = [str(row.get("time" if self.of in TIME_BUCKETS else self.of)).lower() for row in answer.rows]
+        names = [str(row.get("time" if self.of in _TIME_BUCKETS else self.of)).lower() for row in answer.rows]
         tallies = [row.get("count") for row in answer.rows]
         expected = {name.lower(): count for name, count in self.counts.items()}
         match self.want:
@@ -79,14 +81,16 @@ class Expectation(BaseModel):
 
     def _is_read_as(self, query: Query) -> bool:
         """A finding's tool may choose the window, and take no kind to mean every fault."""
-        kinds = () if len(query.lines.kinds) > _MOST_KINDS_NAMED else query.lines.kinds
-        named = [name for scope in query.scopes for name in scope.values] + [term.name for term in query.terms]
-        period, other = (windows[0] if windows else Window() for windows in (query.windows, query.against))
+        shown = as_released(query)  # a question set names views and subjects as the JSON does
+        kinds = () if len(shown["lines"]["kinds"]) > _MOST_KINDS_NAMED else shown["lines"]["kinds"]
+        named = [name for scope in query.scopes for name in scope.values] + [term["name"] for term in shown["terms"]]
+        against = query.against if isinstance(query, Diagnose) else ()
+        period, other = (windows[0] if windows else Window() for windows in (query.windows, against))
         times = ((self.start, period.start), (self.end, period.end), (self.against, other.start))
         return (
-            self.view == ("rate" if query.per_modem else query.view)
-            and self.of in ("", query.subject)
-            and sorted(self.filters) == sorted([*named, *kinds, *query.lines.severities])
+            self.view == ("rate" if shown["per_modem"] else shown["view"])
+            and self.of in ("", shown["subject"])
+            and sorted(self.filters) == sorted([*named, *kinds, *shown["lines"]["severities"]])
             and all(
                 not expected or (actual and actual.timestamp() == expected.timestamp()) for expected, actual in times
             )
@@ -94,7 +98,7 @@ class Expectation(BaseModel):
 
     def _spelled(self, name: str) -> str:
         """A time bucket may be given in full, or as `2026-03-10` or `2026-03-10 14`."""
-        if self.of not in TIME_BUCKETS:
+        if self.of not in _TIME_BUCKETS:
             return name
         for key in self.counts:
             if name.replace("t", " ").startswith(key.lower().replace("t", " ")) or (

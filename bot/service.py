@@ -38,7 +38,7 @@ from tools.feeds.status import feed_statuses
 from tools.ingest.documents import ReadOptions
 from tools.ingest.loader import Loader
 from tools.ingest.report import Progress
-from tools.query.model import View
+from tools.query.model import Diagnosis, form_of
 from tools.query.values import FLEET
 from tools.store import upkeep
 from tools.store.dataset import Dataset
@@ -92,7 +92,7 @@ class Service:
         answer = self._router.route(
             request.question, ask_of, dataset=request.dataset, thread=request.thread, asker=request.asker, now=now
         )
-        if (query := answer.interpretation) and query.view is View.DIGEST and query.dataset == FLEET:
+        if (query := answer.interpretation) and form_of(query) is Diagnosis.DIGEST and query.dataset == FLEET:
             feeds = feed_statuses(self.folder, self._clock(), timedelta(minutes=self.settings.feed_quiet_minutes))
             answer.sections.append(feeds_section(feeds, self._clock(), query.zone))
         self._on_answer(answer)

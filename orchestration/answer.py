@@ -8,6 +8,7 @@ from tools.query.released import StoredQuery
 from tools.query.values import ResultRow
 
 AnswerStatus = Literal["answered", "clarify", "declined", "not_found", "failed"]
+CardVerdict = Literal["plant", "home", "both", "healthy", "unclear"]
 
 MOST_ROWS_SHOWN = 50
 
@@ -25,7 +26,7 @@ class Chart(BaseModel):
     title: str
     zone: str
     times: list[AwareDatetime]
-    series: dict[str, list[int]]  # bars, stacked if there are several
+    series: dict[str, list[int | float]]  # bars, stacked if there are several
     references: dict[str, list[float]] = {}  # lines to judge the bars by, such as a usual day
     marks: dict[str, AwareDatetime] = {}  # named moments, such as a repair
     part_days: list[int] = []  # the indexes of buckets that are cut short by the window or the logs
@@ -38,6 +39,7 @@ class Answer(BaseModel):
     headline: str
     value: int | float | None = None
     at: str | None = None  # the moment that a "when" question asks for, in ISO form
+    verdict: CardVerdict | None = None
     rows: list[ResultRow] = []
     total: int = 0
     columns: dict[str, str] = {}  # the keys of `rows` that a person is shown, with their titles

@@ -4,15 +4,17 @@ import re
 from pathlib import Path
 
 from benchmarks.comparing import card, trend
+from tools.query.model import Rate
+from tools.query.released import as_released
 
 
 def test_each_example_gets_the_finding_that_it_is_an_example_of(simulated):
     table = (Path(__file__).parents[1] / "docs/comparing.md").read_text(encoding="utf-8").split("\n\n")[2]
     answers = [simulated.ask(question) for question in re.findall(r"`([^`]+)`", table)]
     assert [answer.status for answer in answers] == ["answered"] * 8
-    views = [answer.interpretation.view for answer in answers]
+    views = [as_released(answer.interpretation)["view"] for answer in answers]
     assert views == ["card", "card", "compare", "compare", "rank", "recurrence", "trend", "trend"]
-    assert answers[4].interpretation.per_modem
+    assert isinstance(answers[4].interpretation.measure, Rate)
 
 
 def test_the_trend_finds_degrading_modems_that_yesterdays_worst_misses(service):

@@ -9,6 +9,7 @@ from bot.views.text import as_text
 from config.knowledge import load_knowledge
 from config.settings import Settings
 from orchestration.workflows.question.workflow import QUESTION
+from tools.query.model import Select
 
 ROOT = Path(__file__).parents[1]
 
@@ -33,7 +34,7 @@ def test_the_readmes_transcript_is_real(simulated):
 def test_each_example_question_is_answered(simulated, question):
     answer = simulated.ask(question)
     assert answer.status == "answered"
-    assert answer.total or answer.interpretation.view.is_finding
+    assert answer.total or not isinstance(answer.interpretation, Select)
 
 
 def test_the_diagram_is_the_workflow():

@@ -14,15 +14,16 @@ from config.knowledge import MODEM, Knowledge
 from orchestration.answer import Answer, Section
 from orchestration.report.diagnosis.incidents import incident_section
 from orchestration.report.feeds import feed_health
-from orchestration.report.small_print import reading
-from orchestration.report.wording import Wording, code, first_few, listed, some_names
+from orchestration.report.figures import among_those, value_of
+from orchestration.report.plain import plain_sentence
+from orchestration.report.wording import Wording, code, first_few, some_names
 from tools.analysis.needs import needs_of, run_tools
 from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import WHOLE_PLANT, Findings, Incident, Sighting
 from tools.diagnosis.incidents import find_incidents
 from tools.diagnosis.selections import as_modems_or_places
 from tools.feeds.status import feed_statuses
-from tools.query.model import Query, Scope, View
+from tools.query.model import Diagnose, Form, Is, Query, Select, form_of
 from tools.query.values import Window
 
 _INCIDENT_LOOKBACK = timedelta(hours=2)
@@ -59,7 +60,7 @@ class Checker:
         self._service = service
         self._now = now
         self._data = service.dataset()
-        self._words = Wording(self._data.knowledge)
+        self._words = Wording(self._data.catalogue)
         self._findings: dict[Query, Findings] = {}
 
     def check(self, watch: Subscription, condition: Condition, mutes: Sequence[Mute]) -> Check:
@@ -89,9 +90,9 @@ class Checker:
         return Check(troubles, all_clear="The feed is no longer silent.")
 
     def _incidents(self, watch: Subscription, condition: Condition, mutes: list[Mute]) -> Check:
-        assert condition.query
+        assert isinstance(condition.query, Diagnose)
         query, recently = condition.query, Window(start=self._now - _INCIDENT_LOOKBACK, end=self._now)
-        search = Query(view=View.INCIDENTS, lines=query.lines, windows=(recently,), dataset=query.dataset)
+        search = query.with_scopes(()).during(recently)
         if search not in self._findings:  # a search costs the same for a node as for the plant, so watches share one
             self._findings[search] = find_incidents(search, self._data, self._now)
         mutes = [mute.but(scope=mute.scope and as_modems_or_places(mute.scope, self._data)) for mute in mutes]
@@ -106,16 +107,16 @@ class Checker:
         ]
         return Check(troubles, _THRESHOLD_CALM, "The logs no longer show such an incident." + self._blind_spot())
 
-    def _concerns(self, incident: Incident, scope: Scope) -> bool:
+    def _concerns(self, incident: Incident, scope: Is) -> bool:
         """It is within the scope, or the scope is within it: a modem that is cut off logs nothing."""
         if scope.excluded:
             return not _lies_in(incident, scope)
         if _lies_in(incident, scope) or incident.entity_type == WHOLE_PLANT:
             return True
         types = self._data.knowledge.entities
-        is_above = (types[incident.entity_type].level or 0) > (types[scope.entity_type].level or 0)
+        is_above = (types[incident.entity_type].level or 0) > (types[scope.column].level or 0)
         return is_above and incident.entity in self._data.topology.related(
-            scope.entity_type, scope.values, incident.entity_type
+            scope.column, scope.values, incident.entity_type
         )
 
     def _incident(self, incident: Incident, zone: str, mutes: list[Mute]) -> Trouble:
@@ -139,7 +140,7 @@ class Checker:
     def _threshold(self, condition: Condition, mutes: list[Mute]) -> Check:
         assert condition.query and condition.period
         start = self._now - condition.period
-        query = condition.query.but(windows=(Window(start=start, end=self._now),))
+        query = condition.query.during(Window(start=start, end=self._now))
         all_clear = f"It has been under the threshold for {in_words(_THRESHOLD_CALM)}." + self._blind_spot()
         if not (breach := self._breach(query, condition)):
             return Check([], _THRESHOLD_CALM, all_clear)
@@ -150,7 +151,7 @@ class Checker:
         trouble = Trouble(
             "threshold",
             _breach_answer(query, shown, self._words),
-            size=sum(shown.values()) if query.view is View.COUNT else len(shown),
+            size=sum(shown.values()) if form_of(query) is Form.NUMBER else len(shown),
             names=frozenset(shown),
             is_muted=not audible,
             question=condition.question,
@@ -164,20 +165,21 @@ class Checker:
         active = [mute for mute in mutes if mute.end > self._now]
         tries = [(query, mutes)]
         if ended:
-            tries.append((query.but(windows=(Window(start=max(ended), end=self._now),)), active))
+            tries.append((query.during(Window(start=max(ended), end=self._now)), active))
         for asked, left_out in tries:
             if all(mute.scope for mute in left_out):
-                unmuted = asked.but(scopes=(*asked.scopes, *(m.scope.but(excluded=True) for m in left_out if m.scope)))
+                unmuted = asked.narrowed(*(mute.scope.but(excluded=True) for mute in left_out if mute.scope))
                 if breach := self._breach(unmuted, condition):
                     return unmuted, breach
         return query, {}
 
     def _breach(self, query: Query, condition: Condition) -> dict[str, int]:
         """The tally of each entity in breach, or under '' of the whole scope."""
+        assert isinstance(query, Select)
         result = run_tools(needs_of(query), query, self._data)
-        if query.view is View.COUNT:
-            return {"": result.value} if result.value and result.value >= condition.at_least else {}
-        return {str(row[query.subject or MODEM]): int(row.get("count") or 0) for row in result.rows}
+        if form_of(query) is Form.NUMBER:
+            return {"": int(result.value)} if result.value and result.value >= condition.at_least else {}
+        return {str(value_of(query.group_by[0], row, self._words)): int(row.get("count") or 0) for row in result.rows}
 
     def _blind_spot(self) -> str:
         last = self._data.coverage.last
@@ -189,10 +191,10 @@ class Checker:
 def _breach_answer(query: Query, breach: dict[str, int], words: Wording) -> Answer:
     [period], names, lines = query.windows, list(breach), []
     assert period.start and period.end
-    where, had = words.where(query.scopes), listed(map(words.threshold, query.thresholds)) or words.events(query.lines)
+    where, had = words.where(query.among), what_it_had(query, words)
     if not query.subject:
-        what = f"{breach['']:,} {words.events(query.lines, breach[''], query.measure)}{where}"
-    elif query.view is View.COUNT:
+        what = f"{breach['']:,} {words.events(query.lines, breach[''], query.unit)}{where}{among_those(query, words)}"
+    elif form_of(query) is Form.NUMBER:
         what = f"{words.number_of(breach[''], query.subject)}{where} had {had}"
     else:
         one = f"{words.noun(query.subject, 1)} {code(names[0])}"
@@ -204,15 +206,22 @@ def _breach_answer(query: Query, breach: dict[str, int], words: Wording) -> Answ
         status="answered",
         headline=f"{what} in the {span} to {period.end.astimezone(ZoneInfo(query.zone)):%H:%M}.",
         sections=[Section(title="", lines=lines)] if lines else [],
-        reading=reading(query, words),
+        reading=plain_sentence(query, words),
     )
+
+
+def what_it_had(query: Query, words: Wording) -> str:
+    """Such as "more than 5 T3 timeouts"."""
+    if query.subject and query.having and not query.lines:
+        return words.having(query.having)
+    return words.events(query.lines, unit=query.unit) + among_those(query, words)
 
 
 def covers_single_modems(query: Query, knowledge: Knowledge) -> bool:
     """A large plant always has some modem in trouble, so one modem is an alert only for those who named it."""
-    return any(not scope.excluded and not knowledge.entities[scope.entity_type].is_place for scope in query.scopes)
+    return any(not scope.excluded and not knowledge.entities[scope.column].is_place for scope in query.scopes)
 
 
-def _lies_in(incident: Incident, scope: Scope | None) -> bool:
+def _lies_in(incident: Incident, scope: Is | None) -> bool:
     places = incident.within | {incident.entity_type: incident.entity}
-    return not scope or places.get(scope.entity_type) in scope.values
+    return not scope or places.get(scope.column) in scope.values

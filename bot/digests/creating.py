@@ -3,7 +3,7 @@
 import re
 from datetime import datetime, timedelta
 
-from bot.digests.checks import covers_single_modems
+from bot.digests.checks import covers_single_modems, what_it_had
 from bot.digests.commands import NewSchedule
 from bot.digests.subscriptions import Schedule, Subscription
 from bot.digests.trial import NotInLogsError, try_question, with_query
@@ -17,7 +17,7 @@ from orchestration.language.problems import quoted
 from orchestration.report.wording import Wording, code, listed
 from tools.diagnosis.causes import SIGNATURES
 from tools.feeds.status import feed_statuses
-from tools.query.model import View
+from tools.query.model import Diagnosis, Form, form_of
 from tools.query.values import Window
 
 _RUNS_SHOWN = 3
@@ -25,10 +25,13 @@ _RUNS_SHOWN = 3
 
 class Creator:
     def __init__(self, service: Service) -> None:
-        knowledge = service.dataset().knowledge
-        self.timetables = TimetableReader(knowledge)
+        self.timetables = TimetableReader(service.dataset().knowledge)
         self._service = service
-        self._words = Wording(knowledge)
+
+    @property
+    def _words(self) -> Wording:
+        """Made afresh, as new logs bring new fields."""
+        return Wording(self._service.dataset().catalogue)
 
     def schedule(self, command: NewSchedule, zone: str) -> Schedule:
         if not command.when:
@@ -53,8 +56,8 @@ class Creator:
         first = Window(start=schedule.timetable.before(slot), end=slot)
         answer, query = try_question(self._service, schedule.question, first, entry.zone, entry.owner)
         notes = [f"Next: {entry.next_runs(now, _RUNS_SHOWN)}."]
-        is_standard = query.view is View.DIGEST
-        what = f"the digest{self._words.where(query.scopes)}" if is_standard else quoted(schedule.question, 200)
+        is_standard = form_of(query) is Diagnosis.DIGEST
+        what = f"the digest{self._words.where(query.among)}" if is_standard else quoted(schedule.question, 200)
         if query.windows == (first,):
             notes.append("Each post covers the time since the one before.")
         elif query.windows:
@@ -71,18 +74,18 @@ class Creator:
         if not query:
             quiet_after = condition.period or timedelta(minutes=self._service.settings.feed_quiet_minutes)
             what = f"when {self._feeds(condition, now)} is silent for {in_words(quiet_after)}"
-        elif query.view is View.INCIDENTS:
+        elif form_of(query) is Diagnosis.INCIDENTS:
             about = f" with {words.events(query.lines)}" if query.lines else ""
             size = f" of {condition.at_least:,} or more modems" * (condition.at_least > 1)
             causes = listed((SIGNATURES[cause].label for cause in condition.causes), "or")
-            what = f"on each {causes or 'incident'}{size}{about}{words.where(query.scopes)}"
+            what = f"on each {causes or 'incident'}{size}{about}{words.where(query.among)}"
             if not covers_single_modems(query, self._service.dataset().knowledge):
                 notes.append("Trouble on one modem alone is left out, unless a watch names that modem.")
         else:
             assert condition.period
-            had = listed(map(words.threshold, query.thresholds)) or words.events(query.lines, unit=query.measure)
-            amount, where = f"{condition.at_least:,} or more", words.where(query.scopes)
-            if query.view is View.LIST:
+            had = what_it_had(query, words)
+            amount, where = f"{condition.at_least:,} or more", words.where(query.among)
+            if form_of(query) is Form.LIST:
                 what = f"when any {words.noun(query.subject or '', 1)}{where} has {had}"
             elif query.subject:
                 what = f"when {amount} {words.noun(query.subject)}{where} have {had}"

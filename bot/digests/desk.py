@@ -94,7 +94,9 @@ class Desk:
                 schedule = self._creator.schedule(command, message.zone)
                 return self._create(schedule, schedule.timetable.zone, message, now)
             case commands.NewWatch():
-                return self._create(condition_of(command.condition), message.zone, message, now)
+                data = self._service.dataset()
+                condition = condition_of(command.condition, data.knowledge, data.catalogue)
+                return self._create(condition, message.zone, message, now)
             case commands.Listing():
                 sections = listing(self._service.folder, now, message.zone, lambda e: e.channel == message.channel)
                 headline = "Set up here:" if sections else "No digests or watches are set up here."

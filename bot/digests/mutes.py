@@ -10,7 +10,7 @@ from bot.digests.tables import seconds
 from bot.digests.words.times import CLOCK, LENGTH, clock, in_words, length, next_time
 from config.errors import UserError
 from orchestration.language.problems import quoted
-from tools.query.model import Scope
+from tools.query.released import StoredScope
 from tools.query.values import Value
 
 LONGEST_HOLD = timedelta(days=7)
@@ -27,7 +27,7 @@ class Mute(Value):
     id: int = 0
     channel: str
     owner: str
-    scope: Scope | None  # None for every alert in the channel
+    scope: StoredScope | None  # None for every alert in the channel
     start: AwareDatetime
     end: AwareDatetime
 

@@ -15,7 +15,7 @@ from bot.slack.poster import Poster
 from config.errors import UserError
 from orchestration.answer import Answer
 from orchestration.report.wording import minute
-from tools.query.model import Scope
+from tools.query.model import Is
 
 _DEFAULT_SPANS = {"acknowledged": "for 4 hours", "snoozed": "for 1 hour", "muted": "for 1 hour"}
 
@@ -44,7 +44,7 @@ class Quieting:
             notes=[f"Until then {meanwhile}. If it is still open then, I will remind you."],
         )
 
-    def mute(self, scope: Scope | None, span: str, db: Database) -> Answer:
+    def mute(self, scope: Is | None, span: str, db: Database) -> Answer:
         message = self.message
         if not any(entry.channel == message.channel and entry.noun == "watch" for entry in subscriptions(db)):
             raise UserError("No watch posts here, so there is nothing to mute. Say it in the channel of the alerts.")
@@ -57,7 +57,7 @@ class Quieting:
             notes=["Whatever is still wrong when the mute ends is posted then."],
         )
 
-    def unmute(self, scope: Scope | None, db: Database) -> Answer:
+    def unmute(self, scope: Is | None, db: Database) -> Answer:
         message = self.message
         found = [m for m in mutes(db, self.now) if m.channel == message.channel and scope in (None, m.scope)]
         if not found:

@@ -75,9 +75,9 @@ def _document(path: Path) -> _File:
 
 def _order(entry: _Entry, zone: str, knowledge: Knowledge) -> Schedule | Condition:
     if not isinstance(entry, _Digest):
-        return condition_of(entry.when)
+        return condition_of(entry.when, knowledge)
     timetables = TimetableReader(knowledge)
-    when = timetables.find(entry.when)
+    when = timetables.find(timetables.numerals.in_digits(entry.when))
     if not when or when.rest:
         raise UserError(f"I can't read {quoted(entry.when)}. Write `when` in words, such as “every weekday at 7am”.")
     return Schedule(question=entry.question, timetable=timetables.read(when, zone))

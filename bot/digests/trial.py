@@ -2,15 +2,15 @@
 
 from datetime import datetime, timedelta
 
-from bot.digests.words.conditions import Condition
+from bot.digests.words.conditions import TOO_FEW, Condition, condition_of
 from bot.requests import AskRequest
 from bot.service import Service
 from config.errors import UserError
 from orchestration.answer import Answer
 from orchestration.language.problems import quoted
 from orchestration.report.wording import listed
-from tools.query.model import LineFilter, Query, Scope, Threshold, View
-from tools.query.values import Window
+from tools.query.model import Count, Diagnosis, Distinct, Form, Having, Is, Query, Select, form_of, is_topology
+from tools.query.values import Bounds, Window
 
 
 class NotInLogsError(UserError):
@@ -33,12 +33,15 @@ def try_question(service: Service, question: str, window: Window, zone: str, ask
 
 
 def with_query(service: Service, condition: Condition, now: datetime, zone: str, asker: str | None) -> Condition:
-    if condition.query or condition.form == "silence":
+    if condition.query:
+        return condition
+    data = service.dataset()
+    condition = condition_of(condition.words, data.knowledge, data.catalogue)  # the logs may have new fields by now
+    if condition.form == "silence":
         return condition
     window = _odd_window(now)
     _, query = try_question(service, condition.question, window, zone, asker)
-    views = (View.INCIDENTS,) if condition.form == "incidents" else (View.COUNT, View.LIST)
-    if query.view not in views or query.is_topology or query.per_modem:
+    if not (form_of(query) is Diagnosis.INCIDENTS if condition.form == "incidents" else _is_a_tally(query)):
         raise UserError(
             "I can't tell what to watch for. Say, for example, “tell me if X has more than 5 T3s in an hour”."
         )
@@ -46,26 +49,36 @@ def with_query(service: Service, condition: Condition, now: datetime, zone: str,
         raise UserError(
             "A watch runs until it is deleted, and looks at the time that has just passed, such as “in 30 minutes”."
         )
-    return condition.but(query=_entity_by_entity(condition, query.but(windows=(), limit=None)))
+    if query.having and not query.lines and all(isinstance(p, Having) and 0 in p.bounds for p in query.having):
+        raise UserError(TOO_FEW)
+    return condition.but(query=_entity_by_entity(condition, query.during().but(limit=None)))
+
+
+def _is_a_tally(query: Query) -> bool:
+    is_count = form_of(query) is Form.NUMBER and isinstance(query.measure, Count | Distinct)
+    return (is_count or (form_of(query) is Form.LIST and len(query.group_by) == 1)) and not is_topology(query)
 
 
 def _entity_by_entity(condition: Condition, query: Query) -> Query:
     """Both "any modem has" and "X or Y has" are about each one's own tally."""
+    if not isinstance(query, Select):
+        return query
     if condition.form == "each" and query.subject:
-        return query.but(view=View.LIST)
+        return query.but(group_by=(query.subject,), measure=None)
+    if query.form is Form.LIST and query.subject and condition.at_least > 1:
+        return query.but(group_by=(), columns=(), measure=Distinct(query.subject))
     several = [scope for scope in query.scopes if len(scope.values) > 1 and not scope.excluded]
-    if query.view is View.COUNT and not query.subject and len(several) == 1 and " or " in condition.question:
-        subject, enough = several[0].entity_type, Threshold(lines=query.lines, at_least=condition.at_least)
-        return query.but(
-            view=View.LIST, subject=subject, lines=LineFilter(), thresholds=(enough,), thresholds_per=subject
-        )
+    if isinstance(query.measure, Count) and len(several) == 1 and " or " in condition.question:
+        subject = several[0].column
+        enough = Having(subject, Count(query.unit, query.lines), Bounds(low=condition.at_least))
+        return query.with_lines(()).narrowed(enough).but(group_by=(subject,), measure=None)
     return query
 
 
-def scopes_named(service: Service, place: str, now: datetime, zone: str, asker: str | None) -> tuple[Scope, ...]:
+def scopes_named(service: Service, place: str, now: datetime, zone: str, asker: str | None) -> tuple[Is, ...]:
     window = _odd_window(now)
     _, query = try_question(service, f"count the logs for {place}", window, zone, asker)
-    is_only_names = query.lines == LineFilter() and query.windows == (window,) and not query.thresholds
+    is_only_names = query.windows == (window,) and query.during().where == query.scopes
     if not is_only_names or len(query.scopes) != 1 or query.scopes[0].excluded:
         raise UserError("Name modems or places of one type, and how long: “mute NRTH03A01 for 2 hours”.")
     return query.scopes

@@ -9,11 +9,11 @@ from orchestration.language.choosing import chosen
 from orchestration.language.problems import Choice
 from orchestration.report.wording import capitalised
 from tools.diagnosis.card import REGISTRATION
-from tools.query.model import TIME_BUCKETS, Query, View
+from tools.query.keys import TIME
+from tools.query.model import Count, Diagnosis, Distinct, Form, Having, Query, Select, form_of, leaves
 
 _RPD = "rpd"
-_TALLIES = (View.COUNT, View.LIST, View.RANK, View.BREAKDOWN)
-_FINDINGS = (View.INCIDENTS, View.CARD, View.COMPARE, View.RECURRENCE, View.TREND)
+_FINDINGS = (Diagnosis.INCIDENTS, Diagnosis.CARD, Diagnosis.COMPARE, Diagnosis.RECURRENCE, Diagnosis.TREND)
 
 
 class Button(NamedTuple):
@@ -56,28 +56,42 @@ def _next_steps(answer: Answer, *, has_csv: bool) -> list[Offer]:
     query = answer.interpretation
     if answer.status != "answered" or not query or not answer.total:
         return []
-    is_about_lines = query.view in (View.LINES, *_TALLIES, *_FINDINGS) and not query.is_topology
-    # Modems that were chosen for what they did not log have no lines to show.
-    has_lines = is_about_lines and (not query.thresholds or any(t.at_least for t in query.thresholds))
-    if query.view in (View.CARD, View.RECURRENCE):
-        has_lines = any(row.get("count") and row.get("kind") != REGISTRATION for row in answer.rows)
-    is_tally = has_lines and query.view in _TALLIES
-    can_split = is_tally or (has_lines and query.view is View.LINES and answer.total > len(answer.rows))
-    wanted = {
-        SHOW_LINES: has_lines and query.view is not View.LINES,
+    if isinstance(query, Select):
+        return [offer for offer, is_wanted in _after_select(query, answer, has_csv=has_csv).items() if is_wanted]
+    if form_of(query) in (Diagnosis.CARD, Diagnosis.RECURRENCE):
+        return [SHOW_LINES] * any(row.get("count") and row.get("kind") != REGISTRATION for row in answer.rows)
+    return [SHOW_LINES] * (form_of(query) in _FINDINGS and _rests_on_lines(query))
+
+
+def _after_select(query: Select, answer: Answer, *, has_csv: bool) -> dict[Offer, bool]:
+    if query.before or query.after:
+        return {EXPORT: not has_csv}
+    form, has_lines = query.form, _rests_on_lines(query) and not query.is_topology
+    is_tally = has_lines and form is not Form.LINES
+    can_split = len(query.group_by) < 2 and (is_tally or (has_lines and answer.total > len(answer.rows)))
+    is_count = form is Form.NUMBER and isinstance(query.measure, Count | Distinct)
+    is_over_time = any(column.startswith(TIME) for column in query.group_by)
+    is_plain = query.measure is None or isinstance(query.measure, Count | Distinct)
+    has_rows = len(answer.rows) > 1 or (is_plain and not query.subject)
+    return {
+        SHOW_LINES: is_tally,
         BY_RPD: can_split and answer.knows_rpds and _may_span_rpds(query),
-        CHART: can_split and query.subject not in TIME_BUCKETS and answer.total + (answer.value or 0) > 2,
-        IS_NORMAL: is_tally and query.view is View.COUNT and _is_one_period(query) and not query.thresholds,
-        MORE: query.view in (View.LINES, View.RANK) and 0 < len(answer.rows) < min(answer.total, MOST_ROWS_SHOWN),
-        EXPORT: query.view in (View.LINES, *_TALLIES) and not has_csv and (len(answer.rows) > 1 or not query.subject),
+        CHART: can_split and is_plain and not is_over_time and answer.total + (answer.value or 0) > 2,
+        IS_NORMAL: is_tally and is_count and _is_one_period(query) and not query.having,
+        MORE: form in (Form.LINES, Form.RANKING) and 0 < len(answer.rows) < min(answer.total, MOST_ROWS_SHOWN),
+        EXPORT: has_rows and not has_csv,
     }
-    return [offer for offer, is_wanted in wanted.items() if is_wanted]
+
+
+def _rests_on_lines(query: Query) -> bool:
+    """Modems that were chosen for what they did not log have no lines to show."""
+    return not query.having or any(isinstance(p, Having) and 0 not in p.bounds for p in leaves(*query.having))
 
 
 def _may_span_rpds(query: Query) -> bool:
     narrow = (MODEM, _RPD, "cm_ip", "cpe_mac", "cpe_ip", "sf_id")
-    is_within_one = any(s.entity_type in narrow and len(s.values) == 1 and not s.excluded for s in query.scopes)
-    return query.subject != _RPD and not is_within_one
+    is_within_one = any(s.column in narrow and len(s.values) == 1 and not s.excluded for s in query.scopes)
+    return _RPD not in (query.subject, *query.group_by) and not is_within_one
 
 
 def _is_one_period(query: Query) -> bool:

@@ -5,7 +5,8 @@ from collections.abc import Callable
 
 from orchestration.answer import Answer, Section
 from orchestration.report.wording import cut
-from tools.query.model import TIME_BUCKETS, View
+from tools.analysis.result import measure_name
+from tools.query.model import Form, Select, form_of
 
 _ROWS_AT_A_GLANCE = 15
 _ROWS_BESIDE_A_FILE = 5
@@ -18,12 +19,14 @@ def summarised(answer: Answer) -> Answer:
     query = answer.interpretation
     if not answer.rows_shown or len(answer.rows) <= (_ROWS_BESIDE_A_FILE if answer.export else _ROWS_AT_A_GLANCE):
         return answer
-    if query and answer.chart and query.view is View.BREAKDOWN and query.subject in TIME_BUCKETS:
-        rows = sorted(answer.rows, key=lambda row: -count if isinstance(count := row.get("count"), int) else 0)
+    if query and answer.chart and form_of(query) is Form.TABLE:
+        name = measure_name(query.measure)
+        rows = sorted(answer.rows, key=lambda row: -tally if isinstance(tally := row.get(name), int | float) else 0)
         return _with_rows(answer.model_copy(update={"rows": rows}), _ROWS_BESIDE_A_FILE, "the highest ")
     if answer.export:
         return _with_rows(answer, min(answer.rows_shown, _ROWS_BESIDE_A_FILE))
-    return answer if query and query.limit else _with_rows(answer, min(answer.rows_shown, _ROWS_AT_A_GLANCE))
+    is_sized = query and (query.limit or (isinstance(query, Select) and (query.before or query.after)))
+    return answer if is_sized else _with_rows(answer, min(answer.rows_shown, _ROWS_AT_A_GLANCE))
 
 
 def fitted(answer: Answer, fits: Callable[[Answer], bool]) -> Answer:
@@ -55,8 +58,8 @@ def _with_short_sentences(answer: Answer) -> Answer:
 
 def _with_rows(answer: Answer, shown: int, which: str = "") -> Answer:
     query = answer.interpretation
-    asked_for = len(answer.rows) if query and query.view is View.RANK else max(answer.total, len(answer.rows))
-    if query and query.view is View.LINES:
+    asked_for = len(answer.rows) if form_of(query) is Form.RANKING else max(answer.total, len(answer.rows))
+    if isinstance(query, Select) and query.form is Form.LINES and not (query.before or query.after):
         which = "the latest " if query.order == "descending" else "the earliest "
     truncation = f"Showing {which}{shown} of {asked_for:,} rows."
     return answer.model_copy(update={"rows_shown": shown, "truncation": truncation})

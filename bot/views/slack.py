@@ -16,7 +16,7 @@ from bot.views.table import narrow_table_lines, printable
 from bot.views.text import as_text, small_print_of, unmarked
 from orchestration.answer import Answer
 from orchestration.report.wording import cut
-from tools.query.model import View
+from tools.query.model import Form, form_of
 
 Json = dict[str, Any]
 
@@ -104,9 +104,7 @@ def _headline(shown: Answer) -> list[Json]:
 def _file_note(shown: Answer) -> str:
     if not _has_csv(shown):
         return ""
-    query = shown.interpretation
-    is_whole = len(shown.rows) >= shown.total or (query and query.view is View.RANK)
-    if is_whole:
+    if len(shown.rows) >= shown.total or form_of(shown.interpretation) is Form.RANKING:
         return "The attached CSV has every row."
     return f"The attached CSV has {len(shown.rows):,} of the {shown.total:,}."
 

@@ -3,12 +3,15 @@
 import unicodedata
 from datetime import datetime
 
+from config.knowledge import MODEM
 from orchestration.answer import Answer
 from orchestration.report.wording import cut
+from tools.query.keys import MESSAGE, RAW
 from tools.query.values import ResultRow
 
 _LONGEST_CELL = 110
-_TIME_FORMATS = {"day": "%a %b %d", "hour": "%a %b %d %H:%M", "from": "%a %b %d %H:%M"}  # by column title
+# By column title.
+_TIME_FORMATS = {"week": "%a %b %d", "day": "%a %b %d", "hour": "%a %b %d %H:%M", "from": "%a %b %d %H:%M"}
 PHONE_WIDTH = 40  # characters of a code block
 
 
@@ -46,12 +49,18 @@ def narrow_table_lines(answer: Answer) -> list[str]:
         lines = table_lines(answer.model_copy(update={"columns": columns}))
         if all(len(line) <= PHONE_WIDTH for line in lines):
             return lines
-    paragraph = _log_entry if "message" in answer.columns else _record
+    paragraph = _log_entry if _is_of_lines(answer) else _record
     lines = []
     for number, row in enumerate(answer.rows[: answer.rows_shown], 1):
         first, *rest = paragraph(answer, row)
         lines += ["", f"#{number} {first}" if _is_numbered(answer) else first, *rest]
     return [printable(line) for line in lines[1:]]
+
+
+def _is_of_lines(answer: Answer) -> bool:
+    """Rather than a tally of message patterns."""
+    query = answer.interpretation
+    return not (query and query.group_by) and not answer.columns.keys().isdisjoint((MESSAGE, RAW))
 
 
 def _is_numbered(answer: Answer) -> bool:
@@ -62,9 +71,11 @@ def _is_numbered(answer: Answer) -> bool:
 
 def _log_entry(answer: Answer, row: ResultRow) -> list[str]:
     cells = _cells(answer, row)
-    message, repeats = cells.pop("message"), cells.pop("count", "1")
+    message, repeats = cells.pop(RAW if RAW in cells else MESSAGE), cells.pop("count", "1")
     severity = f"[{cells.pop('severity')}] " if "severity" in cells else ""
-    return ["  ".join(cells.values()), severity + message + f" ({repeats} times)" * (repeats != "1")]
+    heading = "  ".join(filter(None, (cells.pop(key, "") for key in ("marked", "time", MODEM))))
+    fields = [f"{answer.columns[key]}: {cell}" for key, cell in cells.items()]
+    return [heading, severity + message + f" ({repeats} times)" * (repeats != "1"), *fields]
 
 
 def _record(answer: Answer, row: ResultRow) -> list[str]:
@@ -78,13 +89,17 @@ def _cells(answer: Answer, row: ResultRow) -> dict[str, str]:
 
 
 def _cell(key: str, value: str | float | None, title: str) -> str:
+    if key == "marked":
+        return ">" if value else ""
     if value is None:
         return "-"
+    if key == "hour_of_day" and isinstance(value, int):
+        return f"{value:02}:00"
     if not isinstance(value, str):
         return f"{value:,}" if isinstance(value, int) else f"{value:,.2f}"
     if time := time_in(key, value):
         return time.strftime(_TIME_FORMATS.get(title, "%b %d %H:%M:%S"))
-    return cut(value, _LONGEST_CELL)
+    return value if key == RAW else cut(value, _LONGEST_CELL)
 
 
 def time_in(key: str, value: object) -> datetime | None:

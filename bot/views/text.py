@@ -7,6 +7,7 @@ from typing import NamedTuple
 from bot.views.table import printable, table_lines
 from orchestration.answer import Answer, Chart
 from orchestration.report.wording import moment
+from tools.query.released import as_released
 
 _BARS = "·▁▂▃▄▅▆▇█"
 _LONGEST_SPARKLINE = 48
@@ -58,7 +59,7 @@ def _sparkline(chart: Chart) -> str:
     step = math.ceil(len(totals) / _LONGEST_SPARKLINE)
     heights = [max(totals[start : start + step]) for start in range(0, len(totals), step)]
     marks = (_BARS[math.ceil(height * (len(_BARS) - 1) / max(1, *heights))] for height in heights)
-    return f"{''.join(marks)}  from {moment(chart.times[0], chart.zone)}, peak {max(heights):,}"
+    return f"{''.join(marks)}  from {moment(chart.times[0], chart.zone)}, peak {round(max(heights), 2):,}"
 
 
 def unmarked(sentence: str) -> str:
@@ -75,6 +76,8 @@ def as_json(answer: Answer) -> str:
     fields = {
         "status",
         "value",
+        "at",
+        "verdict",
         "rows",
         "total",
         "choices",
@@ -82,12 +85,13 @@ def as_json(answer: Answer) -> str:
         "sections",
         "chart",
         "incidents",
-        "interpretation",
         "planner",
         "model_calls",
         "elapsed_ms",
         "run_id",
     }
     return json.dumps(
-        {"status": answer.status, "text": as_text(answer)} | answer.model_dump(mode="json", include=fields)
+        {"status": answer.status, "text": as_text(answer)}
+        | answer.model_dump(mode="json", include=fields)
+        | {"interpretation": answer.interpretation and as_released(answer.interpretation)}
     )

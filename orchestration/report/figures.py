@@ -1,45 +1,75 @@
 """The words for amounts, changes and periods, which findings and charts share."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
-from orchestration.report import small_print
-from orchestration.report.wording import Wording, code, counted, day, listed, minute
-from tools.analysis.result import Result
+from config.knowledge import MODEM
+from orchestration.report.wording import Wording, code, counted, cut, day, listed, minute
 from tools.diagnosis.periods import DAY, HOUR, Period
-from tools.query.model import EVENTS, LINES, Query, View
-from tools.store.dataset import Dataset
+from tools.query.catalogue import length_in_words
+from tools.query.keys import HOUR_OF_DAY, KIND, MESSAGE, RAW, SEVERITY, WEEKDAY, bucket_length
+from tools.query.model import Aggregate, Distinct, Measure, Per, Query, Rate, Share
+from tools.query.values import ResultRow
 
 _MOST_KINDS = 3
+_LONGEST_NAME = 120
 
 
-def reading(opening: str, query: Query, words: Wording) -> str:
-    _, _, conditions = small_print.reading(_as_count(query), words).partition(" · ")
-    return f"{opening} · {conditions}"
+def among_those(query: Query, words: Wording) -> str:
+    """Such as ", among modems with no reboots"."""
+    return words.whose(query).replace(" on ", ", among ", 1)
 
 
-def caveats(query: Query, data: Dataset, *, found: int, undated: int) -> Iterator[str]:
-    """The same warnings as a count of those lines would carry."""
-    return small_print.notes(_as_count(query), Result(total=found, undated_left_out=undated), data)
+def is_of_one_modem(query: Query) -> bool:
+    return any(s.column == MODEM and len(s.values) == 1 and not s.excluded for s in query.scopes)
 
 
-def _as_count(query: Query) -> Query:
-    return query.but(view=View.COUNT, subject=None, against=(), per_modem=False)
+def unit_of(query: Query) -> str:
+    """What is tallied: events, lines, or the distinct values of a column."""
+    tally = query.measure.of if isinstance(query.measure, Per | Share | Rate) else query.measure
+    return tally.column if isinstance(tally, Distinct) else query.unit
 
 
-def tallied(query: Query, words: Wording, number: int = 2) -> str:
-    """Such as "T3 timeouts", or "modems with T3 timeouts"."""
-    if query.measure in (EVENTS, LINES):
-        return words.events(query.lines, number, query.measure)
-    return words.noun(query.measure, number) + (f" with {words.events(query.lines)}" if query.lines else "")
+def value_of(column: str, row: ResultRow, words: Wording) -> object:
+    return row.get(key_of(column, row, words))
 
 
-def name_of(subject: str, name: str, words: Wording) -> str:
-    if subject in ("kind", "severity"):
-        return words.kind(name) if subject == "kind" else name
-    return f"{words.noun(subject, 1)} {code(name)}"
+def key_of(column: str, row: ResultRow, words: Wording) -> str:
+    """A field whose name is taken, such as `count`, goes under its key."""
+    return column if column in row else words.catalogue[column].name
+
+
+def name_of(column: str, value: object, words: Wording) -> str:
+    """One of a column's values, as a sentence names it."""
+    if length := bucket_length(column):
+        return _bucket_name(datetime.fromisoformat(str(value)), length)
+    if column == HOUR_OF_DAY:
+        return f"the hour from {int(str(value)):02}:00"
+    if column in (KIND, SEVERITY, WEEKDAY):
+        return words.kind(str(value)) if column == KIND else str(value)
+    return f"{words.noun(column, 1)} {code(cut(str(value), _LONGEST_NAME) if column in (MESSAGE, RAW) else value)}"
+
+
+def _bucket_name(start: datetime, length: timedelta) -> str:
+    if length == DAY:
+        return day(start)
+    clock = f" {start:%H:%M:%S}" if length.seconds % 60 else f" {start:%H:%M}" if length.seconds else ""
+    return f"the {length_in_words(length)} from {day(start)}{clock}"
+
+
+def figure(number: float, measure: Measure | None, words: Wording) -> str:
+    """With its unit. A share is never rounded to all or nothing."""
+    if isinstance(measure, Share):
+        percent = "under 0.1" if 0 < number < 0.1 else "over 99.9" if 99.9 < number < 100 else f"{number:.1f}"
+        return percent.removesuffix(".0") + "%"
+    of = measure.of if isinstance(measure, Per) else measure
+    unit = words.catalogue[of.column].unit if isinstance(of, Aggregate) else ""
+    if isinstance(number, int):
+        return f"{number:,} {unit}".strip()
+    digits = f"{number:.2g}" if abs(number) < 0.1 else f"{number:,.2f}".rstrip("0").removesuffix(".")
+    return f"{digits} {unit}".strip()
 
 
 def by_kind(kinds: Mapping[str, int], words: Wording) -> str:

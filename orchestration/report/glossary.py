@@ -3,19 +3,20 @@
 from config.knowledge import Knowledge
 from orchestration.answer import Answer, Section
 from orchestration.language.problems import quoted
-from orchestration.report.wording import code, listed, sentence, some_names
+from orchestration.report.plain import plain_sentence, term_in_words
+from orchestration.report.wording import Wording, listed, sentence, some_names
 from tools.analysis.glossary import Entry
-from tools.query.model import Query, Term
+from tools.query.model import Define
 from tools.store.dataset import Dataset
 
 
-def glossary_answer(query: Query, entries: list[Entry], data: Dataset) -> Answer:
-    knowledge = data.knowledge
-    if unknown := [_name(entry.term, knowledge) for entry in entries if not entry.kind]:
+def glossary_answer(query: Define, entries: list[Entry], data: Dataset) -> Answer:
+    knowledge, words = data.knowledge, Wording(data.catalogue)
+    if unknown := [term_in_words(entry.term, words) for entry in entries if not entry.kind]:
         return Answer(status="not_found", headline=f"My catalogue doesn't have {listed(unknown, 'or')}.")
     kinds = list(dict.fromkeys(entry.kind for entry in entries if entry.kind))
     sections = [_section(kind, knowledge) for kind in kinds]
-    identities = [_identity(entry, knowledge) for entry in entries if entry.term.form != "kind"]
+    identities = [_identity(entry, words) for entry in entries if entry.term.form != "kind"]
     if not identities and len(sections) == 1:  # the explanation's first sentence is the answer
         gist, _, rest = sections[0].lines[0].partition(". ")
         identities = [f"{sections[0].title}. {gist.rstrip('.')}."]
@@ -24,21 +25,13 @@ def glossary_answer(query: Query, entries: list[Entry], data: Dataset) -> Answer
         status="answered",
         headline=" ".join(identities) or sentence(listed(knowledge.kinds[kind].plural for kind in kinds)),
         sections=sections,
-        reading=f"explain {listed(_name(entry.term, knowledge) for entry in entries)}",
+        reading=plain_sentence(query, words),
         interpretation=query,
     )
 
 
-def _name(term: Term, knowledge: Knowledge) -> str:
-    if term.form == "kind":
-        return knowledge.kinds[term.name].plural
-    return {"event_id": f"event {code(term.name)}", "cm_status": f"CM-STATUS {term.name}"}.get(term.form) or quoted(
-        term.name
-    )
-
-
-def _identity(entry: Entry, knowledge: Knowledge) -> str:
-    term, name = entry.term, _name(entry.term, knowledge)
+def _identity(entry: Entry, words: Wording) -> str:
+    term, name, knowledge = entry.term, term_in_words(entry.term, words), words.catalogue.knowledge
     counted_as = f"counted among {knowledge.kinds[entry.kind or ''].plural}"
     if term.form == "event_id":
         event = knowledge.events[int(term.name)]

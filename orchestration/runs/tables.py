@@ -19,3 +19,8 @@ def create_runs_and_threads(db: Database) -> None:
     db.execute("CREATE INDEX steps_by_run ON steps (run_id)")
     db.execute("CREATE TABLE threads (name TEXT PRIMARY KEY, updated_at TEXT NOT NULL, state TEXT NOT NULL)")
     db.execute("CREATE TABLE uploads (thread TEXT PRIMARY KEY, updated_at TEXT NOT NULL, state TEXT NOT NULL)")
+
+
+@migrations()
+def store_queries_as_predicates(db: Database) -> None:
+    """Rewrites nothing, as both shapes are read. Its name makes an older modembot refuse what it would misread."""

@@ -5,7 +5,8 @@ from datetime import UTC, datetime, timedelta
 from hypothesis import strategies as st
 
 from orchestration.answer import Answer, Chart, Section
-from tools.query.model import Query, View
+from tools.query.keys import BY_HOUR
+from tools.query.model import Count, Diagnose, Diagnosis, Select
 
 PIECES = ["<!channel>", "<@U0COLLEAGUE>", "@here", "http://a.test", "=1+1", ". A", "📡", *'*`&< \n\r\txé\x1b;,"-$_\\^']
 short_texts = st.text(max_size=20) | st.lists(st.sampled_from(PIECES), max_size=6).map("".join)
@@ -34,14 +35,15 @@ def charts(draw):
 
 @st.composite
 def answers(draw):
-    keys = st.sampled_from(["cm_mac", "severity", "count", "message", "time", "per_modem"])
+    keys = st.sampled_from(["cm_mac", "severity", "count", "message", "time", "per_modem", "raw", "marked"])
     columns = draw(st.dictionaries(keys, short_texts))
     cell = st.none() | st.integers(0, 10**9) | st.floats(0, 10**6) | st.just("2026-11-01T01:30:00-05:00") | texts
     rows = draw(some(st.fixed_dictionaries(dict.fromkeys(columns, cell)), 20)) if columns else []
-    queries = st.builds(
-        Query,
-        view=st.sampled_from(View),
-        subject=st.sampled_from([None, "cm_mac", "hour"]),
+    queries = st.builds(Diagnose, name=st.sampled_from(Diagnosis)) | st.builds(
+        Select,
+        group_by=st.sampled_from([(), ("cm_mac",), (BY_HOUR,)]),
+        measure=st.sampled_from([None, Count()]),
+        is_ranked=st.booleans(),
         limit=st.sampled_from([None, 50]),
     )
     sentences = ("headline", "truncation", "insight", "origin", "reading", "freshness", "planner_note")

@@ -5,12 +5,12 @@ from datetime import UTC, timedelta
 
 from benchmarks.accuracy.truth import NOW, ZONE
 from tests.support.small_plant import RENEW, T3
-from tools.query.model import LineFilter, Query, Scope
+from tools.query.model import Diagnose, During, Is, of_kind
 from tools.query.values import Window
 
 HOUR, DAY = timedelta(hours=1), timedelta(days=1)
 MIDNIGHT = NOW.replace(hour=0)  # of Wednesday 4 November; Sunday had 25 hours
-T3S = LineFilter(kinds=("t3_timeout",))
+T3S = of_kind("t3_timeout")
 
 
 def modem(node, number):
@@ -44,18 +44,19 @@ def steady_feed(start, end):
 
 
 def on(entity_type, *names):
-    return (Scope(entity_type=entity_type, values=names),)
+    return (Is(entity_type, names),)
 
 
 def between(start, end=None):
     return (Window(start=start, end=end),)
 
 
-def finder(view, tool, report):
-    """A function that runs the tool and its report for an operator, with the given fields of the Query."""
+def finder(name, tool, report):
+    """A function that runs a diagnosis's tool and its report for an operator, with the given parts of the query."""
 
-    def answer(operator, now=NOW, **fields):
-        query = Query(**{"view": view, "zone": ZONE.key, "dataset": operator.dataset} | fields)
+    def answer(operator, now=NOW, *, scopes=(), lines=(), windows=(), having=(), **fields):
+        where = (*scopes, *lines, *[During(windows)] * bool(windows), *having)
+        query = Diagnose(where, name=name, zone=ZONE.key, dataset=operator.dataset, **fields)
         data = operator.service.dataset(operator.dataset)
         return report(query, tool(query, data, now), data)
 

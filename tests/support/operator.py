@@ -44,4 +44,5 @@ class Operator:
     def names(self, question, **options):
         answer = self.ask(question, **options)
         assert answer.status == "answered", answer.headline
-        return sorted(row[answer.interpretation.subject] for row in answer.rows)
+        name = self.service.dataset(self.dataset).catalogue[answer.interpretation.subject].name
+        return sorted(row[name] for row in answer.rows)

@@ -4,12 +4,18 @@ import re
 from datetime import timedelta
 from typing import Literal
 
-from bot.digests.words.phrases import QUOTED, pattern
+from bot.digests.words.field_conditions import FieldConditions
+from bot.digests.words.numerals import Numerals
+from bot.digests.words.phrases import pattern
 from bot.digests.words.times import LENGTH, NUMBER, length, number
 from config.errors import UserError
+from config.knowledge import Knowledge
 from tools.diagnosis.causes import Cause
-from tools.query.model import Query
+from tools.query.catalogue import Catalogue
+from tools.query.released import StoredQuery
 from tools.query.values import Value
+
+TOO_FEW = "A watch fires on too many events, not on too few. For silence, watch “a feed goes silent”."
 
 _DEFAULT_PERIOD = timedelta(hours=1)
 _SHORTEST_PERIOD, _LONGEST_PERIOD = timedelta(minutes=1), timedelta(days=7)
@@ -27,6 +33,12 @@ _AMOUNT = pattern(
     rf"|(?<![\w:.-])(?P<or_more>{NUMBER})(?: or more\b|\+)"
 )
 _TOO_FEW = pattern(r"\b(?:fewer|less|under|below|at most|no more|no|not|never|stops?|without)\b|n't|<")
+# These leave something out of what is counted: "T3s not on NRTH03A01", "T3s but no T4s".
+_LEAVES_OUT = pattern(
+    r"\b(?:but|and) (?:no|not|never|fewer|less|under|at most)\b|(?<=\w )without\b"
+    r"|(?<!\bis )(?<!\bare )\bnot (?=(?:on|in|from|at|for|containing|matching|followed|preceded)\b)"
+    r"|\b(?:that|which) (?:(?:are|is|do|does)(?: not|n't))"
+)
 _EACH_OF = pattern(r"(?:any(?: one| single)?|an?|some) (?!total)")
 _FEED = pattern(r"\b(?:feeds?|syslog|logs|logging|ingest)\b")
 _SILENT = pattern(
@@ -63,27 +75,34 @@ class Condition(Value):
     period: timedelta | None = None
     at_least: int = 1  # of a total, or of an incident's modems; a question about each has its threshold in it
     causes: tuple[Cause, ...] = ()
-    query: Query | None = None  # the question as it was read, with no window
+    query: StoredQuery | None = None  # the question as it was read, with no window
 
 
-def condition_of(words: str) -> Condition:
-    found = PERIOD.search(words)
+def condition_of(words: str, knowledge: Knowledge, catalogue: Catalogue | None = None) -> Condition:
+    """Without the catalogue of the logs it is a first check, and the words are read again when they are tried."""
+    fields = FieldConditions(catalogue)
+    condition = _condition(words, fields.hidden(Numerals(knowledge).in_digits(words)), fields)
+    return condition.but(question=fields.restored(condition.question))
+
+
+def _condition(words: str, rest: str, fields: FieldConditions) -> Condition:
+    found = PERIOD.search(rest)
     period = length(found["length"] or found["unit"]) if found else None
     if period is not None and not _SHORTEST_PERIOD <= period <= _LONGEST_PERIOD:
         raise UserError("A watch looks back over 1 minute to 7 days. Choose a period in that range.")
-    rest = _tidy(PERIOD.sub(" ", words, count=1))
-    outside_quotes = QUOTED.sub(" ", rest)
-    if _SHARE.search(outside_quotes):
+    rest = _tidy(PERIOD.sub(" ", rest, count=1))
+    if _SHARE.search(rest):
         raise UserError("A watch counts in whole numbers, such as “more than 20 modems”, and not in shares.")
-    if _FEED.search(outside_quotes) and _SILENT.search(outside_quotes):
+    if _FEED.search(rest) and _SILENT.search(rest):
         feed = _tidy(_FILLER.sub(" ", _SILENT.sub(" ", _FEED.sub(" ", rest)))).removeprefix("from ")
         feed = feed or ("syslog" if "syslog" in rest.lower() else "")
         return Condition(words=words, form="silence", question=feed, period=period)
-    if _INCIDENT.search(outside_quotes):
+    if _INCIDENT.search(rest):
         return _incidents(words, rest, period)
-    if _TOO_FEW.search(outside_quotes):
-        raise UserError("A watch fires on too many events, not on too few. For silence, watch “a feed goes silent”.")
-    return _threshold(words, _tidy(_TIMELESS.sub(" ", rest)), period or _DEFAULT_PERIOD)
+    if _TOO_FEW.search(_LEAVES_OUT.sub(" ", rest)):
+        raise UserError(TOO_FEW)
+    rest = "events where " * fields.opens(rest) + _tidy(_TIMELESS.sub(" ", rest))
+    return _threshold(words, rest, period or _DEFAULT_PERIOD)
 
 
 def _incidents(words: str, rest: str, period: timedelta | None) -> Condition:

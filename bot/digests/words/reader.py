@@ -14,5 +14,6 @@ def command_in(text: str, timetables: TimetableReader) -> Command | None:
     if len(text) > _LONGEST_COMMAND:
         return None
     text = COURTESY.sub("", " ".join(text.replace("\u2019", "'").replace("`", "").split()))
+    text = timetables.numerals.in_digits(text)
     when = timetables.find(text)
     return management_in(text) or watch_in(text, when) or schedule_in(text, when)

@@ -8,18 +8,11 @@ from config.errors import UserError
 from orchestration.language.problems import quoted
 from orchestration.report.wording import counted
 
-_NUMBERS = {
-    **dict.fromkeys(("a", "an", "any", "one"), 1),
-    **{word: n for n, word in enumerate(("two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"), 2)},
-    "twelve": 12,
-    "fifteen": 15,
-    "twenty": 20,
-    "thirty": 30,
-}
+_ONE = ("any", "an", "a", "one")  # other numbers are in digits by now
 _MINUTES_IN = {"s": 1 / 60, "m": 1, "h": 60, "d": 1440, "w": 10080}
 
 # In ASCII, or ignoring case would let in letters such as the dotless i, which the readers below don't know.
-NUMBER = rf"(?a:\d{{1,6}}|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})"
+NUMBER = rf"(?a:\d{{1,6}}|{'|'.join(_ONE)})"
 UNIT = r"(?a:seconds?|secs?|minutes?|mins?|hours?|hrs?|days?|weeks?)"
 LENGTH = rf"(?:half an hour|half[- ]hour|\d{{1,6}}(?:\.\d)?[- ]?(?:{UNIT}|[mhdw])|(?:{NUMBER}[- ])?{UNIT})\b"
 _MERIDIEM = r" ?[ap]\.?m\b\.?"
@@ -27,7 +20,7 @@ CLOCK = rf"(?:noon|midday|midnight|\d{{1,2}}(?:[:.]\d\d|\d\d)?(?:{_MERIDIEM}| o'
 
 
 def number(words: str) -> int:
-    return _NUMBERS.get(words.lower()) or int(words)
+    return 1 if words.lower() in _ONE else int(words)
 
 
 def length(words: str) -> timedelta:

@@ -7,6 +7,7 @@ from functools import cache
 from zoneinfo import available_timezones
 
 from bot.digests.timetable import DAY_NAMES, EVERY_DAY, LAST_DAY, WEEKDAYS, WEEKEND, Timetable
+from bot.digests.words.numerals import Numerals
 from bot.digests.words.phrases import QUOTED
 from bot.digests.words.times import CLOCK, NUMBER, UNIT, clock, length
 from config.errors import UserError
@@ -88,6 +89,7 @@ class When:
 
 class TimetableReader:
     def __init__(self, knowledge: Knowledge) -> None:
+        self.numerals = Numerals(knowledge)
         self._zones = {
             alias.strip(): zone
             for zone, lines in knowledge.vocabulary.zones.items()

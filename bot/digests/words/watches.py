@@ -20,8 +20,11 @@ _TELL_ME = pattern(rf"tell {US} (?P<if>{_IF}) (?P<condition>.+)")
 _CONDITION_FIRST = pattern(
     rf"{_IF} (?P<condition>.+?),? (?:then )?(?:please )?(?:(?:tell|alert|notify|ping|warn|page) {US}|let {US} know)"
 )
-_TO_COME = pattern(r"\b(?:goes|go|gets|exceeds?|starts|stops|happens|occurs|again|ever|next|hits|reaches|loses|dies)\b")
-_STATE = pattern(r"\b(?:has|have|is|are|there's|sees)\b")
+_TO_COME = pattern(
+    r"\b(?:goes|go|gets|exceeds?|rises|climbs|(?:drops|falls) (?:below|under)"
+    r"|starts|stops|happens|occurs|again|ever|next|hits|reaches|loses|dies)\b"
+)
+_STATE = pattern(r"\b(?:has|have|is|are|there's|sees|contains|matches)\b|[<>=]")
 _DOES = pattern(r"\b(?:reboots|restarts|resets|fails|flaps|logs)\b")
 
 

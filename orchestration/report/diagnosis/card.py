@@ -5,15 +5,18 @@ from collections.abc import Iterator, Sequence
 from zoneinfo import ZoneInfo
 
 from config.knowledge import MODEM
-from orchestration.answer import Answer, Chart, Section
+from orchestration.answer import Answer, CardVerdict, Chart, Section
 from orchestration.report import figures
+from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.charts import bucket_start, chart_of
 from orchestration.report.figures import amount, by_kind, span
+from orchestration.report.plain import plain_sentence
 from orchestration.report.wording import Wording, capitalised, code, counted, listed, minute, some_names
 from tools.diagnosis.card import Card, Episode
 from tools.diagnosis.neighbours import FEWEST_NEIGHBOURS
-from tools.diagnosis.periods import Period
-from tools.query.model import Query
+from tools.diagnosis.periods import HOUR, Period
+from tools.query.keys import BY_HOUR
+from tools.query.model import Diagnose, Query
 from tools.query.values import MAX_ROWS, ResultRow
 from tools.store.dataset import Dataset
 from tools.store.history import Activity
@@ -28,16 +31,17 @@ _FINDINGS = {
     "both": "probably both the plant ({burst_place}) and the customer's drop or home",
     "small_group": "I can't tell customer from plant. A few others on {place} share its trouble",
 }
+_VERDICTS: dict[str, CardVerdict] = {"customer": "home", "plant": "plant", "both": "both"}
 _NEXT_STEPS = {
     "customer": "check the drop, the splitters and the wiring in the home.",
     "plant": "look at the plant before sending anyone to this address.",
-    "both": "mend the plant, then check this drop and home as well.",
+    "both": "repair the plant, then check this drop and home as well.",
     "small_group": "check whether they share a tap or an amplifier.",
 }
 
 
-def card_answer(query: Query, card: Card, data: Dataset) -> Answer:
-    words = Wording(data.knowledge)
+def card_answer(query: Diagnose, card: Card, data: Dataset) -> Answer:
+    words = Wording(data.catalogue, query.zone)
     if len(card.modems) != 1:
         return _no_card(query, card.modems, words)
     ran = card.query
@@ -46,19 +50,20 @@ def card_answer(query: Query, card: Card, data: Dataset) -> Answer:
         Section(title="Timeline", lines=list(_timeline(card, words))),
         Section(title="Where it is", lines=list(_wiring(card, words, data))),
     ]
-    followed = [scope for scope in query.scopes if data.knowledge.entities[scope.entity_type].is_behind_modem]
+    followed = [scope for scope in query.scopes if data.knowledge.entities[scope.column].is_behind_modem]
     notes = [f"{capitalised(words.scope(scope))} leads to this modem." for scope in followed if not scope.excluded]
     if card.place and card.place.neighbours > _LARGEST_NODE:
         notes.append("The logs don't give its node, so trouble on one node could be lost among so many neighbours.")
     return Answer(
         status="answered",
         headline=_headline(card, words),
+        verdict=_verdict(card),
         rows=[_row(card, episode) for episode in card.episodes[-MAX_ROWS:]],
         total=len(card.episodes),
         sections=[section for section in sections if section.lines],
         chart=_chart(card, data),
-        notes=[*notes, *figures.caveats(ran, data, found=card.kinds.total(), undated=card.undated)],
-        reading=figures.reading("modem card", ran, words),
+        notes=[*notes, *caveats_of_finding(ran, data, found=card.kinds.total(), undated=card.undated)],
+        reading=plain_sentence(ran, words),
         interpretation=ran,
     )
 
@@ -72,6 +77,13 @@ def _no_card(query: Query, modems: Sequence[str], words: Wording) -> Answer:
         headline="A card is about one modem. Which one?" + f" That is {len(modems):,} of them." * bool(modems),
         examples=[f"how is {modem} doing?" for modem in modems[:_MOST_CHOICES]],
     )
+
+
+def _verdict(card: Card) -> CardVerdict:
+    """As the headline has it: silence after trouble nearby is not health."""
+    if card.standing.verdict in ("quiet", "ordinary"):
+        return "unclear" if card.silent_since_burst else "healthy"
+    return _VERDICTS.get(card.standing.verdict, "unclear")
 
 
 def _headline(card: Card, words: Wording) -> str:
@@ -172,11 +184,11 @@ def _chart(card: Card, data: Dataset) -> Chart | None:
     def hourly(items: Sequence[Activity]) -> Counter[int]:
         tallies: Counter[int] = Counter()
         for item in items:
-            tallies[int(bucket_start(item.first, "hour", ZoneInfo(card.query.zone)).timestamp())] += item.events
+            tallies[int(bucket_start(item.first, HOUR, ZoneInfo(card.query.zone)).timestamp())] += item.events
         return tallies
 
     every, shared = hourly([*card.alone, *card.shared]), hourly(card.shared)
-    chart = chart_of(card.query, "hour", every, data) if every.total() >= _FEWEST_CHARTED else None
+    chart = chart_of(card.query, BY_HOUR, every, data) if every.total() >= _FEWEST_CHARTED else None
     if chart and shared:
         starts = [int(time.timestamp()) for time in chart.times]
         alone = every - shared

@@ -8,12 +8,14 @@ from zoneinfo import ZoneInfo
 
 from orchestration.answer import MOST_ROWS_SHOWN, Answer, Chart
 from orchestration.report import figures
+from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.figures import amount, change, duration, span
+from orchestration.report.plain import plain_sentence
 from orchestration.report.wording import Wording, capitalised, counted, listed
 from tools.diagnosis.comparison import FEWEST_DAYS, Comparison, Sample, length_of
 from tools.diagnosis.periods import DAY, HOUR, Period
 from tools.diagnosis.selections import NODE
-from tools.query.model import EVENTS, LINES, Query
+from tools.query.model import Diagnose, Distinct, Query, Rate
 from tools.query.values import MAX_ROWS, ResultRow
 from tools.store.dataset import Dataset
 
@@ -29,19 +31,17 @@ _VERDICTS = {
 }
 
 
-def comparison_answer(query: Query, found: Comparison, data: Dataset) -> Answer:
-    ran, words, current = found.query, Wording(data.knowledge), found.current
-    against = _spans(found.earlier[0].periods if found.earlier else found.asked_against, ran) if ran.against else ""
-    by = f", by {words.noun(ran.subject, 1)}" if ran.subject else ""
+def comparison_answer(query: Diagnose, found: Comparison, data: Dataset) -> Answer:
+    ran, words, current = found.query, Wording(data.catalogue, query.zone), found.current
     answer = Answer(
         status="answered",
         headline=f"I can't compare: the logs don't cover {_spans(found.asked, ran)}.",
-        reading=figures.reading(f"compare with {against or 'the same hours of earlier days'}{by}", ran, words),
+        reading=plain_sentence(ran, words),
         interpretation=ran,
     )
     if not current:
         return answer
-    what = f"{current.count:,} {figures.tallied(ran, words, current.count)}{words.where(ran.scopes)}"
+    what = f"{current.count:,} {words.tallied(ran, current.count)}{words.where(ran.among)}"
     answer.headline = (_versus if ran.against else _normality)(what, found, current)
     if spot := found.hot_spot:
         node, count, usual = spot
@@ -49,8 +49,8 @@ def comparison_answer(query: Query, found: Comparison, data: Dataset) -> Answer:
             f"{capitalised(figures.name_of(NODE, node, words))} stands out: {count:,}, where {amount(usual)} is usual."
         )
     seen = current.count + sum(sample.count for sample in found.earlier)
-    answer.notes = [*_notes(found, current), *figures.caveats(ran, data, found=seen, undated=found.undated)]
-    if ran.subject and found.earlier and (not ran.against or _is_like_for_like(current, found.earlier[0])):
+    answer.notes = [*_notes(found, current), *caveats_of_finding(ran, data, found=seen, undated=found.undated)]
+    if ran.group_by and found.earlier and (not ran.against or _is_like_for_like(current, found.earlier[0])):
         _add_subject_rows(answer, found, current, words)
     elif found.earlier:
         _add_period_rows(answer, found, current, words)
@@ -83,7 +83,7 @@ def _versus(what: str, found: Comparison, current: Sample) -> str:
     both = f"{opening}, against {other.count:,} for {_spans(other.periods, found.query)}"
     if _is_like_for_like(current, other):
         return f"{capitalised(change(current.count, other.count))}: {both}."
-    if found.query.measure not in (EVENTS, LINES):
+    if isinstance(found.query.measure, Distinct):
         return f"{both}. Those can't be compared, as the periods differ in length."
     now, before = (sample.count / (sample.observed / HOUR) for sample in (current, other))
     return f"Hour for hour, {change(now, before)}: {both}. That is {amount(now)} an hour against {amount(before)}."
@@ -100,7 +100,7 @@ def _notes(found: Comparison, current: Sample) -> Iterator[str]:
     for sample in (current, *found.earlier):
         if sample.silence:
             yield f"No lines at all were stored for {duration(sample.silence)} of {_spans(sample.periods, query)}."
-    if query.per_modem:
+    if isinstance(query.measure, Rate):
         yield "These are totals, not rates for each modem."
     if not query.against:
         if found.skipped:
@@ -126,12 +126,12 @@ def _add_period_rows(answer: Answer, found: Comparison, current: Sample, words: 
     answer.total = len(samples)
     if query.against:
         return
-    what = figures.tallied(query, words)
+    what = words.tallied(query)
     answer.columns, answer.rows_shown = {"time": "from", "count": what}, len(samples)
     if len(found.earlier) >= FEWEST_DAYS:
         start = current.periods[0].start.astimezone(ZoneInfo(query.zone))
         answer.chart = Chart(
-            title=f"{capitalised(what)}{words.where(query.scopes)}, for {duration(current.length)} from {start:%H:%M}",
+            title=f"{capitalised(what)}{words.where(query.among)}, for {duration(current.length)} from {start:%H:%M}",
             zone=query.zone,
             times=[sample.periods[0].start for sample in samples],
             series={
@@ -144,7 +144,8 @@ def _add_period_rows(answer: Answer, found: Comparison, current: Sample, words: 
 
 def _add_subject_rows(answer: Answer, found: Comparison, current: Sample, words: Wording) -> None:
     """The largest rise comes first, or the largest fall when the order is reversed."""
-    query, subject = found.query, str(found.query.subject)
+    query, subject = found.query, found.query.group_by[0]
+    key = words.catalogue[subject].name
     baseline, sign = "before" if query.against else "usual", 1 if query.order == "ascending" else -1
     names = {name for sample in (current, *found.earlier) for name in sample.by_subject if name}
     pairs = {
@@ -152,9 +153,9 @@ def _add_subject_rows(answer: Answer, found: Comparison, current: Sample, words:
         for name in names
     }
     ranked = sorted(names, key=lambda name: (sign * (pairs[name][0] - pairs[name][1]), name))
-    rows: list[ResultRow] = [{subject: n, "count": pairs[n][0], baseline: pairs[n][1]} for n in ranked[:MAX_ROWS]]
+    rows: list[ResultRow] = [{key: n, "count": pairs[n][0], baseline: pairs[n][1]} for n in ranked[:MAX_ROWS]]
     answer.rows, answer.total = rows, len(ranked)
-    answer.columns = {subject: words.noun(subject, 1), "count": "count", baseline: baseline}
+    answer.columns = {key: words.noun(subject, 1), "count": "count", baseline: baseline}
     answer.rows_shown = min(len(rows), query.limit or _ROWS_SHOWN, MOST_ROWS_SHOWN)
     move = "fall" if query.order == "ascending" else "rise"
     if answer.rows_shown < answer.total:
@@ -166,4 +167,6 @@ def _add_subject_rows(answer: Answer, found: Comparison, current: Sample, words:
         answer.insight = f"Largest {move}: {figures.name_of(subject, ranked[0], words)}, from {before:,} to {count:,}."
     if unplaced := current.by_subject.get(""):
         missing = words.noun(subject, 1)
-        answer.notes.append(f"Not in any row: {words.number_of(unplaced, query.measure)} with no known {missing}.")
+        answer.notes.append(
+            f"Not in any row: {words.number_of(unplaced, figures.unit_of(query))} with no known {missing}."
+        )

@@ -9,11 +9,13 @@ from orchestration.report.charts import chart_of
 from orchestration.report.diagnosis.incidents import incident_json, incident_title
 from orchestration.report.feeds import feed_health
 from orchestration.report.figures import duration
-from orchestration.report.wording import Wording, code, counted, cut, first_few, minute, window
+from orchestration.report.plain import plain_sentence
+from orchestration.report.wording import Wording, code, counted, cut, first_few, minute
 from tools.diagnosis.handover import Handover, NewPattern, Standing
 from tools.diagnosis.incident import Incident
 from tools.feeds.status import FeedStatus
-from tools.query.model import Query
+from tools.query.keys import BY_DAY, BY_HOUR
+from tools.query.model import Diagnose, Query
 from tools.query.values import MAX_ROWS, ResultRow, Window
 from tools.store.dataset import Dataset
 
@@ -23,9 +25,13 @@ _ABOUT_THE_SAME = 0.05
 _STALE = timedelta(hours=1)
 
 
-def digest_answer(query: Query, handover: Handover, data: Dataset) -> Answer:
-    words, zone, period = Wording(data.knowledge), query.zone, Window(start=handover.start, end=handover.end)
-    query, incidents = query.but(windows=(period,)), handover.findings.incidents
+def digest_answer(query: Diagnose, handover: Handover, data: Dataset) -> Answer:
+    words, zone, period = (
+        Wording(data.catalogue, query.zone),
+        query.zone,
+        Window(start=handover.start, end=handover.end),
+    )
+    query, incidents = query.during(period), handover.findings.incidents
     patterns = [_pattern(pattern, zone) for pattern in handover.new_patterns or ()]
     sections = [
         _incidents("Still open", [incident for incident in incidents if incident.is_open], handover, zone, words),
@@ -39,7 +45,6 @@ def digest_answer(query: Query, handover: Handover, data: Dataset) -> Answer:
     rows: list[ResultRow] = [
         {MODEM: s.name, "count": s.events, "before": s.before} for s in handover.worst.get(MODEM, ())
     ]
-    scopes = [("not " if scope.excluded else "") + words.scope(scope) for scope in query.scopes]
     return Answer(
         status="answered",
         headline=_headline(query, handover, data, words),
@@ -49,8 +54,8 @@ def digest_answer(query: Query, handover: Handover, data: Dataset) -> Answer:
         chart=_chart(query, handover, data),
         incidents=[incident_json(incident, zone) for incident in incidents[:MAX_ROWS]],
         notes=list(_notes(handover, data, zone)),
-        reading=" · ".join(["digest", words.events(handover.faults), *scopes, f"{window(period, zone)} ({zone})"]),
-        interpretation=query.but(subject=MODEM, lines=handover.faults),  # what replies in its thread build on
+        reading=plain_sentence(query, words),
+        interpretation=query.with_lines(handover.faults).but(group_by=(MODEM,)),  # what replies in its thread build on
     )
 
 
@@ -62,7 +67,7 @@ def feeds_section(statuses: Sequence[FeedStatus], now: datetime, zone: str) -> S
 
 
 def _headline(query: Query, handover: Handover, data: Dataset, words: Wording) -> str:
-    title, total = f"Digest{words.where(query.scopes)}", handover.total
+    title, total = f"Digest{words.where(query.among)}", handover.total
     first, last = data.coverage.first, data.coverage.last
     if not first or not last or last < handover.start or first >= handover.end:
         return f"{title}: I have no lines from this period, so I can't say how the plant is."
@@ -109,7 +114,9 @@ def _pattern(pattern: NewPattern, zone: str) -> str:
 
 
 def _chart(query: Query, handover: Handover, data: Dataset) -> Chart | None:
-    chart = chart_of(query.but(lines=handover.faults), handover.bucket, handover.buckets, data)
+    chart = chart_of(
+        query.with_lines(handover.faults), BY_HOUR if handover.bucket == "hour" else BY_DAY, handover.buckets, data
+    )
     if chart and handover.total.before is not None:
         starts, before = [time.timestamp() for time in chart.times], [0.0] * len(chart.times)
         shift, half_a_bucket = (handover.end - handover.start).total_seconds(), (starts[1] - starts[0]) / 2

@@ -8,14 +8,16 @@ from pydantic import JsonValue
 from config.knowledge import MODEM
 from orchestration.answer import Answer, Chart, Section
 from orchestration.report import figures
+from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.charts import chart_of
 from orchestration.report.diagnosis.incident_wording import IncidentWording
+from orchestration.report.plain import plain_sentence
 from orchestration.report.wording import Wording, capitalised, code, counted, listed, minute, sentence, some_names
-from tools.analysis.result import ResultRow
 from tools.diagnosis.incident import Findings, Incident
 from tools.diagnosis.periods import DAY
-from tools.query.model import Query
-from tools.query.values import MAX_ROWS
+from tools.query.keys import BY_HOUR, KIND
+from tools.query.model import Diagnose, Query, of_kind, values_of
+from tools.query.values import MAX_ROWS, ResultRow
 from tools.store.dataset import Dataset
 
 _MOST_DETAILED, _MOST_LISTED = 3, 10
@@ -23,9 +25,9 @@ _OPEN, _OVER, _UNSURE = "still open", "over", "not known to be over"
 _CHARTED_HOURS = range(6, 8 * 24)
 
 
-def incidents_answer(query: Query, findings: Findings, data: Dataset) -> Answer:
+def incidents_answer(query: Diagnose, findings: Findings, data: Dataset) -> Answer:
     unasked = "" if query.windows else _searched(findings, query.zone)
-    query, words, incidents = query.but(windows=findings.windows), Wording(data.knowledge), findings.incidents
+    query, words, incidents = query.during(*findings.windows), Wording(data.catalogue, query.zone), findings.incidents
     is_cut = len(incidents) > _MOST_LISTED
     return Answer(
         status="answered",
@@ -37,7 +39,7 @@ def incidents_answer(query: Query, findings: Findings, data: Dataset) -> Answer:
         chart=_chart(query, findings, data),
         incidents=[incident_json(incident, query.zone) for incident in incidents[:MAX_ROWS]],
         notes=list(_notes(query, findings, data)),
-        reading=figures.reading("find incidents", query, words),
+        reading=plain_sentence(query, words),
         interpretation=query,
     )
 
@@ -85,8 +87,8 @@ def _searched(findings: Findings, zone: str) -> str:
 
 def _headline(query: Query, findings: Findings, data: Dataset, unasked: str) -> str:
     """`unasked` is the period, if the question named none: "no incidents" must not be taken for "never"."""
-    words, incidents = Wording(data.knowledge), findings.incidents
-    asked = (f" with {words.events(query.lines)}" if query.lines else "") + words.where(query.scopes)
+    words, incidents = Wording(data.catalogue, query.zone), findings.incidents
+    asked = (f" with {words.events(query.lines)}" if query.lines else "") + words.where(query.among)
     if not incidents:
         return _nothing_found(asked + unasked, query, findings, data)
     states = [_state(incident, data) for incident in incidents]
@@ -141,7 +143,7 @@ def _nothing_found(asked: str, query: Query, findings: Findings, data: Dataset) 
     if all((w.start and w.start > last) or (w.end and w.end <= first) for w in query.windows):
         return "I can't tell: the logs don't cover that time."
     if faults := dict(findings.faults):
-        logged = figures.by_kind(faults, Wording(data.knowledge))
+        logged = figures.by_kind(faults, Wording(data.catalogue, query.zone))
         return f"No incidents{asked}. There were faults ({logged}), but no burst large enough to stand out."
     return f"No incidents{asked}{'' if findings.faults_of_no_modem else ', and no faults'}."
 
@@ -163,13 +165,13 @@ def _sections(findings: Findings, zone: str, words: Wording) -> Iterator[Section
 def _chart(query: Query, findings: Findings, data: Dataset) -> Chart | None:
     if not findings.incidents:
         return None
-    faults = query.but(lines=query.lines.but(kinds=query.lines.kinds or data.knowledge.fault_kinds))
-    chart = chart_of(faults, "hour", dict(findings.faults_by_hour), data)
+    faults = query if values_of(KIND, query.lines) else query.narrowed(*of_kind(*data.knowledge.fault_kinds))
+    chart = chart_of(faults, BY_HOUR, dict(findings.faults_by_hour), data)
     return chart if chart and len(chart.times) in _CHARTED_HOURS else None
 
 
 def _notes(query: Query, findings: Findings, data: Dataset) -> Iterator[str]:
-    words, last = Wording(data.knowledge), data.coverage.last
+    words, last = Wording(data.catalogue, query.zone), data.coverage.last
     for seen in findings.last_seen:
         if seen.time:
             when = minute(seen.time, query.zone)
@@ -191,5 +193,5 @@ def _notes(query: Query, findings: Findings, data: Dataset) -> Iterator[str]:
         yield "That period is too long to search at once, so I searched its latest part. Ask again for the rest."
     if last and data.coverage.has_undated:
         yield "Lines with no usable time are left out."
-    faults = query.but(lines=query.lines.but(kinds=data.knowledge.fault_kinds))
-    yield from figures.caveats(faults, data, found=len(findings.incidents), undated=0)
+    faults = query.narrowed(*of_kind(*data.knowledge.fault_kinds))
+    yield from caveats_of_finding(faults, data, found=len(findings.incidents), undated=0)

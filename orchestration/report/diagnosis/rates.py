@@ -2,23 +2,25 @@
 
 from orchestration.answer import MOST_ROWS_SHOWN, Answer
 from orchestration.report import figures
+from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.figures import amount
+from orchestration.report.plain import plain_sentence
 from orchestration.report.wording import Wording, capitalised, counted, some_names
-from tools.analysis.outputs import DEFAULT_ROWS
 from tools.diagnosis.rates import Rates
-from tools.query.model import Query, View
-from tools.query.values import MAX_ROWS, ResultRow
+from tools.query.model import Form, Rate, Select
+from tools.query.values import DEFAULT_ROWS, MAX_ROWS, ResultRow
 from tools.store.dataset import Dataset
 
 _ROWS_SHOWN = 25
 _FEW_MODEMS = 5
 
 
-def rates_answer(query: Query, found: Rates, data: Dataset) -> Answer:
-    words, subject = Wording(data.knowledge), str(query.subject)
-    kept = found.rates[: min(query.limit or (DEFAULT_ROWS if query.view is View.RANK else MAX_ROWS), MAX_ROWS)]
+def rates_answer(query: Select, found: Rates, data: Dataset) -> Answer:
+    words, subject = Wording(data.catalogue, query.zone), str(query.subject)
+    key = data.catalogue[subject].name
+    kept = found.rates[: min(query.limit or (DEFAULT_ROWS if query.form is Form.RANKING else MAX_ROWS), MAX_ROWS)]
     rows: list[ResultRow] = [
-        {subject: rate.place, "count": rate.tally, "modems": rate.modems, "per_modem": round(rate.per_modem, 4)}
+        {key: rate.place, "count": rate.tally, "modems": rate.modems, "per_modem": round(rate.per_modem, 4)}
         for rate in kept
     ]
     shown = min(len(rows), MOST_ROWS_SHOWN if query.limit else _ROWS_SHOWN)
@@ -26,7 +28,7 @@ def rates_answer(query: Query, found: Rates, data: Dataset) -> Answer:
     if small := [rate.place for rate in kept[:shown] if rate.modems < _FEW_MODEMS]:
         notes.append(f"With under {_FEW_MODEMS} modems, one modem can sway the rate of {some_names(small)}.")
     if found.unplaced:
-        notes.append(f"Not in any row: {words.number_of(found.unplaced, query.measure)} in no known place.")
+        notes.append(f"Not in any row: {words.number_of(found.unplaced, figures.unit_of(query))} in no known place.")
     if ties := sum(rate.per_modem == kept[-1].per_modem for rate in found.rates[len(kept) :]):
         notes.append(f"The cut falls inside a tie: {ties:,} more at {amount(kept[-1].per_modem)}. Ties go by name.")
     tally = sum(rate.tally for rate in found.rates)
@@ -35,22 +37,21 @@ def rates_answer(query: Query, found: Rates, data: Dataset) -> Answer:
         headline=_headline(query, found, words),
         rows=rows,
         total=len(found.rates),
-        columns={subject: words.noun(subject, 1), "per_modem": "rate", "count": "count", "modems": "modems"},
+        columns={key: words.noun(subject, 1), "per_modem": "rate", "count": "count", "modems": "modems"},
         rows_shown=shown,
         truncation=f"Showing the first {shown} of {words.number_of(len(rows), subject)}." * (shown < len(rows)),
-        notes=[*notes, *figures.caveats(query, data, found=tally + found.unplaced, undated=found.undated)],
-        reading=figures.reading(f"{words.noun(subject)} by {words.noun(query.measure)} per modem", query, words),
+        notes=[*notes, *caveats_of_finding(query, data, found=tally + found.unplaced, undated=found.undated)],
+        reading=plain_sentence(query, words),
         interpretation=query,
     )
 
 
-def _headline(query: Query, found: Rates, words: Wording) -> str:
-    subject, what = str(query.subject), figures.tallied(query, words) + words.where(query.scopes)
+def _headline(query: Select, found: Rates, words: Wording) -> str:
+    assert isinstance(query.measure, Rate)
+    subject, what = str(query.subject), words.measure(query.measure.of, query.lines) + words.where(query.among)
     tally, modems = sum(rate.tally for rate in found.rates), sum(rate.modems for rate in found.rates)
     if not found.rates:
-        return (
-            f"I can't give rates: the logs place no modem on any {words.noun(subject, 1)}{words.where(query.scopes)}."
-        )
+        return f"I can't give rates: the logs place no modem on any {words.noun(subject, 1)}{words.where(query.among)}."
     if not tally:
         return f"There are no {what} that the logs tie to any {words.noun(subject, 1)}."
     first = found.rates[0]

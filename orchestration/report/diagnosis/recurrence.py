@@ -7,15 +7,18 @@ from datetime import timedelta
 from config.knowledge import MODEM
 from orchestration.answer import Answer, Section
 from orchestration.report import figures
+from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.charts import chart_of
 from orchestration.report.diagnosis.incident_wording import IncidentWording
 from orchestration.report.diagnosis.incidents import incident_title
 from orchestration.report.figures import amount, by_kind, change, duration
+from orchestration.report.plain import plain_sentence
 from orchestration.report.wording import Wording, counted, minute
 from tools.diagnosis.incident import Incident
 from tools.diagnosis.periods import DAY, HOUR, Period
 from tools.diagnosis.recurrence import Recurrence, Side
-from tools.query.model import Query
+from tools.query.keys import BY_DAY, BY_HOUR
+from tools.query.model import Diagnose
 from tools.query.values import ResultRow
 from tools.store.dataset import Dataset
 
@@ -23,19 +26,20 @@ _TOO_SOON = DAY  # many faults come back with the time of day
 _SURPRISING = 0.05  # the chance, at the old rate, of a spell this clean
 
 
-def recurrence_answer(query: Query, found: Recurrence | None, data: Dataset) -> Answer:
+def recurrence_answer(query: Diagnose, found: Recurrence | None, data: Dataset) -> Answer:
     if not found:
         return Answer(
             status="clarify",
             headline="When was the repair? Ask again with its time, as in “has it recurred since Monday 14:00?”",
         )
-    ran, words, before, after = found.query, Wording(data.knowledge), found.before, found.after
+    ran, words, before, after = found.query, Wording(data.catalogue, query.zone), found.before, found.after
     kinds = sorted({*before.kinds, *after.kinds}, key=lambda k: (-after.kinds.get(k, 0), -before.kinds.get(k, 0), k))
     rows: list[ResultRow] = [
         {"kind": k, "count": after.kinds.get(k, 0), "before": before.kinds.get(k, 0)} for k in kinds
     ]
-    both = ran.but(windows=(Period(before.period.start, _since(found).end).window,))
-    chart = chart_of(both, found.unit, found.over_time, data) if kinds and before.observed and after.observed else None
+    both = ran.during(Period(before.period.start, _since(found).end).window)
+    bucket = BY_HOUR if found.unit == "hour" else BY_DAY
+    chart = chart_of(both, bucket, found.over_time, data) if kinds and before.observed and after.observed else None
     if chart:
         chart.marks = {"repair": _since(found).start}
     return Answer(
@@ -45,8 +49,11 @@ def recurrence_answer(query: Query, found: Recurrence | None, data: Dataset) -> 
         total=len(rows),
         sections=[Section(title="Before and after", lines=list(_evidence(found, words)))],
         chart=chart,
-        notes=[*_notes(found), *figures.caveats(ran, data, found=after.events + before.events, undated=found.undated)],
-        reading=figures.reading("recurrence, against up to 7 days before", ran, words),
+        notes=[
+            *_notes(found),
+            *caveats_of_finding(ran, data, found=after.events + before.events, undated=found.undated),
+        ],
+        reading=plain_sentence(ran, words),
         interpretation=ran,
     )
 
@@ -59,7 +66,7 @@ def _since(found: Recurrence) -> Period:
 
 def _headline(found: Recurrence, words: Wording) -> str:
     query, before, after, repair = found.query, found.before, found.after, _since(found).start
-    what = f"{words.events(query.lines, after.events)}{words.where(query.scopes)} since {minute(repair, query.zone)}"
+    what = f"{words.events(query.lines, after.events)}{words.where(query.among)} since {minute(repair, query.zone)}"
     if not after.observed:
         return f"I can't tell: the logs hold nothing since {minute(repair, query.zone)}."
     if after.last:
@@ -129,7 +136,7 @@ def _usually(found: Recurrence) -> str:
 
 def _evidence(found: Recurrence, words: Wording) -> Iterator[str]:
     query, zone = found.query, found.query.zone
-    is_one_modem = any(s.entity_type == MODEM and len(s.values) == 1 and not s.excluded for s in query.scopes)
+    is_one_modem = figures.is_of_one_modem(query)
 
     def side(name: str, it: Side) -> str:
         if not it.observed:

@@ -4,12 +4,15 @@ from collections.abc import Iterator
 
 from orchestration.answer import MOST_ROWS_SHOWN, Answer
 from orchestration.report import figures
+from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.charts import chart_of
 from orchestration.report.figures import amount, duration
+from orchestration.report.plain import plain_sentence
 from orchestration.report.wording import Wording, capitalised, minute
 from tools.diagnosis.periods import DAY
 from tools.diagnosis.trend import Trend, is_about_one
-from tools.query.model import EVENTS, Query
+from tools.query.keys import BY_DAY
+from tools.query.model import Diagnose
 from tools.query.values import ResultRow
 from tools.store.dataset import Dataset
 from tools.store.history import Shift
@@ -17,27 +20,28 @@ from tools.store.history import Shift
 _ROWS_SHOWN = 10
 
 
-def trend_answer(query: Query, trend: Trend, data: Dataset) -> Answer:
-    ran, words = trend.query, Wording(data.knowledge)
+def trend_answer(query: Diagnose, trend: Trend, data: Dataset) -> Answer:
+    ran, words = trend.query, Wording(data.catalogue, query.zone)
     subject, direction = str(ran.subject), "better" if ran.order == "ascending" else "worse"
+    key = words.catalogue[subject].name
     answer = Answer(
         status="answered",
         headline=f"I can't tell what is getting {direction}: that takes two days of logs, and there are "
         f"{duration(trend.earlier_time + trend.recent_time)} for that period.",
-        reading=figures.reading(f"{words.noun(subject)} getting {direction}", ran, words),
+        reading=plain_sentence(ran, words),
         interpretation=ran,
     )
     if not trend.overall:
         return answer
-    answer.rows, answer.total = [_row(subject, shift, trend) for shift in trend.shifts], trend.total
+    answer.rows, answer.total = [_row(key, shift, trend) for shift in trend.shifts], trend.total
     found = trend.overall.earlier + trend.overall.recent
-    answer.notes = [*_notes(trend, words), *figures.caveats(ran, data, found=found, undated=trend.undated)]
+    answer.notes = [*_notes(trend, words), *caveats_of_finding(ran, data, found=found, undated=trend.undated)]
     if is_about_one(ran):
         answer.headline = _about_one(trend, trend.overall, direction, words)
-        answer.chart = chart_of(ran.but(measure=EVENTS), "day", trend.by_day, data) if found else None
+        answer.chart = chart_of(ran.but(measure=None), BY_DAY, trend.by_day, data) if found else None
         return answer
     answer.headline = _about_many(trend, direction, words)
-    answer.columns = {subject: words.noun(subject, 1), "daily_before": "before", "daily_lately": "lately"}
+    answer.columns = {key: words.noun(subject, 1), "daily_before": "before", "daily_lately": "lately"}
     answer.rows_shown = min(len(answer.rows), ran.limit or _ROWS_SHOWN, MOST_ROWS_SHOWN)
     if answer.rows_shown < trend.total:
         answer.truncation = f"Showing the first {answer.rows_shown} of {words.number_of(trend.total, subject)}."
@@ -67,12 +71,12 @@ def _about_one(trend: Trend, overall: Shift, direction: str, words: Wording) -> 
         verdict = f"It was {direction} lately, but in too few hours to call a trend"
     else:
         verdict = f"It is not clearly getting {direction}"
-    return f"{verdict}: {_rates(overall, trend, words, words.where(trend.query.scopes))}."
+    return f"{verdict}: {_rates(overall, trend, words, words.where(trend.query.among))}."
 
 
 def _about_many(trend: Trend, direction: str, words: Wording) -> str:
     query, subject = trend.query, str(trend.query.subject)
-    where = words.where(query.scopes)
+    where = words.where(query.among)
     if not trend.shifts:
         return f"No {words.noun(subject, 1)}{where} is clearly getting {direction}, by {words.events(query.lines)}."
     first = trend.shifts[0]

@@ -13,7 +13,7 @@ _MOST = 5
 
 
 def first_questions(profile: Profile, patterns: Patterns | None, data: Dataset, zone: str) -> list[str]:
-    knowledge, words = data.knowledge, Wording(data.knowledge)
+    knowledge, words = data.knowledge, Wording(data.catalogue)
     faults = [kind for kind in profile.kinds if kind in knowledge.fault_kinds]
     has_many_modems = profile.entities.get(MODEM, 0) > 1
     questions, last = [], f"show the latest {words.kind(faults[0]) if faults else 'lines'}"

@@ -6,7 +6,7 @@ from orchestration.answer import Answer
 from orchestration.language.upload_talk import ADD_TO_FLEET, ASK_THE_FLEET, BACK_TO_UPLOAD
 from orchestration.report.wording import code, counted, some_names
 from tools.ingest.report import FileReport
-from tools.query.model import View
+from tools.query.model import Define
 
 NOTHING_WAS_READ = "This covers the fleet's logs, because nothing that was uploaded here could be read."
 
@@ -57,7 +57,7 @@ def scoped(answer: Answer, files: Sequence[str], *, on_fleet: bool) -> Answer:
     query = answer.interpretation
     if answer.status == "not_found" and not on_fleet:
         answer.notes.append(f"I looked only in {some_names(files)}. Begin with “{ASK_THE_FLEET}” to look there.")
-    elif answer.status == "not_found" or (query and query.view is not View.EXPLAIN):
+    elif answer.status == "not_found" or (query and not isinstance(query, Define)):
         covered = "the fleet's logs, not the upload" if on_fleet else f"only the upload {some_names(files)}"
         answer.notes.append(f"This covers {covered}.")
     return answer

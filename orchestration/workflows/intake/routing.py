@@ -20,7 +20,7 @@ from orchestration.runs.uploads import Upload, Uploads
 from orchestration.workflows.intake.desk import IntakeDesk
 from orchestration.workflows.intake.workflow import INTAKE
 from tools.feeds.status import feed_statuses
-from tools.query.model import View
+from tools.query.model import Diagnosis, form_of
 from tools.query.values import FLEET
 
 Ask = Callable[[str, str], Answer]  # a question, and the dataset to ask it of
@@ -111,7 +111,7 @@ class Router:
 
     def _with_feed_warnings(self, answer: Answer, now: datetime) -> Answer:
         query = answer.interpretation
-        if query and query.dataset == FLEET and query.view not in (View.EXPLAIN, View.DIGEST):
+        if query and query.dataset == FLEET and form_of(query) not in (None, Diagnosis.DIGEST, Diagnosis.FIELDS):
             statuses = feed_statuses(self._folder, now, self._quiet_after)
             answer.notes += feed_warnings(statuses, query.windows, now, query.zone)
         return answer

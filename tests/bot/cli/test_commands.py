@@ -38,6 +38,8 @@ def test_a_thread_carries_on_in_another_process(place):
         "total",
         "incidents",
         "interpretation",
+        "at",
+        "verdict",
         "planner",
         "model_calls",
         "elapsed_ms",

@@ -15,7 +15,8 @@ from bot.digests.words.timetables import TimetableReader
 from config.errors import UserError
 from config.knowledge import load_knowledge
 
-READER = TimetableReader(load_knowledge())
+KNOWLEDGE = load_knowledge()
+READER = TimetableReader(KNOWLEDGE)
 
 
 def command(text):
@@ -155,4 +156,4 @@ def test_any_words_are_read_or_refused_politely(words, opening):
         if isinstance(made, NewSchedule) and made.when:
             assert READER.read(made.when, "UTC").times
         elif isinstance(made, NewWatch):
-            assert condition_of(made.condition).at_least >= 1
+            assert condition_of(made.condition, KNOWLEDGE).at_least >= 1

@@ -8,7 +8,7 @@ from bot.views.slack import as_slack_message
 from orchestration.answer import Answer
 from tests.support.findings import DAY, modem, nodes
 from tests.support.small_plant import A
-from tools.query.model import View
+from tools.query.model import Diagnosis, Form, form_of
 
 
 def buttons(answer):
@@ -20,11 +20,11 @@ def buttons(answer):
 
 
 DOES_ITS_JOB = {
-    "Show lines": lambda before, after: after.interpretation.view is View.LINES and after.total,
+    "Show lines": lambda before, after: form_of(after.interpretation) is Form.LINES and after.total,
     "By RPD": lambda before, after: after.interpretation.subject == "rpd" and after.rows,
     "Chart": lambda before, after: after.chart,
     "Is that normal?": lambda before, after: (
-        after.interpretation.view is View.COMPARE and after.rows[-1]["count"] == before.value
+        form_of(after.interpretation) is Diagnosis.COMPARE and after.rows[-1]["count"] == before.value
     ),
     "More": lambda before, after: after.rows[: len(before.rows)] == before.rows != after.rows,
     "Export": lambda before, after: any(file.filename.endswith(".csv") for file in attachments(after)),
@@ -62,8 +62,9 @@ def test_each_next_step_is_understood_as_a_follow_up(simulated, question, labels
         before, after = operator.say(question), operator.say(words)
         assert after.status == "answered", (label, after.headline)
         assert DOES_ITS_JOB[label](before, after), (label, after.headline)
-        kept = {name for name in ("scopes", "lines", "thresholds") if getattr(before.interpretation, name)}
-        assert after.interpretation.model_dump(include=kept) == before.interpretation.model_dump(include=kept)
+        for part in ("scopes", "lines", "having"):
+            if kept := getattr(before.interpretation, part):
+                assert getattr(after.interpretation, part) == kept
 
 
 def test_an_incidents_suggestions_are_offered_once_each_and_understood(simulated):

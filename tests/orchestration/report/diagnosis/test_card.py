@@ -5,9 +5,9 @@ from orchestration.report.diagnosis.card import card_answer
 from tests.support.findings import DAY, HOUR, between, finder, logged, modem, nodes, on, registered, routine, section
 from tests.support.small_plant import CMTS, CPE, CPE_IP, A, B, C
 from tools.diagnosis.card import modem_card
-from tools.query.model import View
+from tools.query.model import Diagnosis
 
-card = finder(View.CARD, modem_card, card_answer)
+card = finder(Diagnosis.CARD, modem_card, card_answer)
 IT = modem(1, 0)
 PLANT = [*nodes(NOW - 2 * DAY, 20, 20), *routine(NOW - HOUR / 60)]
 

@@ -17,9 +17,10 @@ from tests.support.findings import (
     steady_feed,
 )
 from tools.diagnosis.comparison import compare
-from tools.query.model import Threshold, View
+from tools.query.model import Count, Diagnosis, Distinct, Having
+from tools.query.values import Bounds
 
-compared = finder(View.COMPARE, compare, comparison_answer)
+compared = finder(Diagnosis.COMPARE, compare, comparison_answer)
 TODAY, YESTERDAY = between(MIDNIGHT, MIDNIGHT + DAY), between(MIDNIGHT - DAY, MIDNIGHT)
 
 
@@ -121,13 +122,13 @@ def test_a_period_outside_the_logs_is_never_a_zero(two_days):
 
 
 def test_by_subject_the_largest_rise_comes_first(two_days):
-    answer = compared(two_days, subject="rpd", against=YESTERDAY)
+    answer = compared(two_days, group_by=("rpd",), against=YESTERDAY)
     assert answer.rows == [{"rpd": "NODE2", "count": 40, "before": 5}, {"rpd": "NODE1", "count": 10, "before": 20}]
     assert answer.insight == "Largest rise: RPD `NODE2`, from 5 to 40."
 
 
 def test_modems_and_conditions_are_judged_in_each_period(two_days):
-    over_eight = {"thresholds": (Threshold(lines=T3S, at_least=9),), "thresholds_per": "cm_mac"}
+    over_eight = {"having": (Having("cm_mac", Count(where=T3S), Bounds(low=9)),)}
     for conditions, counts in (({}, [2, 2]), (over_eight, [1, 2])):
-        answer = compared(two_days, measure="cm_mac", against=YESTERDAY, **conditions)
+        answer = compared(two_days, measure=Distinct("cm_mac"), against=YESTERDAY, **conditions)
         assert [row["count"] for row in answer.rows] == counts

@@ -7,7 +7,7 @@ from tests.support.operator import Operator
 from tests.support.town import HOUR, MODEMS, Town, burst, on, quiet
 from tools.analysis.needs import needs_of, run_tools
 from tools.diagnosis.concentration import find_concentration
-from tools.query.model import LineFilter, View
+from tools.query.model import Count, of_kind
 from tools.simulator import happenings as says
 
 
@@ -24,16 +24,16 @@ def town(service, tmp_path_factory):
     )
 
 
-def insight(town, kind, **changes):
-    query = town.query(view=changes.pop("view", View.COUNT), lines=LineFilter(kinds=(kind,)), **changes)
+def insight(town, kind, about=None, **changes):
+    query = town.query(about=about, lines=of_kind(kind)).matching().but(**{"measure": Count()} | changes)
     found = find_concentration(query, run_tools(needs_of(query), query, town.data), town.data)
-    return found and insight_line(found, Wording(town.data.knowledge))
+    return found and insight_line(found, Wording(town.data.catalogue))
 
 
 def test_it_names_the_narrowest_element_that_holds_most_of_a_result(town):
     assert insight(town, "t4_timeout") == "90% of these are on one RPD, `NODE1`, which has about 8% of the modems."
     assert insight(town, "reboot") == f"90% of these come from one modem, `{on(3)[0].mac}`."
-    assert insight(town, "t4_timeout", view=View.LIST, subject="cm_mac").startswith(
+    assert insight(town, "t4_timeout", group_by=("cm_mac",), measure=None).startswith(
         "12 of these 16 modems are on one RPD"
     )
 
@@ -50,7 +50,7 @@ def test_a_places_share_is_of_the_scope(town):
         pytest.param("t4_timeout", {"about": ("rpd", "NODE1")}, id="the place was the scope"),
         pytest.param("reboot", {"about": ("cm_mac", on(3)[0].mac)}, id="one modem was asked about"),
         pytest.param("sync_loss", {}, id="too few"),
-        pytest.param("t4_timeout", {"view": View.BREAKDOWN, "subject": "rpd"}, id="the rows say it already"),
+        pytest.param("t4_timeout", {"group_by": ("rpd",)}, id="the rows say it already"),
     ],
 )
 def test_it_keeps_quiet_when_it_would_tell_nothing(town, kind, changes):

@@ -6,10 +6,10 @@ from tests.support.findings import DAY, HOUR, between, finder, logged, modem, no
 from tests.support.town import Town, burst, quiet
 from tests.support.town import on as modems_on
 from tools.diagnosis.recurrence import recurrence
-from tools.query.model import View
+from tools.query.model import Diagnosis
 from tools.simulator import happenings as says
 
-recurred = finder(View.RECURRENCE, recurrence, recurrence_answer)
+recurred = finder(Diagnosis.RECURRENCE, recurrence, recurrence_answer)
 IT, REPAIR = modem(1, 0), NOW - DAY
 PLANT = [*nodes(NOW - 3 * DAY, 3), *routine(NOW - HOUR / 60)]
 HEARD = routine(NOW - HOUR, IT)

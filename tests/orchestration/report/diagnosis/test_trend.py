@@ -7,9 +7,9 @@ from orchestration.report.diagnosis.trend import trend_answer
 from tests.support.findings import DAY, HOUR, finder, logged, modem, nodes, on, routine, steady_feed
 from tests.support.operator import Operator
 from tools.diagnosis.trend import getting_worse
-from tools.query.model import View
+from tools.query.model import Diagnosis
 
-trend = finder(View.TREND, getting_worse, trend_answer)
+trend = finder(Diagnosis.TREND, getting_worse, trend_answer)
 END = NOW.astimezone(UTC)
 WORSENING, ALWAYS_BAD, BAD_AND_WORSENING, ONE_BURST, MENDED = (modem(1, number) for number in range(5))
 PLANT = [*nodes(END - 7 * DAY, 6, 6), *routine(END - HOUR / 60)]
@@ -62,7 +62,7 @@ def test_one_modem_gets_a_yes_or_a_no(week, mac, opening):
 def test_modems_that_worsen_together_point_at_their_node(operator):
     operator.ingest(PLANT + [line for n in range(4) for line in hourly(modem(2, n), range(4, 49, 4))])
     assert trend(operator).insight.startswith("4 of these are on RPD `NODE2`")
-    assert [row["rpd"] for row in trend(operator, subject="rpd").rows] == ["NODE2"]
+    assert [row["rpd"] for row in trend(operator, group_by=("rpd",)).rows] == ["NODE2"]
 
 
 def test_days_when_the_feed_was_down_do_not_make_a_steady_modem_look_worse(operator):

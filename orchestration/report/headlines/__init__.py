@@ -1,0 +1,1 @@
+"""The first sentence of a reply: the answer itself, complete enough for a notification."""
