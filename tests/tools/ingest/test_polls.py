@@ -3,8 +3,12 @@ from datetime import UTC, datetime
 
 import pytest
 
+from bot.requests import UploadRequest
+from tests.support.feeds import Site
 from tests.support.reading import MAC, OTHER_MAC, WRITTEN, read
+from tools.feeds.feed import forget_feeds_except
 from tools.ingest import files
+from tools.query.values import FLEET
 from tools.store.engine import Engine, StoreError
 
 A, B = MAC, OTHER_MAC
@@ -143,3 +147,26 @@ def test_readings_are_copied_once_and_go_with_retention(operator):
     assert stored(operator, "cm_mac, toDayOfMonth(ts)", dataset=copy) == [(A, 2), (B, 2)]
     assert stored(operator, "DISTINCT toDayOfMonth(ts)", "latest_readings", copy) == [(2,)]
     assert stored(operator, "count()") == [(4,)]
+
+
+def test_a_followed_file_that_each_poll_overwrites_gives_them_all(operator):
+    site, path = Site(operator), operator.folder / "poll.csv"
+    path.write_text("\n".join([*POLLS[:3], ""]))
+    try:
+        site.follow(operator.folder)
+        site.poll(after=30)
+        path.write_text("\n".join([POLLS[0], *POLLS[3:], ""]))
+        site.poll(after=30)
+    finally:
+        site.stop()
+        forget_feeds_except(operator.service.folder, [])
+    assert (stored(operator, "count()"), stored(operator, "count()", "events")) == ([(4,)], [(0,)])
+
+
+def test_an_uploaded_poll_stays_in_its_thread_and_says_which_time_it_took(operator):
+    path = operator.folder / "paste.txt"
+    path.write_text("0200.00bb.0001 10.1.0.9 C1/0/2/UB online 7 1.25 2044 1 N\n")
+    answer = operator.service.upload(UploadRequest(paths=[path], thread=operator.thread))
+    assert (answer.status, answer.headline) == ("answered", "1 reading of state or levels stored.")
+    assert "Its readings give no time" in answer.notes[0]
+    assert ("02:00:00:bb:00:01",) not in stored(operator, "cm_mac", dataset=FLEET)
