@@ -75,6 +75,118 @@ columns:
     plural: new profiles
     patterns: ['New Profile: ([0-9 ]*[0-9])']
 
+  # Of a modem's polls. Words for the states themselves, such as "down", are in vocabulary.yaml.
+  state:
+    table: readings
+    label: state
+    plural: states
+    aliases: ["online state|status", "modem state"]
+  mac_state:
+    table: readings
+    label: MAC state
+    plural: MAC states
+    aliases: ["mac|registration|reg state|status"]
+  since:
+    table: readings
+    type: time
+    label: state change
+    plural: state changes
+  last_seen:
+    table: readings
+    type: time
+    label: last evidence
+    plural: last evidence
+  out_of_spec:  # the names of the levels that are
+    table: readings
+    label: level out of spec
+    plural: levels out of spec
+  us_snr:
+    table: readings
+    type: number
+    unit: dB
+    label: upstream SNR
+    plural: upstream SNRs
+    aliases: ["upstream|us|return? snr", "upstream|us mer", "upstream|us? signal to noise ratio?"]
+  us_rx_power:
+    table: readings
+    type: number
+    unit: dBmV
+    label: upstream receive power
+    plural: upstream receive powers
+    aliases: ["upstream|us|cmts rx|receive power|level?"]
+  us_tx_power:
+    table: readings
+    type: number
+    unit: dBmV
+    label: upstream transmit power
+    plural: upstream transmit powers
+    aliases: ["upstream|us? tx|transmit|transmitting power|level?", "upstream|us|return power|level"]
+  ds_power:
+    table: readings
+    type: number
+    unit: dBmV
+    label: downstream power
+    plural: downstream powers
+    aliases: ["downstream|ds|forward rx|receive? power|level", "downstream|ds rx", "rx|receive|receiving power|level", receiving]
+  ds_mer:
+    table: readings
+    type: number
+    unit: dB
+    label: downstream MER
+    plural: downstream MERs
+    aliases: ["downstream|ds? mer|rxmer", "downstream|ds snr"]
+  uncorrectables:  # a counter: each increase counts at the later poll
+    table: readings
+    type: number
+    unit: codewords
+    label: uncorrectables
+    plural: uncorrectables
+    aliases: ["uncorrectable codeword|error?"]
+
+  # Of an incident. Words for the causes are in vocabulary.yaml.
+  cause:
+    table: incidents
+    label: cause
+    plural: causes
+  element:
+    table: incidents
+    label: element
+    plural: elements
+  start:
+    table: incidents
+    type: time
+    label: start time
+    plural: start times
+  end:
+    table: incidents
+    type: time
+    label: end time
+    plural: end times
+  open:  # yes or no
+    table: incidents
+    label: open state
+    plural: open states
+  duration:
+    table: incidents
+    type: number
+    unit: minutes
+    label: duration
+    plural: durations
+    aliases: [downtime]
+  modems_affected:
+    table: incidents
+    type: number
+    unit: modems
+    label: incident size
+    plural: incident sizes
+  customer_minutes:
+    table: incidents
+    type: number
+    unit: minutes
+    label: customer minutes
+    plural: customer minutes
+    aliases: ["lost? customer|subscriber|sub|modem minute lost?"]
+
 # Tags in which a modem describes itself. They are labels, and so apply to all of that modem's lines.
 self_labels: [CM-VER, CM-QOS, sysDescr]
 

@@ -81,7 +81,8 @@ class ColumnSpec(_Strict):
 
     label: str
     plural: str
-    type: Literal["name", "number"] = "name"
+    table: Literal["events", "readings", "incidents"] = "events"
+    type: Literal["name", "number", "time"] = "name"
     unit: str = ""
     aliases: list[str] = []
     fields: list[str] = []

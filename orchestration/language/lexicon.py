@@ -78,6 +78,10 @@ class Lexicon:
             return self._spellings[word]
         return (word,) if word in self._words or self._singulars(word) else None
 
+    def means_something(self, word: str) -> bool:
+        """By itself, and not only inside a phrase as "business" does in "business hours"."""
+        return word in self._spellings or self.longest([word]) is not None
+
     def correct(self, word: str) -> tuple[str, ...] | None:
         if not 4 <= len(word) <= _LONGEST_WORD or not word.isalpha():
             return None

@@ -58,7 +58,9 @@ class Tagger:
         unknown = [token for token in tokens if not self._lexicon.spell_out(token.text.lower())]
         words = [token for token in unknown if token.shape in ("word", "mac", "ip", "quoted")]
         self._look_up({part.text.strip("\"'`") for token in words for part in (token, *_parts(token))})
-        known = {token for token in tokens if token not in unknown or self._is_a_name(token)}
+        known = {
+            token for token in tokens if self._lexicon.means_something(token.text.lower()) or self._is_a_name(token)
+        }
         tagged = ColumnTagger(self._text, tokens, self._lexicon, self._data, known).tag()
         return self._phrases(
             [span for one in tagged for span in ([one] if isinstance(one, Span) else self._spans(one))]
@@ -170,7 +172,7 @@ class Tagger:
             elif words[0].isascii() and words[0].isdecimal():  # the 11 of "TLV 11", on its own
                 tagged.append(spans[0].but(role="number", value=int(words[0])))
             else:
-                tagged.append(spans[0].but(role="unknown") if words[0] else spans[0])
+                tagged.append(spans[0].but(role="unknown", value=None) if words[0] else spans[0])
             spans = spans[length:]
         return tagged
 

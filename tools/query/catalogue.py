@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Literal, NamedTuple
 
 from config.knowledge import ColumnSpec, Knowledge
-from tools.query.keys import FIELD, HOUR_OF_DAY, LABEL, OF_EVERY_LINE, TIME, WEEKDAY, bucket_length
+from tools.query.keys import FIELD, HOUR_OF_DAY, INCIDENT, LABEL, OF_EVERY_LINE, READING, TIME, WEEKDAY, bucket_length
 
 _UNITS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 _AN_ID = re.compile(r"(?:Id|ID|_id|Index|Code|_code|Port|_port)s?$")
@@ -94,8 +94,14 @@ def _declared(knowledge: Knowledge) -> Iterator[Column]:
     for name, entity in knowledge.entities.items():
         yield Column(name, name, entity.label, entity.plural)
     for name, spec in knowledge.columns.items():
-        key = name if name in OF_EVERY_LINE else TIME + name if TIME + name in (HOUR_OF_DAY, WEEKDAY) else FIELD + name
+        key = _key_of(name, spec)
         yield Column(key, name, spec.label, spec.plural, spec.type, spec.unit, tuple(spec.aliases), spec=spec)
+
+
+def _key_of(name: str, spec: ColumnSpec) -> str:
+    if spec.table != "events":
+        return {"readings": READING, "incidents": INCIDENT}[spec.table] + name
+    return name if name in OF_EVERY_LINE else TIME + name if TIME + name in (HOUR_OF_DAY, WEEKDAY) else FIELD + name
 
 
 def _discovered(found: Discovered, knowledge: Knowledge) -> Column:

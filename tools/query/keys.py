@@ -7,12 +7,20 @@
 | `field:Logger`, `field:channel` | A line's field: found in the logs, or declared in YAML |
 | `label:Vendor` | A modem's label |
 | `time:900`, `time:weekday` | A bucket of that many seconds, or a part of the time that recurs |
+| `reading:state`, `reading:us_snr` | A modem's state or level: its latest or, in a window, each poll's |
+| `incident:cause`, `incident:duration` | Of an incident |
 """
 
 from datetime import timedelta
 
 KIND, SEVERITY, EVENT_ID, MESSAGE, RAW = OF_EVERY_LINE = ("kind", "severity", "event_id", "message", "raw")
 FIELD, LABEL, TIME = "field:", "label:", "time:"
+READING, INCIDENT = "reading:", "incident:"
+STATE, MAC_STATE, SINCE, LAST_SEEN = (READING + name for name in ("state", "mac_state", "since", "last_seen"))
+OUT_OF_SPEC = f"{READING}out_of_spec"
+CAUSE, ELEMENT, START, END, DURATION, IS_OPEN, AFFECTED = (
+    INCIDENT + name for name in ("cause", "element", "start", "end", "duration", "open", "modems_affected")
+)
 HOUR_OF_DAY, WEEKDAY = f"{TIME}hour_of_day", f"{TIME}weekday"
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")  # the values of WEEKDAY
 BUSINESS_DAYS, BUSINESS_HOURS = WEEKDAYS[:5], tuple(map(str, range(9, 17)))

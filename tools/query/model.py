@@ -7,7 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import KW_ONLY, dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Annotated, Literal, Self
 
@@ -16,9 +16,10 @@ from pydantic import Field
 from tools.query.keys import KIND, RAW, is_entity, is_of_line, is_of_modem
 from tools.query.values import FLEET, SOME, Bounds, Node, Window
 
-Unit = Literal["events", "lines"]
+Unit = Literal["events", "lines", "incidents"]
 EVENTS: Unit = "events"
 LINES: Unit = "lines"
+INCIDENTS: Unit = "incidents"
 
 
 # Predicates
@@ -48,6 +49,8 @@ class Present(Node):
 
 @dataclass(frozen=True)
 class Compare(Node):
+    """A column of times is compared in Unix seconds."""
+
     column: str
     bounds: Bounds
     type: Literal["compare"] = "compare"
@@ -69,6 +72,23 @@ class During(Node):
 
     windows: tuple[Window, ...]
     type: Literal["during"] = "during"
+
+
+@dataclass(frozen=True)
+class AsOf(Node):
+    """State and levels are those of the last evidence up to this moment, whatever the query's windows."""
+
+    moment: datetime
+    type: Literal["as_of"] = "as_of"
+
+
+@dataclass(frozen=True)
+class HitBy(Node):
+    """The row's modem was affected by an incident that meets these conditions."""
+
+    incident: Where
+    is_not_back: bool = False  # and has not recovered since
+    type: Literal["hit_by"] = "hit_by"
 
 
 @dataclass(frozen=True)
@@ -121,7 +141,7 @@ class Not(Node):
 
 
 Predicate = Annotated[
-    Is | Present | Compare | Matches | During | Having | Follows | MemberOf | AllOf | AnyOf | Not,
+    Is | Present | Compare | Matches | During | AsOf | HitBy | Having | Follows | MemberOf | AllOf | AnyOf | Not,
     Field(discriminator="type"),
 ]
 Where = tuple[Predicate, ...]  # all of them
@@ -355,6 +375,9 @@ class Diagnosis(StrEnum):
     RECURRENCE = "recurrence"
     TREND = "trend"
     DIGEST = "digest"
+    IN_COMMON = "in_common"  # what sets the modems that meet the conditions apart from the rest
+    REPAIRS = "repairs"  # who needs a truck
+    AVAILABILITY = "availability"
     FIELDS = "fields"  # what can be asked about
     OVERVIEW = "overview"  # what the logs hold
 
