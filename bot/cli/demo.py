@@ -2,6 +2,7 @@
 
 import sys
 import tempfile
+from dataclasses import replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -19,6 +20,8 @@ from config.settings import load_settings
 if TYPE_CHECKING:
     from bot.requests import Commands
 
+_MOST_POLLED = 20_000  # a day's polls of more modems would take minutes to load
+
 
 def demo(
     modems: Annotated[int, typer.Option(min=10, max=5_000_000, help="The plant's size.")] = 800,
@@ -31,6 +34,7 @@ def demo(
 ) -> None:
     """Load a simulated plant and chat about it. Your own data is not touched."""
     from bot.requests import IngestRequest
+    from tools.simulator.options import EVERYTHING
     from tools.simulator.simulation import Simulation
 
     with tempfile.TemporaryDirectory(prefix="modembot-demo-") as scratch:
@@ -42,14 +46,23 @@ def demo(
                     f"{data_dir} has logs already, and simulated ones must not mix with them. "
                     "Use a new folder, or `modembot chat` for this one."
                 )
+            options = EVERYTHING if modems <= _MOST_POLLED else replace(EVERYTHING, polled_days=0, silent_outages=0)
             simulation = Simulation(
-                end=(fixed_now or datetime.now(zone)).astimezone(zone), modems=modems, days=days, seed=seed
+                end=(fixed_now or datetime.now(zone)).astimezone(zone),
+                modems=modems,
+                days=days,
+                seed=seed,
+                options=options,
             )
             simulation.write(Path(scratch, "logs"))
             loaded = load_with_progress(service, IngestRequest(paths=[Path(scratch, "logs")]))
             if error := next((file.error for file in loaded.files if file.error), None):
                 raise UserError(error)
-            print(f"A simulated plant: {modems:,} modems, {days} days, {loaded.rows:,} log lines.", file=sys.stderr)
+            polls = f"{sum(file.readings for file in loaded.files):,} readings" if options.polled_days else "no polls"
+            print(
+                f"A simulated plant: {modems:,} modems, {days} days, {loaded.rows:,} log lines, {polls}.",
+                file=sys.stderr,
+            )
             questions = _tour(simulation.incidents[0].entity, simulation.modems[0].cpes[0].ip)
             if sys.stdin.isatty() and sys.stdout.isatty():
                 print("Try:", *questions, sep="\n  ", file=sys.stderr)

@@ -10,8 +10,11 @@ from config.knowledge import MODEM, Severity
 from tools.simulator.plant import Cpe, Modem
 
 NOISY_RPD = "NRTH03A01"
+RECOVERY = timedelta(minutes=5)  # how long after an incident its modems say that it is over
 
-Cause = Literal["outage", "upstream_noise", "downstream_impairment", "power", "provisioning", "drop_or_home"]
+Cause = Literal[
+    "outage", "upstream_noise", "downstream_impairment", "power", "provisioning", "drop_or_home", "shared_label"
+]
 
 
 class Message(NamedTuple):
@@ -94,6 +97,7 @@ class Event(NamedTuple):
     modem: Modem
     message: Message
     cpe: Cpe | None = None
+    channel: int | None = None
 
 
 @dataclass(frozen=True)
@@ -154,7 +158,22 @@ def symptoms(incident: Incident, random: Random) -> Iterator[Event]:
             for _ in range(random.randint((most + 1) // 2, most)):
                 yield Event(moment(incident.start, incident.end, random), modem, message)
         if signature.ending:
-            yield Event(moment(incident.end, incident.end + timedelta(minutes=5), random), modem, signature.ending)
+            yield Event(moment(incident.end, incident.end + RECOVERY, random), modem, signature.ending)
+
+
+def quiet_periods(
+    count: int, period: tuple[datetime, datetime], minutes: tuple[int, int], others: list[Incident], random: Random
+) -> list[tuple[datetime, datetime]]:
+    """Times for more incidents, in order. Each is an hour clear of all the others, if there is room."""
+    hour, taken = timedelta(hours=1), [(other.start, other.end) for other in others]
+    for _ in range(count):
+        for _ in range(50):
+            length = timedelta(minutes=random.randint(*minutes))
+            start = moment(period[0] + 2 * hour, period[1] - length - hour, random).replace(microsecond=0)
+            if all(start + length + hour < began or ended < start - hour for began, ended in taken):
+                break
+        taken.append((start, start + length))
+    return sorted(taken[len(others) :])
 
 
 def moment(start: datetime, end: datetime, random: Random) -> datetime:

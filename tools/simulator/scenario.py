@@ -10,6 +10,7 @@ from random import Random
 from config.knowledge import MODEM
 from tools.simulator import happenings, symptoms
 from tools.simulator.happenings import Cause, Event, Incident, moment
+from tools.simulator.options import LOGS_ONLY, Options
 from tools.simulator.plant import Modem
 from tools.simulator.simulation import Simulation
 
@@ -32,14 +33,22 @@ class Scenario(Simulation):
     """A quarter of the incidents overlap another, and a quarter touch only 15 to 25% of their element's modems."""
 
     def __init__(
-        self, *, end: datetime, seed: int, incidents: int, modems: int = 1500, days: int = 7, lost: float = 0.1
+        self,
+        *,
+        end: datetime,
+        seed: int,
+        incidents: int,
+        modems: int = 1500,
+        days: int = 7,
+        lost: float = 0.1,
+        options: Options = LOGS_ONLY,
     ) -> None:
-        super().__init__(end=end, modems=modems, days=days, seed=seed)
+        super().__init__(end=end, modems=modems, days=days, seed=seed, options=options)
         self._lost, self._random = lost, Random(f"plan {seed}")
         self.planned = self._plan(incidents)
         self.incidents = [planned.incident for planned in self.planned]
 
-    def events(self) -> Iterator[Event]:
+    def _usual_events(self) -> Iterator[Event]:
         """Oldest first. Any line may be lost, even the one that says where a modem is."""
         random = Random(f"events {self._seed}")
         events = [
