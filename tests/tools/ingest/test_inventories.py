@@ -13,6 +13,7 @@ SHAPES = {
     "Excel's CSV": f'\ufeffsep=;\r\n"MAC";"Vendor";"Address";\r\n{A};Acme;"1 Elm\nSt";\r\n{B};;2 Oak Ave;\r\n;;;\r\n',
     "UTF-16 TSV": f"Vendor\tModem\tAddress\nAcme\t{A}\t1 Elm St\n\t{B}\t2 Oak Ave\n".encode("utf-16"),
     "aligned": f"MAC Address        Vendor  Address\n-----  ---  ---\n{A}  Acme    1 Elm St\n{B}          2 Oak Ave\n",
+    "aligned, with a gap": f"MAC                Vendor  Address\n\n{A}  Acme    1 Elm St\n{B}  -       2 Oak Ave\n",
     "database": f" mac | Vendor | Address\n---+---+---\n {A} | Acme | 1 Elm St\n {B} |  | 2 Oak Ave\n(2 rows)\n",
     "JSON": json.dumps(ROWS, indent=1),
     "JSON in an envelope": json.dumps({"status": "ok", "time": "2026-03-01T10:00:00Z", "data": {"modems": ROWS}}),

@@ -133,7 +133,7 @@ class Table:
         return (_under_headings(line, self.spans) for line in lines) if self.spans else _split(lines, self.delimiter)
 
     def _is_unfinished(self, cells: list[str], recent: deque[str]) -> bool:
-        if recent[-1].endswith("\n") or self._is_furniture(cells):
+        if not recent or recent[-1].endswith("\n") or self._is_furniture(cells):
             return False
         *earlier, last = recent
         return (len(cells) < self.width and bool(earlier)) or (self.is_of_events and is_cut_off(last, earlier))
