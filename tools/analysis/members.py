@@ -134,7 +134,10 @@ def _named_by_lines_or_labels(columns: list[str], where: Where, loose: set[str],
 
     labels = [LABEL + column if column in loose else column for column in columns]
     listed = known_frame(labels, each_leaf(where, as_label), data).set_axis(columns, axis="columns")
-    return pd.concat([frame, listed[(listed[list(loose & {*columns})] != "").all(axis="columns")]]).drop_duplicates()
+    for column in loose.intersection(columns):
+        case = str.upper if data.entity(column).format == "upper_name" else str.lower
+        listed = listed.assign(**{column: listed[column].map(case)})[listed[column] != ""]
+    return pd.concat([frame, listed]).drop_duplicates()
 
 
 def _columns_tested(where: Sequence[Predicate]) -> list[str]:

@@ -1,5 +1,6 @@
 """Runs the Selects inside a query, and puts their rows in their place."""
 
+from functools import cache, partial
 from typing import TypeVar
 
 from config.errors import UserError
@@ -19,6 +20,8 @@ from tools.query.model import (
     Rate,
     Select,
     Share,
+    Where,
+    tests_line,
 )
 from tools.store.dataset import Dataset
 
@@ -28,25 +31,28 @@ SomeQuery = TypeVar("SomeQuery", bound=BaseQuery)
 def with_results(query: SomeQuery, data: Dataset) -> SomeQuery:
     """Each MemberOf has become an Is. A measure's own conditions have joined the query's, but for those of a Per."""
 
-    def rewrite(leaf: Predicate) -> Predicate:
+    rows_of = cache(lambda select: _rows_of(select, data))
+
+    def rewrite(leaf: Predicate, context: Where = ()) -> Predicate:
         match leaf:
             case MemberOf(select):
-                return _rows_of(select, data)
+                return rows_of(select)
             case Having(measure=measure):
-                return leaf.but(measure=in_measure(measure, rewrite))
+                return leaf.but(measure=measure.but(where=(*each_leaf(measure.where, rewrite), *context)))
             case Follows(other):
-                return leaf.but(other=each_leaf(other, rewrite))
+                return leaf.but(other=(*each_leaf(other, rewrite), *context))
             case _:
                 return leaf
 
-    query = query.but(
-        where=each_leaf(query.where, rewrite), measure=query.measure and in_measure(query.measure, rewrite)
-    )
+    # A result about a field is context, but as an Is it tests a line. What is judged in the context takes it along.
+    in_context = partial(rewrite, context=tuple(filter(tests_line, each_leaf(query.context, rewrite))))
+    measure = query.measure and in_measure(query.measure, in_context)
+    query = query.but(where=each_leaf(query.where, in_context), measure=measure)
     match query.measure:
         case Count() | Distinct() | Aggregate() as tally:
             return query.narrowed(*tally.where).but(measure=tally.but(where=()))
-        case Share(of) | Rate(of) as measure:
-            return query.narrowed(*of.where).but(measure=measure.but(of=of.but(where=())))
+        case Share(of) | Rate(of) as ratio:
+            return query.narrowed(*of.where).but(measure=ratio.but(of=of.but(where=())))
         case _:
             return query
 

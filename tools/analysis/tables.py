@@ -65,7 +65,7 @@ def leaders(frame: pd.DataFrame, query: Select, data: Dataset, most: int | None 
     if query.is_ranked and len(columns) > 1 and TALLY in frame:
         kept, tied = _leaders_of_each(frame, columns, limit or 0, query, data)
         return Leaders(kept.iloc[:most], tied)
-    count = min(filter(None, (limit, most, len(frame))), default=0)
+    count = min([len(frame), *filter(None, (limit, most))])
     if TALLY not in frame or not count:
         return Leaders(_sorted(frame, columns, query, data).iloc[:count])
     # A fleet may have millions of modems, so only those that can make the cut are sorted.

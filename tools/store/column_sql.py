@@ -94,7 +94,9 @@ class ColumnSql:
         named = f"line.entities[{self._bind(entity_type)}]"
         if not self._data.is_also_label(entity_type):
             return Values(named, is_list=True)
-        return Values(f"if(notEmpty({named}), {named}, {Values(self._label(entity_type)).array})", is_list=True)
+        case = "upperUTF8" if self._data.entity(entity_type).format == "upper_name" else "lowerUTF8"
+        listed = Values(f"{case}({self._label(entity_type)})")
+        return Values(f"if(notEmpty({named}), {named}, {listed.array})", is_list=True)
 
     def _label(self, label: str) -> str:
         return f"{self._labels.setdefault(label, f'label{len(self._labels)}')}.spelled"

@@ -4,7 +4,7 @@ from benchmarks.accuracy.truth import NOW, simulation
 from tests.support.town import DAY, HOUR, MINUTE, MODEMS, Town, burst, on, quiet
 from tools.diagnosis.causes import SIGNATURES, likely_cause
 from tools.diagnosis.incident import Sighting
-from tools.query.model import LineFilter, Scope
+from tools.query.model import Is, of_kind
 from tools.simulator import happenings as says
 
 THEN = NOW - 6 * HOUR
@@ -139,8 +139,8 @@ def test_a_scope_or_kind_picks_among_the_same_incidents(town):
     wide, narrow = [(DOMAIN, "provisioning")], [("NODE7", "upstream_noise")]
     assert town.blamed(about=("rpd", "NODE1")) == town.blamed(about=("cm_ip", on(2)[0].ip)) == wide
     assert town.blamed(about=("rpd", "NODE4")) == []
-    assert town.blamed(scopes=(Scope(entity_type="cmts", values=(CMTS,), excluded=True),)) == narrow
-    assert town.blamed(lines=LineFilter(kinds=("t3_timeout",))) == narrow
+    assert town.blamed(lines=(Is("cmts", (CMTS,), excluded=True),)) == narrow
+    assert town.blamed(lines=of_kind("t3_timeout")) == narrow
 
 
 @pytest.mark.parametrize(

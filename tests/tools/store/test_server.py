@@ -16,11 +16,10 @@ from tests.support.clickhouse_front import DATABASE, PASSWORD, USER, clickhouse_
 from tests.support.command import modembot
 from tests.support.operator import Operator
 from tests.support.small_plant import SMALL_PLANT
-from tools.query.model import Scope
+from tools.query.model import Is, Select
 from tools.query.values import FLEET
 from tools.store import schema
 from tools.store.locations import Server
-from tools.store.statement import Selection
 
 
 def service_at(url, folder):
@@ -73,7 +72,7 @@ def test_a_list_longer_than_a_server_takes_in_one_value_is_sent(remote):
     remote.ingest(SMALL_PLANT)
     data = remote.service.dataset(remote.dataset)
     modems = (*data.names("cm_mac"), *(f"06:00:00:00:{n >> 8:02x}:{n & 255:02x}" for n in range(20_000)))
-    selection = Selection(dataset=remote.dataset, scopes=(Scope(entity_type="cm_mac", values=modems),))
+    selection = Select((Is("cm_mac", modems),))
     assert data.totals(selection).modems == len(data.names("cm_mac"))
 
 

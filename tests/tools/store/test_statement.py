@@ -8,11 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from benchmarks.accuracy.truth import FAULTS, PLACES, simulation
-from tools.query.model import LineFilter, Scope
+from tools.query.model import AllOf, AnyOf, During, Is, Matches, Not, Select
 from tools.query.values import FLEET, Window
 from tools.severity import LEVELS
 from tools.simulator.simulation import log_line
-from tools.store.statement import Selection
 
 EVENTS = list(simulation().events())
 MOVERS = [modem for modem in simulation().modems if modem.move]
@@ -26,13 +25,11 @@ def value_of(event, subject):
 
 
 def some(values):
-    return st.lists(st.sampled_from(list(values)), max_size=2).map(tuple)
+    return st.lists(st.sampled_from(list(values)), min_size=1, max_size=2).map(tuple)
 
 
 scopes = st.builds(
-    lambda kind, events, excluded: Scope(
-        entity_type=kind, values=tuple(value_of(e, kind) for e in events), excluded=excluded
-    ),
+    lambda kind, events, excluded: Is(kind, tuple(value_of(e, kind) for e in events), excluded),
     st.sampled_from(["cm_mac", "rpd", "md_id", "pod"]),  # the logs show a move between CMTSes only later
     st.lists(st.sampled_from([event for event in EVENTS if event.modem in MOVERS]), min_size=1, max_size=3),
     st.booleans(),
@@ -40,41 +37,31 @@ scopes = st.builds(
 edges = st.none() | st.sampled_from(
     [event.time + shift for event in EVENTS[::900] for shift in (timedelta(), timedelta(milliseconds=1))]
 )
+texts = some(["UNICAST", "chan id", *HOSTILE]).map(lambda texts: tuple(map(Matches, texts)))
+conditions = st.one_of(
+    scopes,
+    st.builds(Is, st.just("kind"), some(FAULTS), st.booleans()),
+    st.builds(Is, st.just("severity"), some(LEVELS), st.just(True)),
+    st.builds(AllOf, texts) | st.builds(AnyOf, texts),
+    st.sampled_from(["Partial", *HOSTILE]).map(Matches).map(Not),
+    st.lists(st.builds(Window, start=edges, end=edges), min_size=1, max_size=2).map(tuple).map(During),
+)
 selections = st.builds(
-    Selection,
-    scopes=st.lists(scopes, max_size=2).map(tuple),
-    lines=st.builds(
-        LineFilter,
-        kinds=st.just(()) | some(FAULTS),
-        without_kinds=some(FAULTS),
-        without_severities=some(LEVELS),
-        texts=st.just(()) | some(["UNICAST", "chan id", *HOSTILE]),
-        any_text=st.booleans(),
-        without_texts=some(["Partial", *HOSTILE]),
-    ),
-    windows=st.lists(st.builds(Window, start=edges, end=edges), max_size=2).map(tuple),
+    lambda scopes, rest: Select((*scopes, *rest)), st.lists(scopes, max_size=1), st.lists(conditions, max_size=3)
 )
 
 
-def is_selected(event, selection):
-    lines, message = selection.lines, event.message
-    return (
-        all((value_of(event, scope.entity_type) in scope.values) != scope.excluded for scope in selection.scopes)
-        and (not lines.kinds or message.kind in lines.kinds)
-        and message.kind not in lines.without_kinds
-        and message.severity not in lines.without_severities
-        and (
-            not selection.windows
-            or any(
-                (w.start or event.time) <= event.time and (not w.end or event.time < w.end) for w in selection.windows
-            )
-        )
-        and (
-            not lines.texts
-            or (any if lines.any_text else all)(t.lower() in log_line(event).lower() for t in lines.texts)
-        )
-        and not any(text.lower() in log_line(event).lower() for text in lines.without_texts)
-    )
+def holds(predicate, event):
+    match predicate:
+        case Is(column, values, excluded):
+            return (value_of(event, column) in values) != excluded
+        case Matches(text):
+            return text.lower() in log_line(event).lower()
+        case During(windows):
+            return any((w.start or event.time) <= event.time and (not w.end or event.time < w.end) for w in windows)
+        case Not(part):
+            return not holds(part, event)
+    return (all if isinstance(predicate, AllOf) else any)(holds(part, event) for part in predicate.parts)
 
 
 @pytest.fixture(scope="module")
@@ -85,13 +72,13 @@ def fleet(service, simulated):
 @settings(max_examples=50)
 @given(selection=selections, subject=st.sampled_from(["cm_mac", "rpd", "md_id", "kind", "severity"]))
 def test_any_selection_tallies_as_the_ground_truth_does(fleet, selection, subject):
-    truth = Counter(value_of(event, subject) for event in EVENTS if is_selected(event, selection))
-    assert fleet.tallies(selection, subject, "events") == truth
+    truth = Counter(value_of(event, subject) for event in EVENTS if all(holds(p, event) for p in selection.where))
+    assert fleet.tallies(selection, subject) == truth
 
 
 @pytest.mark.parametrize("text", HOSTILE)
 def test_text_stays_text(operator, service, text):
     stored = text.replace("\0", "").replace("\n", "")
     operator.ingest([f"<{stored}>", "plain"])
-    selection = Selection(dataset=operator.dataset, lines=LineFilter(texts=(f"<{stored}>",)))
+    selection = Select((Matches(f"<{stored}>"),))
     assert service._store.dataset(operator.dataset).totals(selection).lines == 1
