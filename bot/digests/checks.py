@@ -192,13 +192,14 @@ def _breach_answer(query: Query, breach: dict[str, int], words: Wording) -> Answ
     [period], names, lines = query.windows, list(breach), []
     assert period.start and period.end
     where, had = words.where(query.among), what_it_had(query, words)
+    comma = "," * (", leaving out" in where)
     if not query.subject:
         what = f"{breach['']:,} {words.events(query.lines, breach[''], query.unit)}{where}{among_those(query, words)}"
     elif form_of(query) is Form.NUMBER:
-        what = f"{words.number_of(breach[''], query.subject)}{where} had {had}"
+        what = f"{words.number_of(breach[''], query.subject)}{where}{comma} had {had}"
     else:
         one = f"{words.noun(query.subject, 1)} {code(names[0])}"
-        what = f"{one if len(names) == 1 else words.number_of(len(names), query.subject)}{where} had {had}"
+        what = f"{one if len(names) == 1 else words.number_of(len(names), query.subject)}{where}{comma} had {had}"
         lines = first_few([f"{code(name)}: {tally:,}" for name, tally in breach.items()], _MOST_LISTED)
     span = in_words(period.end - period.start)
     span = span.removeprefix("1 ") if span in ("1 minute", "1 hour") else span

@@ -10,7 +10,7 @@ from orchestration.language.problems import Choice
 from orchestration.report.wording import capitalised
 from tools.diagnosis.card import REGISTRATION
 from tools.query.keys import TIME
-from tools.query.model import Count, Diagnosis, Distinct, Form, Having, Query, Select, form_of, leaves
+from tools.query.model import Count, Diagnosis, Distinct, Form, Having, Query, Rate, Select, form_of, leaves
 
 _RPD = "rpd"
 _FINDINGS = (Diagnosis.INCIDENTS, Diagnosis.CARD, Diagnosis.COMPARE, Diagnosis.RECURRENCE, Diagnosis.TREND)
@@ -71,7 +71,7 @@ def _after_select(query: Select, answer: Answer, *, has_csv: bool) -> dict[Offer
     can_split = len(query.group_by) < 2 and (is_tally or (has_lines and answer.total > len(answer.rows)))
     is_count = form is Form.NUMBER and isinstance(query.measure, Count | Distinct)
     is_over_time = any(column.startswith(TIME) for column in query.group_by)
-    is_plain = query.measure is None or isinstance(query.measure, Count | Distinct)
+    is_plain = query.measure is None or isinstance(query.measure, Count | Distinct | Rate)
     has_rows = len(answer.rows) > 1 or (is_plain and not query.subject)
     return {
         SHOW_LINES: is_tally,

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from orchestration.answer import Answer, Section
 from orchestration.report.wording import cut
 from tools.analysis.result import measure_name
+from tools.query.keys import HOUR_OF_DAY
 from tools.query.model import Form, Select, form_of
 
 _ROWS_AT_A_GLANCE = 15
@@ -25,7 +26,8 @@ def summarised(answer: Answer) -> Answer:
         return _with_rows(answer.model_copy(update={"rows": rows}), _ROWS_BESIDE_A_FILE, "the highest ")
     if answer.export:
         return _with_rows(answer, min(answer.rows_shown, _ROWS_BESIDE_A_FILE))
-    is_sized = query and (query.limit or (isinstance(query, Select) and (query.before or query.after)))
+    is_around = isinstance(query, Select) and (query.before or query.after)
+    is_sized = query and (query.limit or is_around or query.group_by == (HOUR_OF_DAY,))
     return answer if is_sized else _with_rows(answer, min(answer.rows_shown, _ROWS_AT_A_GLANCE))
 
 

@@ -64,7 +64,8 @@ def caveats(query: Select, result: Result, data: Dataset) -> Iterator[str]:
     subject = query.subject or MODEM
     last = result.rows[-1].get(measure_name(query.measure)) if result.rows else None
     if result.tied_but_cut and query.form is Form.RANKING and isinstance(last, int | float):
-        tie = f"{result.tied_but_cut:,} more at {figure(last, query.measure, words)}"
+        level = f"at {figure(last, query.measure, words)}" if len(query.group_by) == 1 else "in all"
+        tie = f"{result.tied_but_cut:,} more {level}"
         yield f"The cut falls inside a tie: {tie}. Ties go by name."
     if result.unattributed and (query.group_by or not query.subject or query.where != query.among):
         yield _not_in_any_row(query, result.unattributed, words)

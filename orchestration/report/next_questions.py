@@ -21,6 +21,7 @@ def field_questions(catalogue: Catalogue) -> list[str]:
         if column.type == "name" and 1 < len(column.values) <= _MOST_VALUES and not column.has_more_values
         if plain_name(column.name) not in taken and column.name.isidentifier()
     ]
+    splitting.sort(key=lambda column: not all(value[:1].isalpha() for value in column.values))  # words read best
     forms = {FIELD: "how many lines by {}?", LABEL: "how many faults by {}?"}
     first = {prefix: next((c.name for c in splitting if c.key.startswith(prefix)), None) for prefix in forms}
     return [forms[prefix].format(name) for prefix, name in first.items() if name]

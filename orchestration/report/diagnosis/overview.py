@@ -4,7 +4,7 @@ from orchestration.answer import Answer, Section
 from orchestration.report.intake.first_insight import FirstInsight
 from orchestration.report.intake.first_questions import first_questions
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, code, listed, some_names
+from orchestration.report.wording import Wording, code, counted, listed
 from tools.diagnosis.overview import Overview
 from tools.query.keys import FIELD
 from tools.query.model import Diagnose
@@ -33,4 +33,6 @@ def _what_can_be_asked(data: Dataset) -> list[str]:
     if len(labels) > _MOST_LABELS:
         labels[_MOST_LABELS - 1 :] = [f"{len(labels) - _MOST_LABELS + 1:,} more"]
     lines = [f"Modem labels: {listed(labels)}."] * bool(labels)
-    return lines + [f"Fields: {some_names(fields)}. “What fields are there?” lists them."] * bool(fields)
+    return lines + [f"The lines have {counted(len(fields), 'field')}. “What fields are there?” lists them."] * bool(
+        fields
+    )

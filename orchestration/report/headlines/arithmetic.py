@@ -9,7 +9,7 @@ from tools.query.model import LINES, Aggregate, Count, Is, Per, Select, Share
 
 def arithmetic_headline(query: Select, result: Result, words: Wording) -> str:
     measure, where = query.measure, words.where(query.among) + words.whose(query)
-    where += "," * ("," in where)
+    where += "," * (", leaving out" in where)
     if isinstance(measure, Share):
         return _share(query, measure, result, words, where)
     assert isinstance(measure, Aggregate | Per)

@@ -3,7 +3,7 @@
 from orchestration.report.figures import among_those, name_of, value_of
 from orchestration.report.wording import Wording, code, listed, some_names
 from tools.analysis.result import Result
-from tools.query.keys import LABEL, MESSAGE, RAW, TIME, is_entity
+from tools.query.keys import FIELD, LABEL, MESSAGE, RAW, TIME, is_entity
 from tools.query.model import Form, Having, Select, leaves
 from tools.query.values import ResultRow
 
@@ -23,8 +23,9 @@ def list_headline(query: Select, result: Result, words: Wording) -> str:
 
 
 def _what_was_logged(query: Select, subject: str, result: Result, words: Wording) -> str:
-    appear = "appear" + "s" * (result.total == 1) + " in the logs"
-    what = f"had {words.events(query.lines)}" if query.lines else appear
+    appear = "appear" + "s" * (result.total == 1) + " in"
+    is_text = subject in (MESSAGE, RAW) or (subject.startswith(FIELD) and not words.catalogue[subject].spec)
+    what = f"{appear if is_text else 'had'} {words.events(query.lines)}" if query.lines else f"{appear} the logs"
     if query.having:
         is_their_own = all(leaf.per == subject for leaf in leaves(*query.having) if isinstance(leaf, Having))
         had = words.having(query.having) if is_their_own else words.whose(query).removeprefix(" on ")
@@ -40,7 +41,8 @@ def _what_there_is(query: Select, subject: str, result: Result, words: Wording) 
     if not query.among:
         return f"{found} in the logs{names}" if is_entity(subject) else _there_are(total, found + names)
     if query.among != query.scopes:
-        return _there_are(total, f"{found}{words.where(query.among)}{names}")
+        where = words.where(query.among).replace(" for the ", " among the ", 1).replace(" for the ", ", and among the ")
+        return _there_are(total, f"{found}{where}{names}")
     start, is_one_scope = query.scopes[0], len(query.scopes) == 1 and not query.scopes[0].excluded
     if is_one_scope and len(start.values) == 1 and query.form is Form.LIST and total <= 1:
         is_itself = subject == start.column

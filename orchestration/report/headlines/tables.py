@@ -25,7 +25,7 @@ def table_headline(query: Select, result: Result, words: Wording) -> str:
         columns = listed(words.noun(column, 1) for column in query.group_by)
         return f"by {columns}, the {end} {what} {'are' if is_tally else 'is'} {score}, for {listed(names)}"
     verb = "have" if subject == KIND else "had" if subject.startswith(TIME) else "has"
-    others = f", out of {words.number_of(result.total, subject)}" * (result.total > 1)
+    others = f". That is among {words.number_of(result.total, subject)}" * (result.total > 1)
     return f"{names[0]} {verb} the {end} {what}: {score}{others}"
 
 

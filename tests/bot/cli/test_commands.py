@@ -47,7 +47,7 @@ def test_a_thread_carries_on_in_another_process(place):
     assert first["value"] == 5
     assert modembot("ask", "today only", "--thread", "t", *NOW, *place).stdout.splitlines() == [
         "2 T3 timeouts on RPD NORTH1, from 2 modems.",
-        "Read as: count events · T3 timeouts · RPD NORTH1 · Wed Nov 4, 2026 00:00 to 24:00 (America/New_York)",
+        "Read as: count T3 timeouts on RPD NORTH1, on Wed Nov 4, 2026 (America/New_York)",
         "Logs cover Mon Nov 2 00:00 to Wed Nov 4 12:30; the newest line is 30 minutes old.",
     ]
 

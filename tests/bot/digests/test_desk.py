@@ -14,7 +14,7 @@ def test_a_schedule_is_confirmed_with_its_reading_and_its_next_runs(site):
     assert "Digest 1: I will post “the top 10 modems by T3s” here every Monday at 07:00 (America/New_York)." in text
     assert "Next: Mon Nov 9 07:00, Mon Nov 16 07:00 and Mon Nov 23 07:00." in text
     assert "Each post covers the time since the one before." in text
-    assert "top 10 modems · T3 timeouts · Mon Nov 2, 2026 07:00 to Mon Nov 9 07:00" in text
+    assert "top 10 modems by T3 timeouts, from Mon Nov 2, 2026 07:00 to Mon Nov 9 07:00" in text
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,7 @@ def test_a_watch_is_confirmed_as_it_was_read(site, words, promise):
         ("alert me if NORTH1 has T3s yesterday", "time that has just passed"),
         ("alert me if NORTH1 has 5+ T3s in 10 seconds", "1 minute to 7 days"),
         ("alert me if more than 10% of modems have T3s", "not in shares"),
-        ("digest every day at seven", "can't read that time"),
+        ("digest every day at sunrise", "can't read that time"),
         ("digest at 7am", "Say when it repeats"),
         ("change digest 3 to 8am", "delete the old"),
         ("alert me if a feed goes silent", "no feed to watch"),

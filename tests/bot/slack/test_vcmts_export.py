@@ -33,12 +33,12 @@ def kibana_export():
 def test_fields_are_ranked_filtered_and_listed(slack, tmp_path):
     with Bot(slack, load_logs(tmp_path, kibana_export())) as bot:
         question, noisiest = bot.ask("which loggers are noisiest?", channel=DM)
-        assert noisiest["text"].startswith("Logger cmts.Ranging has the most events: 12")
+        assert noisiest["text"].startswith("Logger `cmts.Ranging` has the most events: 12")
         assert "1 event with no Logger" in shown(noisiest)
         assert "<!channel>" in shown(noisiest) and not live_markup(noisiest)
         _, one_channel = bot.ask("only where UcId is 0x2a", channel=DM, under=question)
-        assert one_channel["text"].startswith("Logger cmts.Ranging has the most events where UcId is 0x2a: 5")
+        assert one_channel["text"].startswith("Logger `cmts.Ranging` has the most events where UcId is `0x2a`: 5")
         _, count = bot.ask("how many lines where UcId is 0x29?", channel=DM)
-        assert count["text"].startswith("9 lines where UcId is 0x29")
+        assert count["text"].startswith("9 lines where UcId is `0x29`")
         _, fields = bot.ask("what fields are there?", channel=DM)
         assert all(name in shown(fields) for name in ("Logger", "UcId", "site_name", "cmts.Flows"))

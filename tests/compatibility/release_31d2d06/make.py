@@ -88,9 +88,6 @@ def written(name, lines):
 
 def fill(service):
     service.ingest(IngestRequest(paths=written("fleet.log", FLEET_LINES)))
-    replies = {q: json.loads(as_json(service.ask(AskRequest(question=q)))) for q in QUESTIONS}
-    lines = (json.dumps({"question": q, "interpretation": reply["interpretation"]}) for q, reply in replies.items())
-    (HERE / "interpretations.jsonl").write_text("\n".join(lines) + "\n")
     for name, question in THREADS.items():
         answer = service.ask(AskRequest(question=question, thread=name, message_id=name))
         print(answer.status, answer.headline, answer.choices)
@@ -109,6 +106,9 @@ def fill(service):
     unsent = service.ask(AskRequest(question="T3s per day"))
     with service.folder.transaction() as db:
         poster.post(db, "unsent", "CNOC", unsent)
+    replies = {q: json.loads(as_json(service.ask(AskRequest(question=q)))) for q in QUESTIONS}
+    lines = (json.dumps({"question": q, "interpretation": reply["interpretation"]}) for q, reply in replies.items())
+    (HERE / "interpretations.jsonl").write_text("\n".join(lines) + "\n")
     service.back_up(BackupRequest(path=HERE / "backup.zip"))
 
 

@@ -57,17 +57,19 @@ HEADLINES = {
     ),
     "The total Fec is 36, over 3 values.": Select(measure=Aggregate("sum", FEC)),
     "There is no mean to give: no T4 timeout line has a number for Fec.": Select(T4S, measure=Aggregate("mean", FEC)),
-    f"Modem `{A}` has the highest mean Fec: 17.5, out of 2 modems.": Select(
+    f"Modem `{A}` has the highest mean Fec: 17.5. That is among 2 modems.": Select(
         group_by=("cm_mac",), measure=Aggregate("mean", FEC), is_ranked=True
     ),
-    "Logger `Ranging` has the most events: 2, out of 2 Logger values.": Select(group_by=(LOGGER,), measure=Count()),
+    "Logger `Ranging` has the most events: 2. That is among 2 Logger values.": Select(
+        group_by=(LOGGER,), measure=Count()
+    ),
     f"By RPD and kind, the most {THE_FAULTS} are 5, for RPD `NORTH1` and T3 timeouts.": Select(
         FAULTS, group_by=("rpd", KIND), measure=Count()
     ),
-    f"The hour from 02:00 had the most {THE_FAULTS}: 2, out of 7 hours of the day.": Select(
+    f"The hour from 02:00 had the most {THE_FAULTS}: 2. That is among 7 hours of the day.": Select(
         FAULTS, group_by=(HOUR_OF_DAY,), measure=Count()
     ),
-    "Tuesday had the most T3 timeouts: 4, out of 2 days of the week.": Select(
+    "Tuesday had the most T3 timeouts: 4. That is among 2 days of the week.": Select(
         T3S, group_by=(WEEKDAY,), measure=Count()
     ),
     f"Modem `{A}` has Firmware `7.1`.": Select(on("cm_mac", A), group_by=(FIRMWARE,)),

@@ -1,6 +1,9 @@
+import json
+
 import pytest
 
 from benchmarks.accuracy.truth import NOW
+from bot.views.text import as_json
 from orchestration.report.diagnosis.card import card_answer
 from tests.support.findings import DAY, HOUR, between, finder, logged, modem, nodes, on, registered, routine, section
 from tests.support.small_plant import CMTS, CPE, CPE_IP, A, B, C
@@ -116,3 +119,19 @@ def test_a_window_narrows_the_card(plant):
 def test_several_modems_are_asked_back(plant):
     answer = card(plant, scopes=on("cm_mac", B, C))
     assert (answer.status, answer.examples) == ("clarify", [f"how is {B} doing?", f"how is {C} doing?"])
+
+
+@pytest.mark.parametrize(
+    ("lines", "verdict"),
+    [
+        (burst(NOW - DAY, [0], 30), "home"),
+        (burst(NOW - DAY, range(12), 8), "plant"),
+        (burst(NOW - DAY, [0], 20) + burst(NOW - 5 * HOUR, range(12), 8), "both"),
+        (burst(NOW - DAY, [0], 2), "healthy"),
+        (burst(NOW - DAY, [0, 1], 30), "unclear"),
+        (burst(NOW - DAY, range(1, 12), 4), "unclear"),  # silent in an outage
+    ],
+)
+def test_the_json_has_the_verdict_in_one_word(operator, lines, verdict):
+    operator.ingest(PLANT + lines)
+    assert json.loads(as_json(card(operator, scopes=on("cm_mac", IT))))["verdict"] == verdict
