@@ -13,6 +13,7 @@ from tools.ingest.report import FileReport
 from tools.profile.domain import Domain, Origin
 from tools.profile.patterns import Patterns
 from tools.profile.profile import Profile
+from tools.query.catalogue import Catalogue
 from tools.severity import LEVELS
 
 _ORIGINS = {
@@ -36,7 +37,7 @@ class FirstInsight:
 
     @property
     def _words(self) -> Wording:
-        return Wording(self.knowledge)
+        return Wording(Catalogue(self.knowledge))
 
     def answer(self, *, is_upload: bool) -> Answer:
         answer = Answer(status="answered", headline=self._headline("line" if is_upload else "new line"))

@@ -44,7 +44,7 @@ def test_older_lines_go_and_replies_stop_claiming_their_days(trimmed):
     assert trimmed.count("how many T3s?") == 2
     answer = trimmed.ask("how many T3s yesterday?")
     assert "Logs cover Wed Nov 4 0" in answer.freshness
-    assert "The window starts before the logs do." in answer.notes
+    assert "The logs start after this window ends, so this says nothing about the plant." in answer.notes
     assert trimmed.service.forget_lines_before(MIDNIGHT, trimmed.dataset) == 0
 
 
