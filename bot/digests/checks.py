@@ -21,6 +21,7 @@ from tools.analysis.needs import needs_of, run_tools
 from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import WHOLE_PLANT, Findings, Incident, Sighting
 from tools.diagnosis.incidents import find_incidents
+from tools.diagnosis.modems_hit import with_modems_hit
 from tools.diagnosis.selections import as_modems_or_places
 from tools.feeds.status import feed_statuses
 from tools.query.model import Diagnose, Form, Is, Query, Select, form_of
@@ -176,6 +177,7 @@ class Checker:
     def _breach(self, query: Query, condition: Condition) -> dict[str, int]:
         """The tally of each entity in breach, or under '' of the whole scope."""
         assert isinstance(query, Select)
+        query = with_modems_hit(query, self._data, self._now)
         result = run_tools(needs_of(query), query, self._data)
         if form_of(query) is Form.NUMBER:
             return {"": int(result.value)} if result.value and result.value >= condition.at_least else {}

@@ -31,6 +31,7 @@ from tools.query.model import (
     Where,
     column_of,
     is_having,
+    is_over_incidents,
     is_scope,
     leaves,
 )
@@ -58,6 +59,7 @@ class Need(StrEnum):
     CALCULATE = "calculate"
     WORK_OUT_RATES = "work_out_rates"
     FIND_INCIDENTS = "find_incidents"
+    TABULATE_INCIDENTS = "tabulate_incidents"
     CHECK_MODEM = "check_modem"
     COMPARE = "compare"
     CHECK_RECURRENCE = "check_recurrence"
@@ -131,6 +133,8 @@ def output_need(query: Query) -> Need:
             return Need.EXPLAIN
         case Diagnose(name=name):
             return _OUTPUT_OF_FORM[name]
+        case Select() if is_over_incidents(query):
+            return Need.TABULATE_INCIDENTS
         case Select(measure=Rate()):
             return Need.WORK_OUT_RATES
         case Select(form=Form.NUMBER, measure=Count()):

@@ -2,6 +2,8 @@
 
 from datetime import datetime, timedelta
 
+from pydantic import Field
+
 from tools.diagnosis.causes import Cause
 from tools.query.released import StoredScope
 from tools.query.values import Value, Window
@@ -49,10 +51,17 @@ class Incident(Sighting):
     neighbours: int = 0  # for one modem: the others in its narrowest known place
     parts: StoredScope | None = None  # the few places below it that hold nearly all of the affected modems
     unplaced: tuple[str, ...] = ()  # modems hit at the same time that may be here, but whose place is unknown
+    places: dict[str, tuple[str, ...]] = Field(default_factory=dict)  # by type, where each of `modems` was, or ''
+    channels: tuple[int, ...] = ()  # the few that most of its faults name
 
     @property
     def modems_affected(self) -> int:
         return len(self.modems)
+
+    def places_of(self, place_type: str) -> tuple[str, ...]:
+        """One for each affected modem or, if none is known, for the element itself."""
+        own = (self.within | {self.entity_type: self.entity}).get(place_type, "")
+        return self.places.get(place_type) or (own,) * max(self.modems_affected, 1)
 
     @property
     def sighting(self) -> Sighting:
@@ -69,6 +78,8 @@ class Findings(Value):
     incidents: tuple[Incident, ...] = ()  # most serious first
     nearby: tuple[Incident, ...] = ()  # in a place that holds what was asked about, which showed no sign of them
     windows: tuple[Window, ...] = ()  # what was searched
+    is_all_time: bool = False  # the question named no time, and all that is stored was searched
+    total: int = 0  # before the query's limit
     is_current: bool = False  # the windows and the logs both reach now, so whatever is open was found
     is_cut_short: bool = False  # the window asked for was longer than can be searched
     history: timedelta = timedelta()  # how much time the baselines rest on

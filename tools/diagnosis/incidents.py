@@ -8,14 +8,17 @@ import numpy as np
 from config.knowledge import MODEM
 from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import Findings, Incident, LastSeen
+from tools.diagnosis.incident_conditions import IncidentConditions, Match, matching_incidents, tests_incident
+from tools.diagnosis.incident_history import horizon_of, incidents_around, recorded_period
 from tools.diagnosis.periods import DAY, HOUR, Period
+from tools.diagnosis.recovery import with_later_recoveries
 from tools.diagnosis.search.baseline import taken
-from tools.diagnosis.search.describing import Describer
-from tools.diagnosis.search.detection import Episode, Observations, episodes
+from tools.diagnosis.search.detection import Observations
 from tools.diagnosis.search.observing import minute_of, observe, time_of
+from tools.diagnosis.search.searching import search
 from tools.diagnosis.selections import with_kinds, with_plain_scopes
-from tools.query.keys import KIND
-from tools.query.model import BaseQuery, Diagnose, Is, Select, Where, values_of
+from tools.query.keys import CAUSE, IS_OPEN, KIND, START
+from tools.query.model import Aggregate, BaseQuery, Diagnose, Is, Select, Where, column_of, leaves, values_of
 from tools.query.values import FLEET, Window
 from tools.store.dataset import Dataset
 from tools.store.faults import Hits, Ints
@@ -27,14 +30,59 @@ _MOST_LOOKED_UP = 5  # modems whose last line is fetched
 _CHRONIC_SHARE, _CHRONIC_HOURS = 0.5, 6
 
 
-def find_incidents(query: Diagnose, data: Dataset, now: datetime) -> Findings:
+def list_incidents(query: Diagnose, data: Dataset, now: datetime) -> Findings:
+    """For a person, whose follow-ups are answered from the kept incidents and must agree with this."""
+    if not _needs_history(query, now):
+        found = find_incidents(query, data, now, may_use_kept=True)
+    else:
+        incidents = sorted((match.incident for match in matching_incidents(query, data, now)), key=_seriousness)
+        found = Findings(incidents=tuple(incidents), windows=query.windows, is_all_time=not query.windows)
+    chosen = _in_order(found.incidents, query, data, now)[: query.limit]
+    return found.but(incidents=tuple(with_later_recoveries(chosen, data, now)), total=len(found.incidents))
+
+
+def find_incidents(query: Diagnose, data: Dataset, now: datetime, *, may_use_kept: bool = False) -> Findings:
     """Those that touch the windows, and any that is still open when a window reaches now."""
-    plain = with_plain_scopes(query, data)
+    wanted = tuple(filter(tests_incident, query.where))
+    plain = with_plain_scopes(query.without(*wanted), data).narrowed(*wanted)
     named = named_modems(query, plain, data)
-    found = _search(plain, named, data, now)
+    found = _search(plain, named, data, now, may_use_kept)
     if query.windows or not found.windows or data.name != FLEET:
         return found
-    return _looking_further_back(found, plain, named, data, now)
+    if week := _week_to_search(found, plain, named, data):
+        return _search(plain.during(week), named, data, now, may_use_kept)
+    return found if found.incidents or not named else found.but(windows=(_week_of(found),))
+
+
+def _needs_history(query: Diagnose, now: datetime) -> bool:
+    """The last, the longest, or one that is named, may be of any age. A long window is too much for one search."""
+    if query.limit or isinstance(query.measure, Aggregate):
+        return True
+    if not _are_kinds(query.lines):
+        return False
+    columns = {column_of(leaf) for leaf in leaves(*query.where) if tests_incident(leaf)}
+    is_long = any(not w.start or (w.end or now) - w.start > _LONGEST_SEARCH for w in query.windows)
+    return is_long or bool(columns - {CAUSE, IS_OPEN})
+
+
+def _are_kinds(lines: Where) -> bool:
+    """Any other test of lines changes what is searched."""
+    return lines in ((), (Is(KIND, values_of(KIND, lines)),))
+
+
+def _in_order(incidents: tuple[Incident, ...], query: Diagnose, data: Dataset, now: datetime) -> list[Incident]:
+    measure = query.measure if isinstance(query.measure, Aggregate) else None
+    if not query.limit and not measure:
+        return list(incidents)
+    conditions = IncidentConditions(data, now, query.zone)
+    column = measure.column if measure else START
+
+    def numbers(match: Match) -> list[float]:
+        return [float(value) for value in (*conditions.values(column, match), *conditions.values(START, match))]
+
+    matches = [match for match in conditions.matching((), incidents) if conditions.values(column, match)]
+    is_least_first = query.order == "ascending" or bool(measure and measure.function == "min")
+    return [match.incident for match in sorted(matches, key=numbers, reverse=not is_least_first)]
 
 
 def named_modems(query: BaseQuery, plain: Select, data: Dataset) -> list[str]:
@@ -45,32 +93,31 @@ def named_modems(query: BaseQuery, plain: Select, data: Dataset) -> list[str]:
     return list(fewest) if by_name or len(fewest) <= _MOST_LOOKED_UP else []
 
 
-def _looking_further_back(found: Findings, query: Select, named: list[str], data: Dataset, now: datetime) -> Findings:
-    """A week, for named modems. Searching it is costly, so only for one that had faults then and no incident since."""
+def _week_of(found: Findings) -> Window:
     [searched] = found.windows
     assert searched.start and searched.end
-    week = searched.but(start=searched.end - _MODEM_LOOK_BACK)
-    earlier = Period(searched.end - _MODEM_LOOK_BACK, searched.start)
+    return searched.but(start=min(searched.start, searched.end - _MODEM_LOOK_BACK))
+
+
+def _week_to_search(found: Findings, query: Select, named: list[str], data: Dataset) -> Window | None:
+    """For named modems. Searching a week is costly, so only for one that had faults then and no incident since."""
+    [searched], week = found.windows, _week_of(found)
     hit = {modem for incident in found.incidents for modem in (*incident.modems, *incident.unplaced)}
     unexplained = tuple(modem for modem in named if modem not in hit)
-    if not unexplained or not earlier.length:
-        return found
-    their_faults = Select((Is(MODEM, unexplained), *_faults(query, data))).during(earlier.window)
-    if data.totals(their_faults).events:
-        return _search(query.during(week), named, data, now)
-    return found if found.incidents else found.but(windows=(week,))
+    if not unexplained or week == searched:
+        return None
+    their_faults = Select((Is(MODEM, unexplained), *_faults(query, data))).during(week.but(end=searched.start))
+    return week if data.totals(their_faults).events else None
 
 
 def _faults(query: Select, data: Dataset) -> Where:
     return with_kinds(query.lines, values_of(KIND, query.where) or data.knowledge.fault_kinds)
 
 
-def _search(query: Select, named: list[str], data: Dataset, now: datetime) -> Findings:
-    if not data.coverage.first or not data.coverage.last:
+def _search(query: Select, named: list[str], data: Dataset, now: datetime, may_use_kept: bool) -> Findings:
+    if not (logged := recorded_period(data)):
         return Findings(windows=query.windows)
-    logged = Period(data.coverage.first, data.coverage.last + _TICK)
-    reads_ahead = logged.start > now or (data.name != FLEET and not query.windows)
-    horizon = max(now + _TICK, logged.end) if reads_ahead else now + _TICK
+    horizon = horizon_of(data, logged, now, is_timed=bool(query.windows))
     logged = logged.within(Period(logged.start, horizon))
 
     last_seen = tuple(_last_seen(name, data, horizon) for name in named) if len(named) <= _MOST_LOOKED_UP else ()
@@ -83,16 +130,23 @@ def _search(query: Select, named: list[str], data: Dataset, now: datetime) -> Fi
 
     seen = observe(data, query.lines, max(start, earliest), end, horizon)
     in_scope = seen.plant.inside(query.scopes)
-    relevant = [episode for episode in episodes(seen) if in_scope[_reach(episode, seen)].any()]
+    is_last_day = start == max(now - DAY, logged.start) and end == logged.end  # which is never kept
+    if may_use_kept and data.name == FLEET and _are_kinds(query.lines) and not is_last_day:
+        found = incidents_around(query.windows, data, now)
+    else:
+        found = search(seen, data, horizon)
+    conditions = IncidentConditions(data, now, query.zone)
+    kinds = values_of(KIND, query.where)
+    wanted = (*query.without(*query.scopes, *query.lines).where, *([Is(KIND, kinds)] if kinds else []))
     incidents: list[Incident] = []
     nearby: list[Incident] = []
-    for episode, incident in zip(relevant, Describer(relevant, seen, data, horizon).incidents(), strict=True):
-        is_hit = in_scope[episode.hits.modem].any() or not set(named).isdisjoint(incident.unplaced)
-        if not _is_asked_for(incident, query, now):
-            continue
-        if is_hit or _fell_silent(last_seen, incident):
+    for incident, _ in conditions.matching(wanted, found):
+        element = seen.plant.element(incident.entity_type, incident.entity)
+        is_around = bool(element and in_scope[seen.plant.members(element)].any())
+        is_hit = conditions.matching(query.scopes, [incident]) or not set(named).isdisjoint(incident.unplaced)
+        if is_hit or (is_around and _fell_silent(last_seen, incident)):
             incidents.append(incident)
-        elif episode.element and in_scope[seen.plant.members(episode.element)].any():
+        elif is_around:
             nearby.append(incident)
 
     faults = _faults_asked_about(seen, in_scope, query)
@@ -135,25 +189,9 @@ def _from(earliest: datetime, windows: tuple[Window, ...]) -> tuple[Window, ...]
     return tuple(window.but(start=max(window.start or earliest, time_of(minute_of(earliest)))) for window in kept)
 
 
-def _reach(episode: Episode, seen: Observations) -> Ints:
-    """Every modem that an episode could have hurt: one that is cut off logs nothing."""
-    return np.append(seen.plant.members(episode.element), episode.unplaced) if episode.element else episode.hits.modem
-
-
 def _fell_silent(last_seen: tuple[LastSeen, ...], incident: Incident) -> bool:
     """In an outage, silence is a symptom too."""
     return incident.cause == "outage" and any(seen.time and seen.time < incident.start for seen in last_seen)
-
-
-def _is_asked_for(incident: Incident, query: Select, now: datetime) -> bool:
-    kinds = values_of(KIND, query.where)
-    if kinds and not any(symptom.kind in kinds for symptom in incident.symptoms):
-        return False
-    for window in query.windows:
-        start, end = window.start or incident.start, window.end or max(now, incident.end)
-        if (incident.start < end and start < incident.end) or (incident.is_open and start <= now <= end + _MINUTE):
-            return True
-    return False
 
 
 def _seriousness(incident: Incident) -> tuple[int, int, datetime, str]:

@@ -21,6 +21,7 @@ OUT_OF_SPEC = f"{READING}out_of_spec"
 CAUSE, ELEMENT, START, END, DURATION, IS_OPEN, AFFECTED = (
     INCIDENT + name for name in ("cause", "element", "start", "end", "duration", "open", "modems_affected")
 )
+CUSTOMER_MINUTES, CHANNEL = f"{INCIDENT}customer_minutes", f"{FIELD}channel"
 HOUR_OF_DAY, WEEKDAY = f"{TIME}hour_of_day", f"{TIME}weekday"
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")  # the values of WEEKDAY
 BUSINESS_DAYS, BUSINESS_HOURS = WEEKDAYS[:5], tuple(map(str, range(9, 17)))

@@ -13,7 +13,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
-from tools.query.keys import KIND, RAW, is_entity, is_of_line, is_of_modem
+from tools.query.keys import INCIDENT, KIND, RAW, is_entity, is_of_line, is_of_modem
 from tools.query.values import FLEET, SOME, Bounds, Node, Window
 
 Unit = Literal["events", "lines", "incidents"]
@@ -262,6 +262,7 @@ class BaseQuery(Node):
     _: KW_ONLY
     group_by: tuple[str, ...] = ()
     measure: Measure | None = None
+    columns: tuple[str, ...] = ()  # shown beside each line or listed value; of an incident, the fact that is asked for
     limit: int | None = None
     order: Literal["descending", "ascending"] = "descending"  # most or newest first, or the reverse
     zone: str = "UTC"
@@ -339,7 +340,6 @@ class Form(StrEnum):
 class Select(BaseQuery):
     """With neither a grouping nor a measure it shows lines. A Count with a limit brings that many lines too."""
 
-    columns: tuple[str, ...] = ()  # shown beside each line or listed value
     is_ranked: bool = False
     before: int = 0  # lines to show around the first that matches, in `order`
     after: int = 0
@@ -364,8 +364,9 @@ class Select(BaseQuery):
         tested = (
             leaf.select.subject if isinstance(leaf, MemberOf) else column_of(leaf)
             for leaf in leaves(*self.where, *part, *(measure.where if measure else ()))
+            if not isinstance(leaf, HitBy)
         )
-        return all(map(is_of_modem, (*columns, *tested)))
+        return all(map(is_of_modem, (*columns, *tested))) and not is_over_incidents(self)
 
 
 class Diagnosis(StrEnum):
@@ -409,6 +410,22 @@ Query = Select | Diagnose | Define
 def form_of(query: Query | None) -> Form | Diagnosis | None:
     """What kind of answer it gets. None for a definition."""
     return query.form if isinstance(query, Select) else query.name if isinstance(query, Diagnose) else None
+
+
+def is_over_incidents(query: BaseQuery) -> bool:
+    """Its rows are incidents rather than lines. So are those of "nodes with 2 outages", but not of their T3s."""
+    if not isinstance(query, Select):
+        return False
+    measure = query.measure.of if isinstance(query.measure, Per | Share | Rate) else query.measure
+    part = query.measure.part if isinstance(query.measure, Share) else ()
+    tests = list(leaves(*query.where, *part, *(measure.where if measure else ())))
+    columns = [*query.group_by, *query.columns, *map(column_of, tests), getattr(measure, "column", None)]
+    if query.unit == INCIDENTS or any(column and column.startswith(INCIDENT) for column in columns):
+        return True
+    havings = [Select(measure=test.measure) for test in tests if isinstance(test, Having)]
+    subject = measure.column if isinstance(measure, Distinct) else query.subject if not measure else None
+    is_listed = subject in {test.per for test in tests if isinstance(test, Having)} and not query.lines
+    return is_listed and all(map(is_over_incidents, havings))
 
 
 def is_topology(query: Query | None) -> bool:

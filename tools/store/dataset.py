@@ -18,6 +18,7 @@ from tools.store.bindings import Bindings
 from tools.store.coverage import Coverage, coverage_of
 from tools.store.discovery import discover
 from tools.store.engine import Engine
+from tools.store.kept_incidents import KeptIncidents
 from tools.store.lines import Line as Line
 from tools.store.lines import Totals as Totals
 from tools.store.placement import Placement
@@ -31,9 +32,10 @@ _EVENTS = Count()
 class Dataset:
     """A selection, here and below, is a Select whose `where` describes some lines."""
 
-    def __init__(self, engine: Engine, knowledge: Knowledge, name: str) -> None:
+    def __init__(self, engine: Engine, knowledge: Knowledge, name: str, kept_incidents: KeptIncidents) -> None:
         self.name = name
         self.knowledge = knowledge
+        self.kept_incidents = kept_incidents
         self.placement = Placement(engine, knowledge, name)
         self.topology = Topology(self.placement, knowledge)
         self._engine = engine

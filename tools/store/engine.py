@@ -5,8 +5,8 @@ import re
 import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
-from typing import IO, Any, TypeVar, cast
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext
+from typing import IO, Any, Protocol, TypeVar, cast
 
 import pyarrow as pa
 from clickhouse_connect.driver import Client
@@ -41,6 +41,14 @@ class StoreError(UserError):
 
 class StoreUnavailableError(StoreError):
     """It may work in a moment. A write that failed in this way may have been stored, or partly stored."""
+
+
+class Observer(Protocol):
+    """Keeps something that is derived from the tables in step with them."""
+
+    def inserting(self, table: str, rows: pa.Table) -> AbstractContextManager[None]: ...
+
+    def altering(self, table: str, change: str, values: Mapping[str, Any]) -> AbstractContextManager[None]: ...
 
 
 def shard_of(table: str) -> str:
@@ -84,6 +92,7 @@ class Engine:
 
     def __init__(self, location: Location, *, query_memory_mb: int, query_timeout: int) -> None:
         self.cluster = location.cluster
+        self.observer: Observer | None = None
         self._location = location
         self._reader_settings: dict[str, int | str] = {
             "max_execution_time": query_timeout,
@@ -110,10 +119,11 @@ class Engine:
 
     def alter(self, table: str, change: str, values: Mapping[str, Any] | None = None) -> None:
         target = f"{shard_of(table)} ON CLUSTER `{self.cluster}`" if self.cluster else table
-        self.command(f"ALTER TABLE {target} {change}", values)
+        with self.observer.altering(table, change, values or {}) if self.observer else nullcontext():
+            self.command(f"ALTER TABLE {target} {change}", values)
 
     def insert(self, table: str, rows: pa.Table) -> None:
-        with self._write_lock, _explained():
+        with self.observer.inserting(table, rows) if self.observer else nullcontext(), self._write_lock, _explained():
             self._writer.insert_arrow(table, rows)
 
     @contextmanager

@@ -17,6 +17,7 @@ from tools.store.discovery import ColumnValues
 from tools.store.engine import Engine, StoreError
 from tools.store.fields import Fields
 from tools.store.inventory import INVENTORY, copy_inventory
+from tools.store.kept_incidents import KeptIncidents
 from tools.store.locations import Embedded, Server
 from tools.store.rows import TIME, Batch
 from tools.store.summaries import Summary, constant
@@ -43,13 +44,14 @@ class LogStore:
             opened.callback(self.engine.close)
             self.column_values = ColumnValues(self.engine, knowledge)
             schema.migrate(self.engine, self.summarise_lines)
+            self.engine.observer = self.kept_incidents = KeptIncidents(self.engine)
             self.close = opened.pop_all().close
 
     def dataset(self, name: str) -> Dataset:
         """A Dataset remembers what it has looked up, so each write replaces it."""
         if len(self._datasets) > _MOST_DATASETS_REMEMBERED:
             self.forget_lookups()
-        return self._datasets.setdefault(name, Dataset(self.engine, self._knowledge, name))
+        return self._datasets.setdefault(name, Dataset(self.engine, self._knowledge, name, self.kept_incidents))
 
     def append(self, batch: Batch, rows: pa.Table) -> None:
         """Rows that were read back bring their own source."""
@@ -95,6 +97,7 @@ class LogStore:
         """All that inventories and polls gave."""
         copy_inventory(self.engine, dataset, into)
         readings.copy_readings(self.engine, dataset, into)
+        self.kept_incidents.forget(into)
         has_labels = False
         for listed in labels.listed_in(self.engine, dataset):
             self.add_labels(into, listed)

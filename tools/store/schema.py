@@ -138,6 +138,15 @@ _RPD_READINGS = _Table(
     "ORDER BY (dataset, rpd, ts)",
     _REFILLABLE,
 )
+# Derived, so no backup holds it. `incidents` is JSON, and `basis` says how the plant was known and searched.
+_KEPT_INCIDENTS = _Table(
+    "kept_incidents",
+    "dataset LowCardinality(String), period Int64, basis String, searched Int64, incidents String CODEC(ZSTD)",
+    "ReplacingMergeTree",
+    "ORDER BY (dataset, period)",
+    _REFILLABLE,
+    version="searched",
+)
 
 
 def _create(table: _Table, cluster: str | None) -> list[str]:
@@ -168,9 +177,14 @@ def _labels_and_readings(cluster: str | None) -> list[str]:
     return [statement for table in tables for statement in _create(table, cluster)]
 
 
-MIGRATIONS = (_first_layout, _labels_and_readings)
+def _kept_incidents(cluster: str | None) -> list[str]:
+    return _create(_KEPT_INCIDENTS, cluster)
+
+
+MIGRATIONS = (_first_layout, _labels_and_readings, _kept_incidents)
 FIRST_WITH_LABELS = 2  # lines stored before this version have yet to give their labels and field values
 CLASSIFIED_TABLES = (_NAMES.name, _LINKS.name, _COVERAGE.name, _EVENTS.name)  # those with a `catalogue`
+KEPT_INCIDENTS = _KEPT_INCIDENTS.name
 READING_TABLES = (_LATEST_READINGS.name, _RPD_READINGS.name, _READINGS.name)
 TABLES = (_LABELS.name, _COLUMN_VALUES.name, *READING_TABLES, *CLASSIFIED_TABLES)
 

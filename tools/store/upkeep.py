@@ -18,7 +18,7 @@ def row_count(store: LogStore, table: str = "events") -> int:
 
 
 def drop_datasets(store: LogStore, names: list[str]) -> None:
-    for table in schema.TABLES:
+    for table in (*schema.TABLES, schema.KEPT_INCIDENTS):
         _delete(store, table, "dataset IN {names:Array(String)}", {"names": names})
     store.column_values.forget()
     store.forget_lookups()

@@ -4,12 +4,48 @@ from collections.abc import Iterator
 
 from config.knowledge import MODEM
 from orchestration.report import figures
-from orchestration.report.wording import Wording, code, counted, listed, minute, sentence, some_names
+from orchestration.report.wording import Wording, bounds_in_words, code, counted, listed, minute, sentence, some_names
 from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import UNNAMED, WHOLE_PLANT, Incident
 from tools.diagnosis.periods import Period
+from tools.query import keys
+from tools.query.model import Compare, Is, Select, Where
 
 _MOST_SYMPTOMS = 3
+
+
+def minutes_in_words(minutes: float) -> str:
+    """Such as "130 minutes (2 h 10 min)"."""
+    whole = round(minutes)
+    hours = f" ({whole // 60:,} h{f' {whole % 60} min' * bool(whole % 60)})" * (whole >= 90)
+    return counted(whole, "minute") + hours
+
+
+def incidents_in_words(where: Where, words: Wording, number: int = 2) -> str:
+    """Such as "open outages on RPD `NRTH03A01` that lasted more than 60 minutes". It leaves out the windows."""
+    noun, state, clauses, rest = "incident", "", [], []
+    for predicate in where:
+        match predicate:
+            case Is(keys.CAUSE, ("outage",), False):
+                noun = "outage"
+            case Is(keys.CAUSE, causes, excluded):
+                labels = (signature.label for cause, signature in SIGNATURES.items() if cause in causes)
+                clauses.append(f"{'other than' if excluded else 'of'} {listed(labels, 'or')}")
+            case Is(keys.IS_OPEN, (value,), excluded):
+                state = "open " if (value == "yes") != excluded else "cleared "
+            case Is(keys.ELEMENT, names, False):
+                clauses.append(f"on {some_names(names, conjunction='or')}")
+            case Compare(keys.DURATION, bounds):
+                clauses.append(f"lasting {bounds_in_words(bounds)} minutes")
+            case Compare(keys.AFFECTED, bounds):
+                clauses.append(f"of {bounds_in_words(bounds)} modems")
+            case Compare(keys.START | keys.END):
+                clauses.append(f"that {'began' if predicate.column == keys.START else 'cleared'} in that time")
+            case _:
+                rest.append(predicate)
+    others = Select(tuple(rest))
+    symptoms = f" with {words.events(others.lines)}" if others.lines else ""
+    return f"{state}{noun}{'s' * (number != 1)}{''.join(f' {c}' for c in clauses)}{symptoms}{words.where(others.among)}"
 
 
 class IncidentWording:

@@ -10,31 +10,42 @@ from orchestration.answer import Answer, Chart, Section
 from orchestration.report import figures
 from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.charts import chart_of
-from orchestration.report.diagnosis.incident_wording import IncidentWording
+from orchestration.report.diagnosis.incident_wording import IncidentWording, incidents_in_words, minutes_in_words
 from orchestration.report.plain import plain_sentence
 from orchestration.report.wording import Wording, capitalised, code, counted, listed, minute, sentence, some_names
 from tools.diagnosis.incident import Findings, Incident
+from tools.diagnosis.incident_conditions import tests_incident
+from tools.diagnosis.incident_history import recorded_period
 from tools.diagnosis.periods import DAY
-from tools.query.keys import BY_HOUR, KIND
-from tools.query.model import Diagnose, Query, of_kind, values_of
+from tools.query.keys import AFFECTED, BY_HOUR, CUSTOMER_MINUTES, DURATION, END, IS_OPEN, KIND, START
+from tools.query.model import Aggregate, Diagnose, Query, of_kind, values_of
 from tools.query.values import MAX_ROWS, ResultRow
 from tools.store.dataset import Dataset
 
 _MOST_DETAILED, _MOST_LISTED = 3, 10
 _OPEN, _OVER, _UNSURE = "still open", "over", "not known to be over"
+EXTREMES = {
+    DURATION: ("shortest", "longest"),
+    AFFECTED: ("smallest", "biggest"),
+    CUSTOMER_MINUTES: ("least costly", "costliest"),
+    START: ("first", "latest"),
+    END: ("first", "latest"),
+}
 _CHARTED_HOURS = range(6, 8 * 24)
 
 
 def incidents_answer(query: Diagnose, findings: Findings, data: Dataset) -> Answer:
     unasked = "" if query.windows else _searched(findings, query.zone)
     query, words, incidents = query.during(*findings.windows), Wording(data.catalogue, query.zone), findings.incidents
+    shown = f"first {_MOST_LISTED}" if query.limit else f"{_MOST_LISTED} most serious"
     is_cut = len(incidents) > _MOST_LISTED
     return Answer(
         status="answered",
         headline=_headline(query, findings, data, unasked),
-        rows=[_row(incident, query.zone) for incident in incidents[:MAX_ROWS]],
+        rows=[incident_row(incident, query.zone) for incident in incidents[:MAX_ROWS]],
         total=len(incidents),
-        truncation=f"Showing the {_MOST_LISTED} most serious of {len(incidents):,} incidents." if is_cut else "",
+        at=figures.local_time(incidents[0].start, query.zone) if len(incidents) == 1 else None,
+        truncation=f"Showing the {shown} of {len(incidents):,} incidents." if is_cut else "",
         sections=list(_sections(findings, query.zone, words)),
         chart=_chart(query, findings, data),
         incidents=[incident_json(incident, query.zone) for incident in incidents[:MAX_ROWS]],
@@ -56,14 +67,15 @@ def incident_section(incident: Incident, zone: str, words: Wording) -> Section:
 
 def incident_json(incident: Incident, zone: str) -> dict[str, JsonValue]:
     return {
-        **_row(incident, zone),
+        **incident_row(incident, zone),
         "open": incident.is_open,
         "kinds": [symptom.kind for symptom in incident.symptoms],
+        "channels": list(incident.channels),
         "not_recovered": list(incident.not_recovered[:MAX_ROWS]),
     }
 
 
-def _row(incident: Incident, zone: str) -> ResultRow:
+def incident_row(incident: Incident, zone: str) -> ResultRow:
     return {
         "entity_type": incident.entity_type,
         "entity": incident.entity,
@@ -76,6 +88,8 @@ def _row(incident: Incident, zone: str) -> ResultRow:
 
 
 def _searched(findings: Findings, zone: str) -> str:
+    if findings.is_all_time:
+        return " in all the stored data"
     for window in findings.windows:
         if window.start and window.end:
             length = figures.duration(window.end - window.start)
@@ -88,35 +102,56 @@ def _searched(findings: Findings, zone: str) -> str:
 def _headline(query: Query, findings: Findings, data: Dataset, unasked: str) -> str:
     """`unasked` is the period, if the question named none: "no incidents" must not be taken for "never"."""
     words, incidents = Wording(data.catalogue, query.zone), findings.incidents
-    asked = (f" with {words.events(query.lines)}" if query.lines else "") + words.where(query.among)
+    asked = incidents_in_words(query.where, words)
     if not incidents:
         return _nothing_found(asked + unasked, query, findings, data)
+    if query.limit or isinstance(query.measure, Aggregate):
+        return _chosen(query, findings, data, words)
     states = [_state(incident, data) for incident in incidents]
-    lead = "None open now. " if findings.is_current and set(states) == {_OVER} else ""
+    is_all_clear = findings.is_current and set(states) == {_OVER} and not values_of(IS_OPEN, query.where)
+    causes = tuple(p for p in query.where if tests_incident(p))
+    lead = f"No open {incidents_in_words(causes, words)}. " * is_all_clear
     if len(incidents) > 1:
         several = _several(incidents, states, query.zone, words, is_of_one_modem=len(findings.last_seen) == 1)
-        return f"{lead}{len(incidents):,} incidents{asked}, {several}"
+        return f"{lead}There were {len(incidents):,} {asked}, {several}"
     [incident], [state] = incidents, states
     what = IncidentWording(incident, query.zone, words).what()
-    if state == _OVER:
-        state = f"over since {minute(incident.end, query.zone)}"
+    cleared = f"cleared {minute(incident.end, query.zone)}"
     if len(findings.last_seen) != 1 or incident.entity_type == MODEM:
-        return f"{lead}1 incident, {state}: {what}."
-    modem = findings.last_seen[0].modem
+        if state == _OVER:
+            return f"{lead}One {'incident ' * (not lead)}{cleared}: {what}."
+        return f"One incident is {state}: {what}, since {minute(incident.start, query.zone)}."
+    modem, outcome = findings.last_seen[0].modem, f"It {cleared}." if state == _OVER else f"It is {state}."
     if modem not in (*incident.modems, *incident.unplaced):
-        return f"{code(modem)} has been silent since before an {what}, so it may be part of that. It is {state}."
-    part = f"{code(modem)} {'is' if incident.is_open else 'was'} part of a wider incident, {state}: {what}."
+        return f"{code(modem)} has been silent since before an {what}, so it may be part of that. {outcome}"
+    part = f"{code(modem)} {'is' if incident.is_open else 'was'} part of a wider incident: {what}. {outcome}"
     if states == [_OVER] and modem in incident.not_recovered:
         return f"{part} This modem has shown no sign of recovery."
     return lead + part
 
 
-def _state(incident: Incident, data: Dataset) -> str:
+def _chosen(query: Query, findings: Findings, data: Dataset, words: Wording) -> str:
+    """The last, the first, the longest or the biggest."""
+    measure = query.measure if isinstance(query.measure, Aggregate) else Aggregate("max", START)
+    is_least = query.order == "ascending" or measure.function == "min"
+    extreme = EXTREMES.get(measure.column, ("lowest", "highest"))[not is_least]
+    incident, asked = findings.incidents[0], incidents_in_words(query.where, words, findings.total)
+    state, told = _state(incident, data), IncidentWording(incident, query.zone, words)
+    lasted = f"lasted {minutes_in_words((incident.end - incident.start).total_seconds() / 60)}"
+    which = f"The {extreme} of {findings.total:,} {asked}" if findings.total > 1 else f"The only {asked}"
+    course = f"It began {minute(incident.start, query.zone)} and {lasted if state == _OVER else f'is {state}'}."
+    return f"{which} {'is' if incident.is_open else 'was'} the {told.what()}. {course}"
+
+
+def is_unsure(incident: Incident, data: Dataset) -> bool:
     """Faults also stop when the logs do, or when the modems stay down."""
-    if incident.is_open:
-        return _OPEN
-    is_cut_off = data.coverage.last and incident.end > data.coverage.last
-    return _UNSURE if is_cut_off or 2 * len(incident.not_recovered) > incident.modems_affected else _OVER
+    recorded = recorded_period(data)
+    is_cut_off = bool(recorded and incident.end >= recorded.end)
+    return not incident.is_open and (is_cut_off or 2 * len(incident.not_recovered) > incident.modems_affected)
+
+
+def _state(incident: Incident, data: Dataset) -> str:
+    return _OPEN if incident.is_open else _UNSURE if is_unsure(incident, data) else _OVER
 
 
 def _several(
@@ -137,15 +172,17 @@ def _several(
 
 
 def _nothing_found(asked: str, query: Query, findings: Findings, data: Dataset) -> str:
-    first, last = data.coverage.first, data.coverage.last
-    if not first or not last:
+    if not (recorded := recorded_period(data)):
         return "I can't tell: none of the lines has a time."
-    if all((w.start and w.start > last) or (w.end and w.end <= first) for w in query.windows):
+    first, last = recorded
+    if query.windows and all((w.start and w.start >= last) or (w.end and w.end <= first) for w in query.windows):
         return "I can't tell: the logs don't cover that time."
+    if not findings.history or any(map(tests_incident, query.where)):  # the faults may be those of another incident
+        return f"No {asked}."
     if faults := dict(findings.faults):
         logged = figures.by_kind(faults, Wording(data.catalogue, query.zone))
-        return f"No incidents{asked}. There were faults ({logged}), but no burst large enough to stand out."
-    return f"No incidents{asked}{'' if findings.faults_of_no_modem else ', and no faults'}."
+        return f"No {asked}. There were faults ({logged}), but no burst large enough to stand out."
+    return f"No {asked}{'' if findings.faults_of_no_modem else ', and no faults'}."
 
 
 def _sections(findings: Findings, zone: str, words: Wording) -> Iterator[Section]:
@@ -163,7 +200,7 @@ def _sections(findings: Findings, zone: str, words: Wording) -> Iterator[Section
 
 
 def _chart(query: Query, findings: Findings, data: Dataset) -> Chart | None:
-    if not findings.incidents:
+    if not findings.incidents or not findings.faults_by_hour:
         return None
     faults = query if values_of(KIND, query.lines) else query.narrowed(*of_kind(*data.knowledge.fault_kinds))
     chart = chart_of(faults, BY_HOUR, dict(findings.faults_by_hour), data)
@@ -193,5 +230,5 @@ def _notes(query: Query, findings: Findings, data: Dataset) -> Iterator[str]:
         yield "That period is too long to search at once, so I searched its latest part. Ask again for the rest."
     if last and data.coverage.has_undated:
         yield "Lines with no usable time are left out."
-    faults = query.narrowed(*of_kind(*data.knowledge.fault_kinds))
+    faults = query.without(*filter(tests_incident, query.where)).narrowed(*of_kind(*data.knowledge.fault_kinds))
     yield from caveats_of_finding(faults, data, found=len(findings.incidents), undated=0)

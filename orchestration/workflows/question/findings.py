@@ -10,6 +10,7 @@ from orchestration.report.diagnosis.card import card_answer
 from orchestration.report.diagnosis.comparison import comparison_answer
 from orchestration.report.diagnosis.digest import digest_answer
 from orchestration.report.diagnosis.fields import fields_answer
+from orchestration.report.diagnosis.incident_table import incident_table_answer
 from orchestration.report.diagnosis.incidents import incidents_answer
 from orchestration.report.diagnosis.overview import overview_answer
 from orchestration.report.diagnosis.rates import rates_answer
@@ -23,7 +24,8 @@ from tools.diagnosis.card import modem_card
 from tools.diagnosis.comparison import compare
 from tools.diagnosis.fields import list_fields
 from tools.diagnosis.handover import hand_over
-from tools.diagnosis.incidents import find_incidents
+from tools.diagnosis.incident_table import tabulate_incidents
+from tools.diagnosis.incidents import list_incidents
 from tools.diagnosis.overview import survey
 from tools.diagnosis.rates import rates_per_modem
 from tools.diagnosis.recurrence import recurrence
@@ -43,7 +45,8 @@ class Finder(Generic[Asked, Found]):
 
 
 FINDERS: dict[Need, Finder[Any, Any]] = {
-    Need.FIND_INCIDENTS: Finder(find_incidents, incidents_answer, after_incidents),
+    Need.FIND_INCIDENTS: Finder(list_incidents, incidents_answer, after_incidents),
+    Need.TABULATE_INCIDENTS: Finder(tabulate_incidents, incident_table_answer),
     Need.CHECK_MODEM: Finder(modem_card, card_answer),
     Need.COMPARE: Finder(compare, comparison_answer, after_comparison),
     Need.WORK_OUT_RATES: Finder(rates_per_modem, rates_answer),

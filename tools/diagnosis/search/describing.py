@@ -71,6 +71,7 @@ class Describer:
             neighbours=neighbours,
             parts=self._parts(element, modems) if element else None,
             unplaced=plant.names(episode.unplaced),
+            places=plant.places_of(modems[worst_first]),
         )
 
     def _outcome(self, last_faults: Hits, cause: Cause) -> _Outcome:

@@ -18,6 +18,10 @@ from tools.store.faults import Ints
 UNKNOWN = -1
 
 
+def mac_number(mac: str) -> int:
+    return int(mac.replace(":", ""), 16)
+
+
 class Element(NamedTuple):
     level: int
     place: int
@@ -66,13 +70,27 @@ class Plant:
         level = self.levels[element.level]
         return level.entity_type, level.names[element.place]
 
+    def places_of(self, modems: Ints) -> dict[str, tuple[str, ...]]:
+        """By type, each modem's place, or ''."""
+        names = {level.entity_type: [*level.names, ""] for level in self.levels[:-1]}  # UNKNOWN indexes the last
+        return {
+            level.entity_type: tuple(map(names[level.entity_type].__getitem__, level.place_of[modems].tolist()))
+            for level in self.levels[:-1]
+        }
+
+    def element(self, entity_type: str, name: str) -> Element | None:
+        for index, level in enumerate(self.levels):
+            if level.entity_type == entity_type and name in level.names:
+                return Element(index, level.names.index(name))
+        return None
+
     def inside(self, scopes: Sequence[Is]) -> np.ndarray:
         """Whether each modem is inside all of these scopes of modems or places."""
         wanted = np.ones(len(self.macs), bool)
         levels = {level.entity_type: level for level in self.levels}
         for scope in scopes:
             if scope.column == MODEM:
-                named = np.isin(self.macs, [int(mac.replace(":", ""), 16) for mac in scope.values])
+                named = np.isin(self.macs, list(map(mac_number, scope.values)))
             elif level := levels.get(scope.column):
                 named = np.isin(level.place_of, np.flatnonzero(np.isin(level.names, scope.values)))
             else:
