@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from config.errors import UserError
 from config.knowledge import MODEM
-from tools.analysis.grouping import Groups, combinations, has_values, named_groups, tally_groups
+from tools.analysis.grouping import Groups, combinations, has_values, named_groups, tally_groups, with_values
 from tools.analysis.members import count_members, count_rows, known_frame, tests_modem
 from tools.analysis.selection import Resolved, every_value, resolve, resolve_part
 from tools.query.keys import TIME, is_entity, is_of_modem
@@ -85,7 +85,7 @@ def averages(resolved: Resolved, columns: list[str], per: Per, data: Dataset) ->
     units = tallies[scope] if has_zeros else tallies.dropna()[scope]
     if has_zeros and _are_kin(per.per, per.per):
         everything = every_value(scope, selection.but(where=resolved.conditions), data)
-        units = pd.concat([units, everything[has_values(everything, scope)]])
+        units = pd.concat([units, with_values(everything, scope)])
     units = units.drop_duplicates().assign(**{_ALL: _ALL})
     sizes = units.groupby([_ALL, *kin]).size().reset_index(name=SIZE)
 

@@ -26,7 +26,8 @@ from tools.query.model import (
     leaves,
 )
 from tools.store.dataset import Dataset
-from tools.store.known import label_frame, modems_labelled, names_passing
+from tools.store.frames import text_frame, texts
+from tools.store.known import every_name, label_frame, modems_labelled, names_passing
 from tools.store.statement import tests_time
 from tools.store.tallies import TALLY, tally_frame
 
@@ -63,7 +64,9 @@ def members(column: str, where: Sequence[Predicate], data: Dataset) -> set[str]:
     is_finer = not is_one_scope and any(not is_entity(c) or data.topology.is_below(c, column) for c in tested)
     pivot = MODEM if is_finer and data.entity(column).is_place else column
     names, is_complement = _passing(AllOf(tuple(where)), pivot, data)
-    return data.topology.related(pivot, set(data.names(pivot)) - names if is_complement else names, column)
+    if is_complement:
+        names = set(texts(every_name(data, pivot)[pivot])) - names
+    return names if pivot == column else data.topology.related(pivot, names, column)
 
 
 def known_frame(columns: Sequence[str], where: Where, data: Dataset) -> pd.DataFrame:
@@ -73,8 +76,10 @@ def known_frame(columns: Sequence[str], where: Where, data: Dataset) -> pd.DataF
         return _named_by_lines_or_labels(columns, where, loose, data)
     entities = [column if is_entity(column) else MODEM for column in columns]
     base = min(entities, key=lambda column: data.entity(column).level or 0)
+    if columns == [base]:
+        return text_frame({base: members(base, where, data)}) if where else every_name(data, base)
     names = members(base, where, data)
-    frame = _frame({base: names})
+    frame = text_frame({base: names})
     above = [column for column in columns if data.topology.is_below(base, column)]
     beside = [column for column in columns if column not in (base, *above)]
     for column in dict.fromkeys([*above, *([MODEM] if beside and base != MODEM else [])]):
@@ -84,7 +89,7 @@ def known_frame(columns: Sequence[str], where: Where, data: Dataset) -> pd.DataF
         modems = names if base == MODEM else set(frame[MODEM].tolist())
         if is_entity(column):
             owners = data.topology.children(MODEM, modems, column)
-            values = _frame({column: owners.keys(), MODEM: owners.values()})
+            values = text_frame({column: owners.keys(), MODEM: owners.values()})
         else:
             values = label_frame(data, column, modems)
         frame = frame.merge(values, how="left", on=MODEM).fillna("")
@@ -146,7 +151,3 @@ def _columns_tested(where: Sequence[Predicate]) -> list[str]:
 
 def _without_level(columns: Iterable[str], data: Dataset) -> set[str]:
     return {column for column in columns if is_entity(column) and data.entity(column).level is None}
-
-
-def _frame(columns: dict[str, Iterable[str]]) -> pd.DataFrame:
-    return pd.DataFrame({name: pd.Series(list(values), dtype="str") for name, values in columns.items()})

@@ -172,7 +172,8 @@ def run_tools(needs: Collection[Need], query: Query, data: Dataset) -> Result:
         result.undated_left_out = data.totals(_undated(ready, data)).lines
     is_empty = not (result.total or result.unattributed or (result.matched and result.matched.lines))
     if is_empty and len(asked) > 1 and not ready.having:
-        for predicate, as_run in zip(asked, resolved.conditions, strict=False):
+        pairs = zip(asked, resolved.conditions, strict=False)
+        for predicate, as_run in sorted(pairs, key=lambda pair: FILTER_NEEDS.index(need_of(pair[0]))):
             if lines := data.totals(resolved.selection.without(as_run)).lines:
                 result.lines_without[predicate] = lines
     return result

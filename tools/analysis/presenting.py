@@ -1,9 +1,10 @@
 """Turns the store's text into a result's columns: their names, times and numbers, and the columns asked for beside."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
+import numpy as np
 import pandas as pd
 
 from config.knowledge import MODEM
@@ -32,7 +33,12 @@ def result_frame(kept: pd.DataFrame, selection: Select, query: Select, data: Dat
     for column in query.columns:
         if column not in query.group_by:
             cells[name_of(column, [*taken, *cells], data)] = _beside(kept, column, selection, query, data)
-    return pd.DataFrame(cells)
+    return frame_of(cells)
+
+
+def frame_of(cells: Mapping[str, Sequence[Cell]]) -> pd.DataFrame:
+    """Of plain objects: left to choose, pandas would turn channel 41 into 41.0 beside a line that has none."""
+    return pd.DataFrame(np.array(list(cells.values()), dtype=object).T, columns=list(cells), dtype=object)
 
 
 def name_of(column: str, taken: Collection[str], data: Dataset) -> str:

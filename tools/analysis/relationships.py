@@ -1,9 +1,9 @@
 """Questions about how the plant is wired."""
 
-import pandas as pd
-
 from config.knowledge import MODEM
+from tools.analysis.members import members
 from tools.analysis.outputs import count_values, tabulate
+from tools.analysis.presenting import frame_of
 from tools.analysis.result import Move, Result
 from tools.analysis.selection import Resolved
 from tools.query.model import Is, Select
@@ -15,15 +15,14 @@ _MOST_TRACED = 5
 
 def find_entity_relationships(resolved: Resolved, query: Select, data: Dataset) -> Result:
     """From a few modems or addresses, it also gives the way up to what was asked for."""
-    result = (tabulate if query.group_by else count_values)(resolved, query, data)
     subject, start = query.subject or MODEM, query.scopes[0] if len(query.scopes) == len(query.where) == 1 else None
-    if not start or start.excluded or len(start.values) > _MOST_TRACED or len(query.group_by) > 1:
-        return result
-    if data.topology.is_below(start.column, subject):
-        traced = [_traced(subject, str(row[subject]), start, data) | row for row in result.rows]
-        frame = pd.DataFrame(traced, dtype=object) if traced else result.frame
-        return Result(frame, result.total, result.value, moves=_moves(start, subject, data))
-    return result
+    is_one_list = len(query.group_by) <= 1 and not query.columns and not query.limit
+    is_from_few = start and not start.excluded and len(start.values) <= _MOST_TRACED
+    if not (start and is_one_list and is_from_few and data.topology.is_below(start.column, subject)):
+        return (tabulate if query.group_by else count_values)(resolved, query, data)
+    rows = [_traced(subject, name, start, data) for name in sorted(members(subject, [start], data))]
+    frame = frame_of({name: [row[name] for row in rows] for name in (rows[0] if rows else [subject])})
+    return Result(frame, len(rows), None if query.group_by else len(rows), moves=_moves(start, subject, data))
 
 
 def _traced(subject: str, name: str, start: Is, data: Dataset) -> ResultRow:

@@ -35,6 +35,7 @@ from tools.query.model import (
 from tools.severity import or_worse
 from tools.store.column_sql import equality_of
 from tools.store.dataset import Dataset
+from tools.store.frames import texts
 from tools.store.tallies import TALLY, calendar, tally_frame
 from tools.store.value_sql import Equality
 
@@ -141,7 +142,7 @@ class _Judge:
     def _passing(self, predicate: Predicate, names: set[str]) -> set[str]:
         match predicate:
             case AllOf(parts):
-                return names.intersection(*(self._passing(part, names) for part in parts))
+                return set.intersection(*(self._passing(part, names) for part in parts)) if parts else names
             case AnyOf(parts):
                 return set[str]().union(*(self._passing(part, names) for part in parts))
             case Not(part):
@@ -149,8 +150,9 @@ class _Judge:
         assert isinstance(predicate, Having)
         tallies = self._tallies[predicate]
         verdicts = {tally: tally in predicate.bounds for tally in set(tallies.values())}
-        passing = {name for name, tally in tallies.items() if verdicts[tally]}
-        return passing | (names - tallies.keys()) if _allows_none(predicate) else passing
+        if _allows_none(predicate):
+            return names.difference(name for name, tally in tallies.items() if not verdicts[tally])
+        return {name for name, tally in tallies.items() if verdicts[tally]}
 
     @cached_property
     def _tallies(self) -> dict[Having, dict[str, float]]:
@@ -177,11 +179,12 @@ class _Judge:
         for per in found.keys() - needing_one:
             timed = (self.within(having) for having in self._tallies if having.per == per and per.startswith(TIME))
             for scope in {self.context.during(*lines.windows) for lines in timed} or {self.context}:
-                found[per] |= set(self._folded(every_value([per], scope, self._data)[per])) - {""}
+                found[per].update(self._folded(every_value([per], scope, self._data)[per]))
+            found[per].discard("")
         return found
 
     def _folded(self, values: "pd.Series[str]") -> list[str]:
-        column, names = str(values.name), values.tolist()
+        column, names = str(values.name), texts(values)
         if (equality := equality_of(column)) is Equality.EXACT:
             return names
         folded = list(map(equality.fold, names))

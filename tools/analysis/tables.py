@@ -9,13 +9,14 @@ import pyarrow.compute as pc
 
 from config.knowledge import MODEM
 from tools.analysis.arithmetic import averages, rates, shares
-from tools.analysis.grouping import Groups, has_values, tally_groups, with_zeros
+from tools.analysis.grouping import Groups, tally_groups, with_values, with_zeros
 from tools.analysis.members import known_frame
 from tools.analysis.selection import Resolved, every_value
 from tools.query.keys import FIELD, KIND, TIME, WEEKDAY, WEEKDAYS, is_entity, is_of_modem
 from tools.query.model import Count, Distinct, Per, Rate, Select, Share, values_of
 from tools.query.values import DEFAULT_ROWS
 from tools.store.dataset import Dataset
+from tools.store.frames import text_frame
 from tools.store.tallies import TALLY
 
 
@@ -49,12 +50,12 @@ def _listed(resolved: Resolved, query: Select, data: Dataset) -> Groups:
     columns, subject = list(dict.fromkeys(query.group_by)), query.group_by[0]
     if query.is_topology:
         frame = known_frame(columns, query.where, data)
-        return Groups(frame[has_values(frame, columns)])
+        return Groups(with_values(frame, columns))
     is_behind_modem = columns == [subject] and is_entity(subject) and data.entity(subject).is_behind_modem
     if is_behind_modem and (values_of(KIND, query.where) or query.having) and subject not in resolved.met:
         modems = tally_groups(resolved, [MODEM], Count(), data).frame[MODEM].tolist()  # a CPE logs no faults itself
         behind = data.topology.related(MODEM, modems, subject)
-        return Groups(pd.DataFrame({subject: pd.Series(list(behind), dtype="str")}))
+        return Groups(text_frame({subject: behind}))
     return tally_groups(resolved, columns, Count(), data)
 
 
@@ -67,11 +68,11 @@ def leaders(frame: pd.DataFrame, query: Select, data: Dataset, most: int | None 
         return Leaders(kept.iloc[:most], tied)
     count = min([len(frame), *filter(None, (limit, most))])
     if TALLY not in frame or not count:
-        return Leaders(_sorted(frame, columns, query, data).iloc[:count])
+        return Leaders(_sorted(frame, columns, query, data, count))
     # A fleet may have millions of modems, so only those that can make the cut are sorted.
     tallies = frame[TALLY].to_numpy() * (1 if query.order == "ascending" else -1)
     contenders = frame[tallies <= np.partition(tallies, count - 1)[count - 1]]
-    kept = _sorted(contenders, [TALLY, *columns], query, data).iloc[:count]
+    kept = _sorted(contenders, [TALLY, *columns], query, data, count)
     times = [] if query.is_ranked else [column for column in columns if column.startswith(TIME)]
     return Leaders(_sorted(kept, times, query, data), len(contenders) - count)
 
@@ -88,7 +89,9 @@ def _leaders_of_each(frame: pd.DataFrame, columns: list[str], limit: int, query:
     return Leaders(_sorted(kept, times, query, data), int((tied & ~is_kept).sum()))
 
 
-def _sorted(frame: pd.DataFrame, by: list[str], query: Select, data: Dataset) -> pd.DataFrame:
+def _sorted(frame: pd.DataFrame, by: list[str], query: Select, data: Dataset, count: int | None = None) -> pd.DataFrame:
+    """Just the first `count`, if the columns `by` tell every row apart."""
+
     def key(column: str) -> "pd.Series[float] | pd.Series[str]":
         values = frame[column]
         if column == TALLY:
@@ -100,7 +103,9 @@ def _sorted(frame: pd.DataFrame, by: list[str], query: Select, data: Dataset) ->
     if len(frame) < 2 or not by:
         return frame
     keys = pa.table({column: key(column) for column in by})
-    return frame.take(pc.sort_indices(keys, [(column, "ascending") for column in by]).to_numpy())
+    order = [(column, "ascending") for column in by]
+    first = pc.select_k_unstable(keys, count, order) if count and count < len(frame) else pc.sort_indices(keys, order)
+    return frame.take(first.to_numpy())
 
 
 def is_declared_number(column: str, data: Dataset) -> bool:

@@ -32,7 +32,6 @@ from tools.query.model import (
     Share,
     Term,
     Where,
-    form_of,
 )
 from tools.query.values import FLEET, Bounds, Value, Window
 
@@ -45,6 +44,7 @@ _VIEWS = {
     Form.RANKING: "rank",
     Form.TABLE: "breakdown",
 }
+_DIAGNOSES = ("incidents", "card", "compare", "recurrence", "trend", "digest")
 _QUERY: TypeAdapter[Query] = TypeAdapter(Annotated[Query, Field(discriminator="type")])
 _IS = TypeAdapter(Is)
 
@@ -251,7 +251,7 @@ def _gist(query: Query) -> object:
 
 def _is_nameable(query: Query) -> bool:
     """The release knew its view and its subject."""
-    if form_of(query) in (Diagnosis.FIELDS, Diagnosis.OVERVIEW):
+    if isinstance(query, Diagnose) and query.name not in _DIAGNOSES:
         return False
     return is_entity(query.subject) or query.subject in (None, KIND, SEVERITY, *_BUCKETS.values())
 

@@ -2,8 +2,9 @@
 
 from typing import TYPE_CHECKING, NamedTuple
 
+from config.errors import UserError
 from config.knowledge import MODEM, ColumnSpec
-from tools.query.keys import FIELD, LABEL, MESSAGE, RAW, TIME, WEEKDAY, bucket_length, is_entity
+from tools.query.keys import FIELD, LABEL, MESSAGE, RAW, TIME, WEEKDAY, bucket_length, is_entity, is_of_line
 from tools.query.model import Is
 from tools.store.bindings import Bindings
 from tools.store.labels import current_labels
@@ -48,6 +49,7 @@ class ColumnSql:
         self._places = places
         self._times = times
         self._value = ValueSql(bindings)
+        self.maps_read: set[str] = set()  # each costs the planner a millisecond or two, even if nothing uses it
         self._labels: dict[str, str] = {}  # the alias of each that is joined
 
     @property
@@ -64,6 +66,8 @@ class ColumnSql:
             return Values(self._label(column.removeprefix(LABEL)))
         if is_entity(column):
             return self._entity(column)
+        if not is_of_line(column):
+            raise UserError(f"A log line has no {self._data.catalogue[column].label}. Ask about that separately.")
         spec = self._data.catalogue[column].spec if column.startswith(FIELD) else self._data.knowledge.columns[column]
         if not spec:
             return Values(self._field(column.removeprefix(FIELD)))
@@ -91,7 +95,7 @@ class ColumnSql:
             return Values("line.modem")
         if self._data.entity(entity_type).is_place:
             return Values(self._places.place(entity_type))
-        named = f"line.entities[{self._bind(entity_type)}]"
+        named = self._in_map("entities", entity_type)
         if not self._data.is_also_label(entity_type):
             return Values(named, is_list=True)
         case = "upperUTF8" if self._data.entity(entity_type).format == "upper_name" else "lowerUTF8"
@@ -102,7 +106,11 @@ class ColumnSql:
         return f"{self._labels.setdefault(label, f'label{len(self._labels)}')}.spelled"
 
     def _field(self, name: str) -> str:
-        return f"line.fields[{self._bind(name)}]"
+        return self._in_map("fields", name)
+
+    def _in_map(self, map_column: str, key: str) -> str:
+        self.maps_read.add(map_column)
+        return f"line.{map_column}[{self._bind(key)}]"
 
     def _declared(self, spec: ColumnSpec) -> Values:
         for pattern in spec.patterns:

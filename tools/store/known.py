@@ -11,14 +11,20 @@ from tools.query.keys import LABEL
 from tools.query.model import Is
 from tools.store.bindings import Bindings
 from tools.store.column_sql import labels_in_one_spelling
+from tools.store.frames import as_frame
 from tools.store.labels import current_labels
-from tools.store.tallies import as_frame
 from tools.store.value_sql import Equality, ValueSql, ValueTest
 
 if TYPE_CHECKING:
     from tools.store.dataset import Dataset
 
 _FEW = 5000  # modems, whose labels are asked for by name
+
+
+def every_name(data: "Dataset", entity_type: str) -> pd.DataFrame:
+    """In no order, and with no Python object for each: a fleet may have millions of modems."""
+    sql = "SELECT name FROM names WHERE dataset = {dataset:String} AND entity_type = {type:String} GROUP BY name"
+    return as_frame(data.read_arrow(sql, {"dataset": data.name, "type": entity_type}), {entity_type: pa.string()})
 
 
 def names_passing(data: "Dataset", test: ValueTest) -> set[str]:

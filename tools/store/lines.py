@@ -55,7 +55,7 @@ def lines_and_totals(
         rows = _rows(data, selection, limit, newest_first, *(f"{total} OVER ()" for total in _TOTALS))
         cut = len(Line._fields)
         return [Line(*row[:cut]) for row in rows], Totals(*rows[0][cut:]) if rows else Totals(0, 0, 0)
-    matched = totals(data, selection)
+    matched = data.totals(selection)
     return first_lines(data, selection, limit, newest_first=newest_first) if limit and matched.lines else [], matched
 
 
@@ -87,4 +87,4 @@ def _rows(data: "Dataset", selection: Select, limit: int, newest_first: bool, *m
 
 def _columns(statement: Statement, selection: Select) -> str:
     values = [statement.columns.values(column) for column in selection.columns]
-    return f"{_LINE}, CAST([{', '.join(each.array for each in values)}] AS Array(Array(String)))"
+    return f"{_LINE}, [{', '.join(each.array for each in values)}]"

@@ -4,17 +4,22 @@ from collections.abc import Sequence
 from datetime import timedelta
 from typing import TYPE_CHECKING
 
+from config.errors import UserError
 from config.knowledge import MODEM, MODEM_IP
 from tools.query.keys import TIME
 from tools.query.model import (
     AllOf,
     AnyOf,
+    Compare,
     During,
     Follows,
     Having,
+    Is,
+    Matches,
     MemberOf,
     Not,
     Predicate,
+    Present,
     Select,
     column_of,
     leaves,
@@ -29,7 +34,7 @@ if TYPE_CHECKING:
 
 MODEMS = "uniqExactIf(line.modem_number, line.modem_number != 0)"
 
-_COLUMNS = "ts, dated, source, position, repeats, severity, kind, event_id, entities, fields, message, raw"
+_COLUMNS = "ts, dated, source, position, repeats, severity, kind, event_id, message, raw"
 _MOST_CANDIDATES = 20_000  # a longer list of modems costs more to send than it saves
 
 
@@ -72,8 +77,10 @@ class Statement:
                 return self._follows(predicate)
             case Having() | MemberOf():
                 raise TypeError(f"Resolve {predicate} with tools.analysis.selection before it is compiled.")
-            case _:
+            case Is() | Present() | Compare() | Matches():
                 return self.columns.test(predicate)
+            case _:
+                raise UserError("I can't choose log lines by a modem's state or incidents. Ask for those modems first.")
 
     def source(self) -> str:
         """The FROM and WHERE clauses."""
@@ -110,6 +117,7 @@ class Statement:
     def _lines(self) -> str:
         """Most lines are placed by their modem alone. The others need their own entities read."""
         coverage, events = self._data.coverage, f"events WHERE {self.bindings.in_dataset}"
+        columns = ", ".join([_COLUMNS, *sorted(self.columns.maps_read)])
         unseen, seen = (self._places.named_columns(looking=looking) for looking in (False, True))
         apart = self._places.restless | ({""} if coverage.has_lines_without_modem else set())
         if not seen and not coverage.has_ip_without_mac:
@@ -118,17 +126,18 @@ class Statement:
             events_of_modems = f"{events} AND cm_mac IN {self.bind(sorted(set(self._candidates) - apart))}"
         else:
             events_of_modems = f"{events} AND cm_mac NOT IN {self.bind(sorted(apart))}" if apart else events
-        ordinary = f"SELECT cm_mac AS modem, cm_number AS modem_number, {_COLUMNS}{unseen} FROM {events_of_modems}"
+        ordinary = f"SELECT cm_mac AS modem, cm_number AS modem_number, {columns}{unseen} FROM {events_of_modems}"
         if not apart:
             return ordinary
         others = f"{events} AND cm_mac IN {self.bind(sorted(apart))}"
         if not coverage.has_ip_without_mac:
-            return f"{ordinary} UNION ALL SELECT cm_mac, cm_number, {_COLUMNS}{seen} FROM {others}"
+            return f"{ordinary} UNION ALL SELECT cm_mac, cm_number, {columns}{seen} FROM {others}"
         links = self.bindings.links(MODEM_IP, MODEM)
         owners = f"SELECT child, parent, arrayJoin([first_seen, last_seen]) AS since FROM {links}"
         return f"""{ordinary} UNION ALL
-            SELECT if(cm_mac != '', cm_mac, owner.parent) AS modem, MACStringToNum(modem), {_COLUMNS}{seen}
-            FROM (SELECT cm_mac, entities[{self.bind(MODEM_IP)}][1] AS ip, {_COLUMNS} FROM {others}) AS sent
+            SELECT if(cm_mac != '', cm_mac, owner.parent) AS modem, MACStringToNum(modem), {columns}{seen}
+            FROM (SELECT cm_mac, entities[{self.bind(MODEM_IP)}][1] AS ip, {_COLUMNS}, entities, fields
+                  FROM {others}) AS sent
             ASOF LEFT JOIN (
                 {owners} UNION ALL
                 SELECT child, argMin(parent, (since, parent)), {BEGINNING} FROM ({owners}) GROUP BY child

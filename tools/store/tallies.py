@@ -1,6 +1,6 @@
 """Groups the lines of a selection, and measures each group."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from math import gcd
 from typing import TYPE_CHECKING, NamedTuple
@@ -13,6 +13,7 @@ from tools.query.keys import LABEL, TIME, bucket_length, is_entity
 from tools.query.model import LINES, Aggregate, Count, Distinct, During, Select, Where, leaves
 from tools.store.bindings import all_of
 from tools.store.column_sql import equality_of
+from tools.store.frames import as_frame
 from tools.store.rows import milliseconds
 from tools.store.statement import Statement, tests_time
 from tools.store.value_sql import Equality, ValueSql
@@ -23,7 +24,7 @@ if TYPE_CHECKING:
 Tally = Count | Distinct | Aggregate
 TALLY, BASIS, PART = "tally", "basis", "part"
 
-_FUNCTIONS = {"sum": "sum", "min": "min", "max": "max", "mean": "avg", "median": "quantileExactInclusive"}
+FUNCTIONS = {"sum": "sum", "min": "min", "max": "max", "mean": "avg", "median": "quantileExactInclusive"}
 _QUARTER_HOUR = 900  # every zone is a whole number of these from UTC
 
 
@@ -90,13 +91,6 @@ def calendar(data: "Dataset", selection: Select, columns: Sequence[str]) -> pd.D
     return as_frame(data.read_arrow(sql, statement.values), dict.fromkeys(columns, pa.string()))
 
 
-def as_frame(table: pa.Table, types: Mapping[str, pa.DataType]) -> pd.DataFrame:
-    """With these names and types. An empty result comes with no columns at all."""
-    schema = pa.schema(types)
-    typed = table.rename_columns(schema.names).cast(schema) if table.num_rows else schema.empty_table()
-    return pd.DataFrame({name: typed[name].to_pandas() for name in types}, copy=False)
-
-
 def _call(statement: Statement, measure: Tally) -> _Call:
     tests = [statement.test(predicate) for predicate in measure.where]
     condition = all_of(tests) if tests else ""
@@ -108,7 +102,7 @@ def _call(statement: Statement, measure: Tally) -> _Call:
     if isinstance(measure, Aggregate):
         numeric = f"arrayFilter(each -> {value.is_number('each')}, {values.array})"
         return _Call(
-            f"{_FUNCTIONS[measure.function]}Array", f"arrayMap(n -> {value.number('n')}, {numeric})", condition
+            f"{FUNCTIONS[measure.function]}Array", f"arrayMap(n -> {value.number('n')}, {numeric})", condition
         )
     equality = equality_of(measure.column)
     folded = value.folded(value.shown("each" if values.is_list else values.sql, equality), equality)
@@ -118,31 +112,25 @@ def _call(statement: Statement, measure: Tally) -> _Call:
 
 
 def _grouped(statement: Statement, columns: Sequence[str], calls: dict[str, _Call]) -> str:
-    """Lines are grouped by their values as they are stored. Only then are those masked and folded, which is slow."""
-    value = ValueSql(statement.bindings)
-    keys = [f"key{number}" for number in range(len(columns))]
-    groups = [f"{_group(statement, column)} AS {key}" for column, key in zip(columns, keys, strict=True)]
-    texts = [_text(statement, column, key) for column, key in zip(columns, keys, strict=True)]
+    groups = [group_sql(statement, column) for column in columns]
+    texts = [group_text(statement, column, group) for column, group in zip(columns, groups, strict=True)]
+    lines = f"{statement.source()} GROUP BY {', '.join(groups)}" if groups else statement.source()
     equalities = [Equality.EXACT if column.startswith((LABEL, TIME)) else equality_of(column) for column in columns]
-    is_folded = any(equality is not Equality.EXACT for equality in equalities)
-    measures = [f"{call.sql('State' * is_folded)} AS {name}" for name, call in calls.items()]
-    stored = (
-        f"""SELECT {", ".join(groups + measures)} {statement.source()} {"GROUP BY" * bool(keys)} {", ".join(keys)}"""
-    )
-    if not is_folded:
-        return f"SELECT {', '.join([*texts, *calls])} FROM ({stored})"
-    shown = [
-        f"{value.shown(text, equality)} AS text{n}"
-        for n, (text, equality) in enumerate(zip(texts, equalities, strict=True))
-    ]
-    folded = [value.folded(f"text{n}", equality) for n, equality in enumerate(equalities)]
-    spelled = [f"min(min(text{n})) OVER (PARTITION BY {fold})" for n, fold in enumerate(folded)]
+    if all(equality is Equality.EXACT for equality in equalities):
+        return f"SELECT {', '.join([*texts, *(call.sql() for call in calls.values())])} {lines}"
+
+    # Masking and folding are slow, so lines are grouped by their stored values first, and those groups are merged.
+    value, names = ValueSql(statement.bindings), [f"text{number}" for number in range(len(columns))]
+    shown = [f"{value.shown(text, how)} AS {name}" for text, how, name in zip(texts, equalities, names, strict=True)]
+    states = [f"{call.sql('State')} AS {name}" for name, call in calls.items()]
+    folded = list(map(value.folded, names, equalities))
+    spelled = [f"min(min({name})) OVER (PARTITION BY {fold})" for name, fold in zip(names, folded, strict=True)]
     merged = [f"{call.name}Merge({name})" for name, call in calls.items()]
-    return f"""SELECT {", ".join(spelled + merged)} FROM (SELECT {", ".join([*shown, *calls])} FROM ({stored}))
+    return f"""SELECT {", ".join(spelled + merged)} FROM (SELECT {", ".join(shown + states)} {lines})
                GROUP BY {", ".join(folded)}"""
 
 
-def _group(statement: Statement, column: str) -> str:
+def group_sql(statement: Statement, column: str) -> str:
     if column == MODEM:
         return "line.modem_number"
     if column.startswith(TIME):
@@ -154,7 +142,7 @@ def _group(statement: Statement, column: str) -> str:
     return f"arrayJoin({values.sql if is_entity(column) else f'emptyArrayToSingle({values.sql})'})"
 
 
-def _text(statement: Statement, column: str, key: str) -> str:
+def group_text(statement: Statement, column: str, key: str) -> str:
     if column == MODEM:
         return f"if({key} = 0, '', lower(MACNumToString({key})))"
     return statement.times.text(column, key) if column.startswith(TIME) else f"toString({key})"
