@@ -78,7 +78,7 @@ def _tour(noisy_rpd: str, cpe_ip: str) -> list[str]:
         "show me the lines for #1",
         f"which node is {cpe_ip} on?",
         "how many faults by kind yesterday?",
-        "how many T3s on business accounts?",
+        "how many reboots by firmware?",
     ]
 
 
