@@ -33,6 +33,7 @@ from orchestration.workflows.intake.desk import IntakeDesk
 from orchestration.workflows.intake.routing import Router
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps
 from orchestration.workflows.question.conversation import Conversations
+from tools.feeds.feed import Destination
 from tools.feeds.running import Feeds
 from tools.feeds.status import feed_statuses
 from tools.ingest.documents import ReadOptions
@@ -159,6 +160,10 @@ class Service:
 
     def feeds(self) -> Feeds:
         return Feeds(self.settings, self.folder, self._store, self._loader, self._knowledge, self._clock)
+
+    def feed_destination(self) -> Destination:
+        options = ReadOptions(zone=self.settings.timezone)
+        return Destination(self.folder, self._store, self._loader, self._knowledge, options, self._clock)
 
     def dataset(self, name: str = FLEET) -> Dataset:
         return self._store.dataset(name)

@@ -23,6 +23,8 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict, Settin
 from config.errors import UserError, explain_invalid
 
 PlannerName = Literal["auto", "hybrid", "state", "rules"]
+AuthProtocol = Literal["md5", "sha", "sha224", "sha256", "sha384", "sha512"]
+PrivacyProtocol = Literal["des", "aes", "aes192", "aes256", "aes192c", "aes256c"]  # c: with Cisco's longer keys
 
 _PREFIX = "MODEMBOT_"
 # Scripts name the command with the first. Kubernetes sets the others for a Service called modembot.
@@ -62,6 +64,21 @@ def _host_and_port(value: object) -> object:
     return HostAndPort(address[1] or address[2] or "127.0.0.1", int(address[3]))
 
 
+def _snmp_agent(value: object) -> object:
+    if not isinstance(value, str):
+        return value
+    address = re.fullmatch(r"(?:\[([\da-fA-F:.]+)\]|(?!\d+(?::|$))([\w.-]+))(?::(\d{1,5}))?", value, re.ASCII)
+    if not address or not 0 < (port := int(address[3] or 161)) <= 65535:
+        raise ValueError("write hosts separated by commas, such as cmts1.example.net,192.0.2.7:1161,[2001:db8::7]")
+    return HostAndPort(address[1] or address[2], port)
+
+
+def _plain_protocol(value: object) -> object:
+    """Devices write SHA-256 or AES128."""
+    plain = str(value).strip().lower().replace("-", "")
+    return {"sha1": "sha", "aes128": "aes"}.get(plain, plain)
+
+
 def _listed(value: object) -> object:
     if not isinstance(value, str):
         return value
@@ -91,6 +108,9 @@ Address = Annotated[HostAndPort | None, NoDecode, BeforeValidator(_host_and_port
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 ChannelIds = Annotated[tuple[Annotated[str, _slack_id("CGD", "channel")], ...], NoDecode, BeforeValidator(_listed)]
 UserIds = Annotated[tuple[Annotated[str, _slack_id("UW", "member")], ...], NoDecode, BeforeValidator(_listed)]
+SnmpAgents = Annotated[
+    tuple[Annotated[HostAndPort, BeforeValidator(_snmp_agent)], ...], NoDecode, BeforeValidator(_listed)
+]
 Seconds = Annotated[float, Field(gt=0, le=86_400)]
 Days = Annotated[int, Field(ge=1, le=18_000)]
 
@@ -135,6 +155,16 @@ class Settings(BaseSettings):
     follow: Annotated[tuple[Path, ...], NoDecode, BeforeValidator(_listed)] = ()
     syslog_address: Address = None
     feed_quiet_minutes: PositiveInt = 30
+
+    snmp_cmts: SnmpAgents = ()
+    snmp_community: SecretStr | None = None
+    snmp_user: str | None = None
+    snmp_auth_protocol: Annotated[AuthProtocol, BeforeValidator(_plain_protocol)] = "sha"
+    snmp_auth_password: SecretStr | None = None
+    snmp_privacy_protocol: Annotated[PrivacyProtocol, BeforeValidator(_plain_protocol)] = "aes"
+    snmp_privacy_password: SecretStr | None = None
+    snmp_poll_minutes: int = Field(default=15, ge=1, le=1440)
+    snmp_timeout: float = Field(default=5, ge=0.05, le=20)  # a stop waits for the request that is out
 
     schedules_file: Path | None = None
 

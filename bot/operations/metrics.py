@@ -24,6 +24,7 @@ class Metrics(Collector):
         self._folder = folder
         self._health = health
         self.slack_counts: Callable[[], dict[str, int]] = dict
+        self.poll_seconds: Callable[[], dict[str, float]] = dict
         self.registry = registry = CollectorRegistry()
         self._questions = Counter("modembot_questions", "Questions", ["status", "planner"], registry=registry)
         self._seconds = Histogram("modembot_answer_seconds", "Time to answer", buckets=_SECONDS, registry=registry)
@@ -51,6 +52,10 @@ class Metrics(Collector):
             events.add_metric([event], count)
         yield events
         yield from self._feeds()
+        polls = GaugeMetricFamily("modembot_snmp_poll_seconds", "How long the last poll took", labels=["feed"])
+        for feed, seconds in self.poll_seconds().items():
+            polls.add_metric([feed], seconds)
+        yield polls
 
     def _feeds(self) -> list[Metric]:
         lines = CounterMetricFamily("modembot_feed_lines", "Lines taken in", labels=["feed"])

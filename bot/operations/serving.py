@@ -21,6 +21,7 @@ from bot.slack.server import SlackServer
 from config.data_folder import DataFolder
 from config.errors import UserError
 from config.settings import Settings
+from tools.polling.library import require_snmp_library
 
 _OPEN_FILES = 8192
 
@@ -60,6 +61,13 @@ def _parts(service: Service, health: Health, metrics: Metrics, *, with_slack: bo
     health.checks = {"stores": service.check_stores, "disk": lambda: disk_trouble(service.folder.path)}
     if settings.health_address:
         parts["health"] = HealthServer(settings.health_address, health, metrics)
+    if settings.snmp_cmts:  # after the other feeds, which forget all but their own as they are made
+        require_snmp_library()
+        from tools.polling.poller import Poller
+
+        parts["SNMP"] = poller = Poller(settings, service.feed_destination())
+        metrics.poll_seconds = poller.seconds
+        log.info("Polling %s every %d min.", ", ".join(map(str, settings.snmp_cmts)), settings.snmp_poll_minutes)
     if settings.keep_logs_days or settings.keep_runs_days:
         parts["retention"] = Retention(service)
     if with_slack:

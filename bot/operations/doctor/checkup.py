@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from bot.operations.doctor import inputs, remote, storage
+from bot.operations.doctor import inputs, polling, remote, storage
 from bot.operations.doctor.finding import Finding
 from bot.operations.forwarding import RunningService
 from bot.operations.logs import redactor
@@ -27,6 +27,7 @@ def check_up(flags: dict[str, Any], *, with_slack: bool) -> list[Finding]:
         "Slack": lambda: remote.slack(settings, wanted=with_slack, is_serving=bool(running)),
         "model": lambda: remote.model(settings),
         "feeds": lambda: inputs.feeds(settings, is_serving=bool(running)),
+        "SNMP": lambda: polling.snmp(settings, is_serving=bool(running)),
         "schedules": lambda: inputs.schedules(settings),
     }
     findings = [Finding("settings", "ok", f"Valid. The time zone is {settings.timezone}.")]

@@ -13,6 +13,7 @@ from config.errors import UserError
 from config.knowledge import load_knowledge
 from config.settings import Settings, variable_for
 from tools.feeds.status import FeedStatus, feed_statuses
+from tools.polling.feed_name import SNMP_FEED
 
 _RECENTLY = timedelta(days=1)
 
@@ -43,20 +44,23 @@ def feeds(settings: Settings, *, is_serving: bool) -> Iterator[Finding]:
             yield Finding("feeds", "warning", f"The running `serve` doesn't follow {path}. Restart it.")
         else:
             yield Finding("feeds", "ok", f"{path} can be read.")
-    if not (running or settings.follow or settings.syslog_address):
+    if not (running or settings.follow or settings.syslog_address or settings.snmp_cmts):
         yield Finding("feeds", "skipped", "None is set up.")
 
 
 def _running_feed(feed: FeedStatus, now: datetime, zone: ZoneInfo) -> Finding:
+    is_polled = feed.name.startswith(SNMP_FEED)
+    unit = "reading" if is_polled else "line"
     if feed.error:
         return Finding("feeds", "failed", f"{feed.name}: {feed.error}")
     if feed.quiet:
         since = f"{feed.silent_since.astimezone(zone):%Y-%m-%d %H:%M}"
-        return Finding("feeds", "warning", f"{feed.name} has had no line since {since}. Check what sends to it.")
+        advice = "Check MODEMBOT_SNMP_POLL_MINUTES." if is_polled else "Check what sends to it."
+        return Finding("feeds", "warning", f"{feed.name} has had no {unit} since {since}. {advice}")
     if feed.last_drop_at and now - feed.last_drop_at < _RECENTLY:
         advice = "Send over TCP, or have rsyslog write a file and follow that."
         return Finding("feeds", "warning", f"{feed.name} has dropped {feed.dropped:,} lines. {advice}")
-    return Finding("feeds", "ok", f"{feed.name} has given {feed.lines:,} line{'s' * (feed.lines != 1)}.")
+    return Finding("feeds", "ok", f"{feed.name} has given {feed.lines:,} {unit}{'s' * (feed.lines != 1)}.")
 
 
 def schedules(settings: Settings) -> Iterator[Finding]:

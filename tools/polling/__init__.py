@@ -1,0 +1,1 @@
+"""Polling CMTSes over SNMP. It only ever reads."""
