@@ -37,7 +37,7 @@ columns:
     label: channel
     plural: channels
     type: number
-    aliases: ["channel|chan|ch id?"]
+    aliases: ["channel|chan id?"]
     fields: [UcId, UcIdList, DcId, DcIdList, ChannelId, Channel, channel]
     patterns: ['Chan(?:nel)? ?ID ?[:=] ?([0-9][0-9 ]*)', '(?:up|down)stream channel ([0-9]+)']
   ds_channel:
@@ -104,6 +104,9 @@ columns:
     table: readings
     type: number
     unit: dB
+    usual: mean
+    worst: low
+    low: 27
     label: upstream SNR
     plural: upstream SNRs
     aliases: ["upstream|us|return? snr", "upstream|us mer", "upstream|us? signal to noise ratio?"]
@@ -111,6 +114,8 @@ columns:
     table: readings
     type: number
     unit: dBmV
+    usual: mean
+    worst: low
     label: upstream receive power
     plural: upstream receive powers
     aliases: ["upstream|us|cmts rx|receive power|level?"]
@@ -118,6 +123,9 @@ columns:
     table: readings
     type: number
     unit: dBmV
+    usual: mean
+    low: 35
+    high: 52
     label: upstream transmit power
     plural: upstream transmit powers
     aliases: ["upstream|us? tx|transmit|transmitting power|level?", "upstream|us|return power|level"]
@@ -125,6 +133,10 @@ columns:
     table: readings
     type: number
     unit: dBmV
+    usual: mean
+    worst: low
+    low: -12
+    high: 15
     label: downstream power
     plural: downstream powers
     aliases: ["downstream|ds|forward rx|receive? power|level", "downstream|ds rx", "rx|receive|receiving power|level", receiving]
@@ -132,6 +144,9 @@ columns:
     table: readings
     type: number
     unit: dB
+    usual: mean
+    worst: low
+    low: 33
     label: downstream MER
     plural: downstream MERs
     aliases: ["downstream|ds? mer|rxmer", "downstream|ds snr"]
@@ -172,7 +187,6 @@ columns:
     unit: minutes
     label: duration
     plural: durations
-    aliases: [downtime]
   modems_affected:
     table: incidents
     type: number

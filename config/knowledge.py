@@ -20,10 +20,16 @@ OTHER_KIND = "other"
 
 Severity = Literal["emergency", "alert", "critical", "error", "warning", "notice", "info", "debug", "unknown"]
 PriorityScale = Literal["syslog", "docsis"]
+Use = Literal["person", "order", "imperative", "wish", "verb", "home", "plant", "side"]
 ValueFormat = Literal["mac", "ip", "domain_id", "number", "upper_name", "lower_name", "mac_or_name"]
 
 # A site file may still list phrases under these roles' earlier names.
-OLDER_ROLES = {"unsupported.average": "aggregate.mean", "cm_status": "column.field:cm_status"}
+OLDER_ROLES = {
+    "unsupported.average": "aggregate.mean",
+    "cm_status": "column.field:cm_status",
+    "diagnose.cause": "diagnose.incident",
+    "unsupported.length": "lasting",
+}
 
 _SHIPPED_FILES = ("entities.yaml", "kinds.yaml", "docsis_events.yaml", "columns.yaml", "vocabulary.yaml")
 
@@ -84,9 +90,13 @@ class ColumnSpec(_Strict):
     table: Literal["events", "readings", "incidents"] = "events"
     type: Literal["name", "number", "time"] = "name"
     unit: str = ""
+    usual: Literal["sum", "mean"] = "sum"  # how several of its numbers make one, unless the question says
+    worst: Literal["high", "low"] = "high"
     aliases: list[str] = []
     fields: list[str] = []
     patterns: list[Annotated[Pattern, AfterValidator(_capturing)]] = []
+    low: float | None = None  # a level outside these is out of spec
+    high: float | None = None
     sql: str = ""  # of what every line has; a site can't write any
 
 
@@ -117,7 +127,7 @@ class Layout(_Strict):
 class Vocabulary(_Strict):
     spellings: dict[str, list[str]]
     phrases: dict[str, list[str]]
-    uses: dict[Literal["person", "order", "imperative", "wish", "verb"], list[str]]
+    uses: dict[Use, list[str]]
     ambiguous: dict[str, list[str]]
     zones: dict[ZoneName, list[str]]
 

@@ -135,7 +135,7 @@ vocabulary:
       - state, indicate, specify, confirm, advise, inform, know, determine, work|figure|find out, calculate, compute
       - walk|talk|take me|us through, extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
       - can|could|may|might i|we have|get, let us have
-      - share, consult, i search, revert with?, intimate, furnish, forward, drop me, i|we am|are after, paste, post, tail, bring, return, present, produce, prepare, supply, compile, report on, report the
+      - share, consult, i search, revert with?, intimate, furnish, forward, drop me, i|we am|are after, paste, post, tail, bring, return, present me|the, produce, prepare, supply, compile, report on, report the
     # With nothing but a modem's address, these ask for its card.
     show.inspect:
       - check, check out, inspect, lookup, look up|at|into, have|take a? quick? look|peek|gander at?
@@ -150,7 +150,7 @@ vocabulary:
       - worst, noisiest, sickest, flakiest, unhealthiest, ugliest, baddest, hardest hit, hit the? hardest|worst
       - worst hit|performing|affected|off, most troubled|problematic|unstable|affected|impacted|troublesome|faulty
     rank.busiest: ["busiest, chattiest, most active|talkative"]
-    rank.fewest: ["fewest, least, lowest, bottom, smallest, quietest, cleanest, healthiest"]
+    rank.fewest: ["fewest, least, lowest, weakest, bottom, smallest, quietest, cleanest, healthiest"]
     rank.table: ["rank, ranked, ranking, leaderboard, league table, hit list"]
     offender: ["offender, culprit, troublemaker, trouble maker, bad apple|actor, headache, sinner, talker, problem child|children, performer, hitter"]
     sorted: ["from? high|highest|most|large|largest|big to low|lowest|least|small|smallest, sort, sorted, order, ordered, descending, in order, highest|biggest|worst|most first"]
@@ -190,7 +190,7 @@ vocabulary:
       - what can i|we filter|group|search on|by, what|which field|label|column can i|we filter|group|search on|by
     diagnose.overview:
       - what|which kind|sort|type? of? data|source do|have|did you|we have|got|hold|load|loaded, what data is there|loaded|stored|available
-      - what is in the|these|this|our|your log|data|file|export|dataset, what is loaded|stored, how far back do|does the|your log|data go
+      - what is in these|this|your log|data|file|export|dataset, what is loaded|stored, how far back do|does the|your log|data go
       - analyse|analyze|describe|profile|summarise|summarize the|these|this|those|my|our log|data|file|export|dataset
       - overview of the|these|this|our log|data|file|export|dataset, what period|range do|does the|your log|data cover
     explain:
@@ -209,9 +209,7 @@ vocabulary:
       - anything|something is|was? wrong|broken|broke|break|down|amiss|bad|interesting|happen|happened|happening|occur|occurred
       - anything|something going|go|went|gone on|wrong|down, anything blow|blew|blown up, anything on fire, any fires
       - anything i|we should|need to? know|worry about?, anything to worry about, anything of note|concern|interest, all quiet|clear
-      - is it|that still going on?, is it|that still happening|ongoing|open, is it|that fixed|resolved|cleared
-      - who is still down|offline|out, who has|did not yet? recovered|recover, who has|did not yet? come back
-      - which|what modems|ones have|did not yet? come back, which|what modems|ones are still down|offline|out
+      - did i|we miss anything, is it|that still going on?, is it|that still happening|ongoing|open, is it|that fixed|resolved|cleared
     diagnose.why:
       - why, how come, root cause, diagnose, diagnosis, troubleshoot, investigate, what caused, what is|was causing
       - what is|was the likely? cause|reason, likely cause
@@ -222,8 +220,42 @@ vocabulary:
       - service|network is|was? interrupted|disrupted
       - what kind|type|sort of incident|outage, outage|incident or an? outage|incident
       - fault|error burst|spike|storm, any spike|burst|surge|hiccup|glitch|blip
-    diagnose.cause: ["upstream|return path? noise, ingress, power outage|cut, fiber|fibre cut"]
-    diagnose.health: ["how are things, is it back"]
+    diagnose.earlier:
+      - has|had this|that|it ever? happened|occurred before, did this|that|it ever? happen|occur before, happened before
+      - the earlier|previous|prior one|outage|incident, the one before that?, is this|that|it the first time
+    diagnose.in_common:
+      - what do|did the|these|those|they|all? affected? modem|cm|sub|customer? all? have in common, in common, common factor|thread|denominator
+      - any pattern, what is the pattern|link, what links|connects them|those|these, what do they share
+    diagnose.repairs:
+      - who|what|which modem|home|house|customer|sub|one? need|needs a? truck|tech|visit|repair roll|visit?, repair list, truck roll list|candidate
+      - repeat|chronic offender, chronic modem|home|house|customer|sub, where should|do i|we send|roll a|the|my? truck|tech|crew
+    diagnose.drop: ["bad|faulty drop, bad|faulty inside|home wiring"]
+    diagnose.availability: ["availability, uptime"]
+    cause.outage: ["service|network|node? outage, service|network disruption|interruption, fiber|fibre cut"]
+    cause.power: ["power outage|cut"]
+    cause.upstream_noise: ["upstream|return path? noise, ingress, noise incident|event"]
+    cause.downstream_impairment: ["downstream impairment"]
+    cause.provisioning: ["provisioning incident|outage"]
+    began: ["start, started, begin, began, begun, kick|kicked off, break|broke out"]
+    ended: ["end, ended, cleared, clear|cleared up, resolve|resolved, restored, get fixed, stop, stopped"]
+    lasting: ["how long, for how long, how much time, how many minutes|mins long"]
+    extreme.longest: ["longest, longest running|lasting"]
+    extreme.shortest: ["shortest, briefest"]
+    mttr: ["mttr, mean|average|avg time to repair|restore|recover|resolve|fix|resolution|recovery"]
+    # State and levels
+    state.offline:
+      - offline, off line, dark, unreachable, out of service, not online, without service|internet, not back online|up?
+      - has|have|did not yet? come|came back up|online?, has|have|did not yet? recover|recovered, never came back, not recovered
+    state.online: ["online, on line, alive, in service, back online|up, up and running, reachable"]
+    state.not_back: ["did|has|have everybody|everyone|all come back", "did|have they all come back", "is everybody|everyone back"]
+    state.stuck: ["stuck"]
+    state.silent: ["silent, gone|been|went quiet|silent, not been? heard from, not checked in"]
+    state.out_of_spec: ["out of spec|range|tolerance, outside of? spec, oos, bad|poor|marginal levels|signal"]
+    state.in_spec: ["in|within spec|tolerance"]
+    went_offline: ["went|go|gone|going|dropped|drop|fell|knocked offline|dark, went|go|gone|going down"]
+    levels: ["signal|rf|power levels, signal strength|quality?, rf, levels"]
+    level_word: ["db, dbmv, reading, in|from the polls, dipped, dip, dipping, on the downstream|upstream"]
+    diagnose.health: ["how are things"]
     # A diagnosis, unless it is of events or of a kind of thing: "tell me about the T3s" only shows them.
     look: ["analyse, analyze, triage, assess, health check?, status, the? rundown|lowdown on, check up? on, tell me about, last seen|heard from?, last check|checked in"]
     diagnose.card:
@@ -254,10 +286,10 @@ vocabulary:
     healthy: ["healthy, stable, clean, behaving, all right"]
     # Understood only in a diagnosis, as in "why is it so flaky?".
     unknown.symptom:
-      - slow, bad, flaky, unstable, dark, dead, noisy, broken, sick, struggling, high, many, spike, spiking, burst
-      - crash, crashed, crashing, die, died, start, started, begin, end, ended, path, open, active, ongoing, not working, looking, better, worse, higher, lower, fewer, less
-      - online, get|getting|stay|staying online|connected, stay|staying up, connect, connecting, working, surge
-      - no|without|lose|lost|losing internet|service|connection|connectivity, out of service, unreachable
+      - slow, bad, poor, low, flaky, unstable, dead, buffer, buffering, lag, laggy, choppy, intermittent, cut|cutting out, noisy, broken, sick, struggling, high, many, spike, spiking, burst
+      - crash, crashed, crashing, die, died, path, open, active, ongoing, not working, looking, better, worse, higher, lower, fewer, less
+      - get|getting|stay|staying online|connected, stay|staying up, connect, connecting, working, surge
+      - no|lose|lost|losing internet|service|connection|connectivity
     # The same, and they make a diagnosis of "anything" or "events": "any major events?".
     unknown.remarkable:
       - major, serious, significant, notable, noteworthy, important, widespread, odd, weird, strange, suspicious
@@ -328,9 +360,9 @@ vocabulary:
     leave: ["leave, leaving"]
     out: ["out"]
     down: ["down"]
-    compare.more_than: ["more|greater|higher|bigger|larger than|then, above, exceeding, exceed, exceeded, in excess of, >"]
+    compare.more_than: ["more|greater|higher|bigger|larger|longer than|then, above, exceeding, exceed, exceeded, in excess of, >"]
     compare.at_least: ["at least, atleast, no|not fewer|less than, a? minimum of?, >=, ≥"]
-    compare.fewer_than: ["fewer|less|lower than|then, below, <"]
+    compare.fewer_than: ["fewer|less|lower|shorter than|then, below, <"]
     compare.at_most: ["at most, no|not more than, a? maximum of, <=, ≤"]
     compare.exactly: ["exactly, precisely"]
     or_more: ["or|and more|above|higher|greater|worse|up|over, +, or more severe|serious, and anything above|worse"]
@@ -487,7 +519,7 @@ vocabulary:
     everywhere:
       - everywhere, fleetwide, plantwide, networkwide, systemwide, globally, overall
       - fleet|plant|network|system wide, whole|entire|full|our|the fleet|plant|network|footprint|system
-      - fleet, plant, network
+      - fleet, plant, network, the? rest of the fleet|plant|network
     afresh: ["new|different|separate|another|unrelated|next question|topic|thing|subject|one, start over|again|afresh|fresh, forget all? that|everything, reset the thread|conversation, separately, unrelated"]
     agree: ["yes, y, yep, yeah, yup, correct, sure, go ahead, that is right|it, right"]
     agree.well: ["ok, okay"]
@@ -527,7 +559,7 @@ vocabulary:
       - connected, attached, homed, hang, hanging, hung, sit, sitting, live, living, belong, belonging, serve, served
       - serving, feed, accommodated, come|coming|fall|falling under, sit|sitting|hang|hanging off, dangling, provisioned, registered, wired, cabled, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
       - make|made|making up, end up, located, mapped, map, associated, linked, tied, part of, member, reside, carry
-      - carrying, use, using, hold, holding, terminate, land, ride, riding, parent, upstream of, in front of, resolve
+      - carrying, use, using, hold, holding, terminate, land, ride, riding, parent, upstream of, in front of, resolve to
       - correspond, comprise, plugged, hooked up?, depend, rely, fall, roll up to, go with, cover, manage, managed, parked
 
     # People talking
@@ -536,7 +568,7 @@ vocabulary:
     because: ["because, so that|i|we, as i|we, since i|we, in case, before i|we, in order to"]
     thanks: ["thanks, thank you, thx, ty, tia, cheers, tnx, thanks a lot|million, thanks so|very much, thank you so|very much, much appreciated, appreciate it, many thanks"]
     greeting:
-      - hi, hello, hey, hola, sup, hiya, yo, howdy, greetings, greetings of the day, have a good|nice|great day|night|weekend, dear, hi|hello|hey there|all|team|everyone|again|folks
+      - hi, hello, hey, hola, sup, hiya, yo, howdy, greetings, greetings of the day, have a good|nice|great day|night|weekend, dear, hi|hello|hey there|all|team|everyone|again|folks|together
       - good morning|afternoon|evening|day|night all|team|everyone?, morning|afternoon|evening all|team|bot|folks|everyone|guys
     chatter:
       - ticket, case, escalation, escalated, call, calling, caller, complaint, complaining, complain, complained
@@ -544,14 +576,14 @@ vocabulary:
       - weekly|monthly report|meeting|standup|review|handover|handoff|summary|briefing|deck|slide
       - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field, ops, noc, dispatch, crew, team
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
-      - audit, leadership, management, board, exec, vp, work order, ref, reference
+      - sat down, got in, logged on|in, clocked in, audit, leadership, management, board, exec, vp, work order, ref, reference
       - colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
       - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, lady, gentleman, onsite, on site, sanity check, escalating
     chatter.account: ["account, acct"]
     # Talk as well, but also the name of a period: "during the maintenance window" is a condition.
     chatter.period: ["maintenance|change window, maintenance, day|night|morning|evening|late|early? shift"]
     # Talk, unless it is what is asked for.
-    chatter.incident: ["incident, service|network? outage|disruption|interruption, anomaly, downtime"]
+    chatter.incident: ["incident, disruption, interruption, anomaly, downtime"]
     chatter.analysis: ["rca, postmortem, post mortem, incident|outage report"]
     chatter.digest:
       - morning|daily|shift|ops|night? digest|handover|handoff|summary|briefing|recap|sitrep report?, shift? hand over|off
@@ -567,18 +599,18 @@ vocabulary:
       - from advance, in advance, hang|hold on, namely, might, shall, bye, goodbye, question mark, full stop, over and out, no doubt
       - i|we think|guess|suppose|believe|reckon|hope, on reflection, on second thought, request you to, do the needful, lovely
       - brilliant, gotcha, gracias, grazie, bedankt, obrigado, obrigada, svp, arigato, dzieki, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
-      - for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
+      - hit|affected or not, or not, yes or no, for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
       - or something, like i am new|five, in plain|simple english|words|terms
       - itself included, including|counting itself, counting that one too?, next door, the needful, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
     # It starts a pleasantry that runs to the end of the clause.
     closing:
-      - would|will do|suffice|help, is|are enough|plenty|sufficient, will|would be enough, into|in|to this thread|channel
+      - is|are fine|ok|okay with|by me, would|will do|suffice|help, is|are enough|plenty|sufficient, will|would be enough, into|in|to this thread|channel
       - would|will be really|very|most|terribly|super? great|good|useful|helpful|nice|handy|lovely|appreciated|fine|ideal
     interjection: ["well, best, great, cool, nice, perfect, wait, interesting, next, lastly, excellent, awesome"]
     interjection.well: ["fine, good"]
     filler:
       - me, can, could, would, will, should, if any, whether, up, back, some, such, here, so far, thus far, to date
-      - out there, going by the latest links, individual, separate, actual, raw, exact, at all
+      - are we talking about?, out there, landed,  going by the latest links, individual, separate, actual, raw, exact, at all
       - even, really, already, simply, basically, very, specific, particular, respective, relevant, related, corresponding
       - seen, saw, seeing, showing, showed, shown, logging, recorded, reporting, observed
       - throw, throwing, threw, thrown, take, taking, took, taken, getting, experience, experienced, experiencing
@@ -612,17 +644,15 @@ vocabulary:
       - roll|revert it|them|that|those all? back, rollback, make|do a? restart|reboot|reset of|on, bump the log level, set the log level
     action.repair: ["fix, repair"]
     unavailable:
-      - snr, mer, rxmer, signal level|strength|quality?, power|rx|tx|transmit|receive level|power, dbmv, codeword, spectrum
+      - spectrum, constellation, cpu, memory usage, eta, gb, data usage, sla credit, dollar
       - bill, billing, invoice, payment, paid, pay, balance, owe, overdue, price, cost, revenue, contract, subscription
-      - speed, throughput, bandwidth, latency, utilization, utilisation, traffic, temperature, uptime, packet loss, tier
+      - speed, throughput, bandwidth, latency, utilization, utilisation, traffic, temperature, packet loss, tier
       - street|home|service|postal address, phone number, email, customer|subscriber|account name|number, password, zip
-      - is|are still|currently|back? up|online
       - firmware version, model, serial number?, manufacturer, brand, weather, rain, raining, mile, km, trouble|open ticket
     unsupported:
       - ratio, percentile, p90, p95, p99, standard deviation, stddev, variance, correlate, correlation
       - originally, previously, formerly, used to be, consecutive, in a row
     unsupported.future: ["tomorrow, next week|month"]
-    unsupported.length: ["how long, duration"]
     versus: ["how does|do|did that|this|it compare, compare, compared, comparison, versus, vs, side by side, stack|measure up, next|relative to"]
     restrictor:
       - while, whilst, whenever, unless, provided, near, due to, because of, caused by, as long as
@@ -634,13 +664,16 @@ vocabulary:
     order: ["reboot, reset, restart, bounce, power cycle"]  # to the network, as well as an event
     imperative: ["show|give|pull|display|dump|get|fetch|grab|need|bring|provide|send ..."]
     wish: ["want|wants|need|needs|care|cares|interested|like|likes|looking|require|requires ..., would like ..."]
+    # A choice between the home and the plant, or one `side` alone, asks for a modem's card.
+    home: ["home, house, premise, drop, inside, wiring, customer, them, him, her, theirs, their|his|her side|end|line|equipment|gear|modem, the modem"]
+    plant: ["plant, network, node, street, outside, area, us, ours, our side|end, provider, isp"]
+    side: ["on their|our|his|her side|end, send|roll|dispatch a truck|tech"]
     verb: ["lost|lose|losing|went|fell|not|unable|failed|dropped|came|changed ..."]
 
   # Words that could mean several things, with the meanings that are offered.
   ambiguous:
     "timeout, time out": [T3 timeouts, T4 timeouts, "T3, T4 or MDD timeouts"]
     "dhcp event|log|line|message|activity": [DHCP failures, DHCP renewals, DHCP failures or DHCP renewals]
-    "went|go|gone|going|dropped|fell|knocked? offline, went|go|gone|going down": [sync losses, T4 timeouts, reboots]
     "dropped, dropping, dropout, disconnected, flapping, flapped": [sync losses, T4 timeouts, reboots]
     "alarm": [faults, errors, critical events]
 

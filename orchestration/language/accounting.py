@@ -17,6 +17,8 @@ from orchestration.language.problems import (
 from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, Span, Spans, Stretch, having, role_at, without
 from orchestration.language.tracing import is_in_the_logs
+from tools.query.keys import READING
+from tools.query.model import column_of
 from tools.store.dataset import Dataset
 
 # Unknown words, and what is left of a time phrase or a comparison that the grammar could not complete.
@@ -35,7 +37,7 @@ _UNACCOUNTED: tuple[Role, ...] = (
         "affix",
     ),
     *("since", "before", "after", "until", "between", "ago", "half", "few", "quarter", "onwards", "start_of", "oclock"),
-    *("month", "meridiem", "unit", "clock", "point", "duration", "day_of_month", "regex", "value"),
+    *("month", "meridiem", "unit", "clock", "point", "duration", "day_of_month", "regex", "value", "went_offline"),
     *("compare", "than", "or_more", "or_fewer", "worse_than"),
 )
 _TOPICS: tuple[Role, ...] = (
@@ -64,6 +66,7 @@ def accounted_for(text: str, question: Spans, tagged: Spans, data: Dataset, *, i
     strange = having(question, *_UNACCOUNTED)
     is_on_topic = (
         "incident" in findings
+        or having(question, "mttr", "levels")
         or having(question, *_TOPICS)
         or (having(question, "noun") and (not strange or having(question, "which", "count", "rank", "by", "time")))
     )
@@ -95,11 +98,18 @@ def _ask_about_vague_words(text: str, question: Spans, in_thread: bool) -> None:
     for span in having(question, "now"):
         is_live = span.words != "now" or (_LIVE_STATE.search(question) and not in_thread)
         is_of_events = having(question, "event") or "worst" in Stretch(question).values("rank")
-        if is_live and is_of_events and not having(question, "time"):
+        if is_live and is_of_events and not having(question, "time") and not _names_a_reading(question):
             choices = (instead_of(text, span, words) for words in ("in the last hour", "in the last 24 hours"))
-            raise unclear(f"I have logs, not live state. What period should {quote(text, span)} cover?", *choices)
+            raise unclear(f"Events happen over a period. What period should {quote(text, span)} cover?", *choices)
     if _NOTHING_ELSE.search(question):
         raise unclear("I can't look for “this and nothing else”. Name what to rule out, as in “T3s but never a T4”.")
+
+
+def _names_a_reading(question: Spans) -> bool:
+    columns = (
+        span.value if span.role == "noun" else column_of(span.value) for span in having(question, "noun", "trait")
+    )
+    return any((column or "").startswith(READING) for column in columns)
 
 
 def _is_part_of(findings: set[str], span: Span) -> bool:
@@ -107,8 +117,9 @@ def _is_part_of(findings: set[str], span: Span) -> bool:
     if "compare" in findings and span.words == "more":
         return True
     if span.role == "unsupported":
-        return bool(findings & {"future": {"trend", "prediction"}, "length": {"incident"}}.get(span.value, set()))
+        return span.value == "future" and bool(findings & {"trend", "prediction"})
     is_symptom = span.role in ("down", "failing", "ambiguous", "drop", "out") and "compare" not in findings
+    is_symptom |= span.role == "state" and not findings & {"in_common", "incident", "compare"}
     return is_symptom or span.role == "now" or (span.role == "unknown" and span.value in SYMPTOMS)
 
 
@@ -116,6 +127,10 @@ def _settled(index: int, question: Spans, in_thread: bool) -> Span:
     """Gives their final role to words that depend on the rest of the question."""
     span = question[index]
     match span.role:
+        case "state":
+            return span.but(role="trait")
+        case "began" | "ended" if not having(question, "when", "diagnose", "lasting"):
+            return span.but(role="unknown")
         case "recently":
             role: Role = (
                 "courtesy"
@@ -131,7 +146,7 @@ def _settled(index: int, question: Spans, in_thread: bool) -> Span:
             return span.but(role="switch")  # "how does that compare with NRTH02A01?"
         case "versus":
             is_between_names = any(len(having(question, role)) > 1 for role in ("identifier", "event", "trait", "noun"))
-            if not is_between_names and having(question, "diagnose"):
+            if having(question, "diagnose") and (not is_between_names or "compare" in span.words):
                 return span.but(role="courtesy")  # "compare T3s today vs yesterday"
             is_possible = is_between_names and len(having(question, "time")) < 2
             return span.but(role="per", value="versus") if is_possible else span.but(role="unsupported")

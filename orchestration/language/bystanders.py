@@ -7,7 +7,7 @@ asked about.
 
 from orchestration.language.problems import quote
 from orchestration.language.roles import Role
-from orchestration.language.spans import Match, Rules, Spans, Stretch, having
+from orchestration.language.spans import Match, Rules, Spans, Stretch, having, without
 
 _WORD = "(unknown|chatter)"
 
@@ -44,6 +44,13 @@ def _request(match: Match, question: _Question) -> Spans | None:
 @_rules.on(f"^ {_WORD}{{1,2}} (?= but? (you|speaker show|switch))", f"^ {_WORD} (?= by noun|per noun)")
 def _exclamation(match: Match, question: _Question) -> Spans:
     return question.skip(match)
+
+
+@_rules.on(f"(?<! [^ comma]) the? {_WORD}{{1,2}} (?= show article|show the|show count)")
+def _who_wants_it(match: Match, question: _Question) -> Spans | None:
+    """ "Procurement wants a count ..."."""
+    following = question[question.index(match[-1]) + 1]
+    return without(question.skip(match), "the") if following.words.endswith("s") and "wish" in following.uses else None
 
 
 @_rules.on(f"(?<= identifier|time) as article? {_WORD} (?= comma|$)")

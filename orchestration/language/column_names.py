@@ -11,7 +11,7 @@ from orchestration.language.spans import Span
 from orchestration.language.tokens import Token
 from orchestration.language.typos import is_english
 from tools.query.catalogue import Catalogue, Column, plain_name
-from tools.query.keys import FIELD, LABEL
+from tools.query.keys import FIELD, LABEL, MAC_STATE
 from tools.store.dataset import Dataset
 from tools.store.labels import find_label_values
 
@@ -22,6 +22,7 @@ _SAID_OTHERWISE = {"message", "msg", "severity", "level", "log"}
 _YIELDS_TO_A_LABEL: tuple[Role, ...] = ("unavailable", "chatter", "address")
 _POINTS_OUT = re.compile(r"(?i)(?:\b(?:by|per|each|where|whose|field|label|distinct|unique|which|top \d*)\s+|`)$")
 _COMPARED = re.compile(r"(?i)`?\s*(?:[!<>=]?=|[<>]|\b(?:field|column|values?)\b)")
+_MAC_STATE = re.compile(r"(?i)(?:[wp]-)?(?:online|init6?|reject|expire)\(\w{1,4}\)|[wp]-online\b")
 _NAMES_A_SOURCE = re.compile(r"(?i)\s+(?:log|line|event|message|row|side|instance|role|only)s?\b")
 
 
@@ -90,6 +91,10 @@ class ColumnTagger:
         """The tokens, with a span in place of each run of them that is a column or a value."""
         at = 0
         while at < len(self._tokens):
+            if state := self._mac_state(self._tokens[at].start):
+                yield state
+                at = next((i for i, token in enumerate(self._tokens) if token.start >= state.end), len(self._tokens))
+                continue
             words = [token.text.lower() for token in self._tokens[at : at + _MOST_WORDS]]
             phrase = self._lexicon.longest(words) if self._names.columns else None
             least, role = (phrase.length, phrase.meaning.role) if phrase else (1, None)
@@ -98,6 +103,12 @@ class ColumnTagger:
             run, span = next(((run, span) for run, span in claims if span), (self._tokens[at : at + least], None))
             yield from [span] if span else run
             at += len(run)
+
+    def _mac_state(self, start: int) -> Span | None:
+        """Such as init(d) and w-online(pt), which are several tokens."""
+        if not (found := _MAC_STATE.match(self._text, start)):
+            return None
+        return Span("value", Value({MAC_STATE: (found[0].lower(),)}), start, found.end(), found[0].lower())
 
     def _runs(self, at: int) -> list[Sequence[Token]]:
         """Longest first."""

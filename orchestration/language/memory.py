@@ -9,7 +9,8 @@ from orchestration.answer import Answer
 from tools.diagnosis.incident import WHOLE_PLANT
 from tools.query.catalogue import Catalogue
 from tools.query.edits import Edits
-from tools.query.model import Diagnosis, Form, Is, Query, Select, form_of, is_topology, of_kind
+from tools.query.keys import is_entity
+from tools.query.model import Diagnosis, Form, HitBy, Is, Query, Select, form_of, is_topology, of_kind
 from tools.query.released import StoredQuery, StoredScope
 from tools.query.values import MAX_ROWS, Window
 
@@ -28,6 +29,7 @@ class Episode(BaseModel):
     start: AwareDatetime
     end: AwareDatetime
     open: bool = False
+    cause: str = ""
     kinds: tuple[str, ...] = ()
     scopes: tuple[StoredScope, ...] = ()  # its element, within whatever the question was about
 
@@ -64,12 +66,14 @@ def remember(earlier: Memory | None, answer: Answer, catalogue: Catalogue) -> Me
     memory = Memory(query=query)
     if earlier:
         memory.table, memory.incidents, memory.focus = earlier.table, earlier.incidents, earlier.focus
+        memory.incident = earlier.incident if any(isinstance(p, HitBy) for p in query.where) else None
     known_scopes = earlier.query.scopes if earlier else ()
     for scope in query.scopes:
         if not scope.excluded and scope not in known_scopes:
             _refocus(memory, scope.column, list(scope.values))
-    if form_of(query) is Diagnosis.INCIDENTS:
-        _remember_incidents(memory, [Episode.model_validate(found) for found in answer.incidents or ()])
+    found = [Episode.model_validate(incident) for incident in answer.incidents or ()]
+    if form_of(query) is Diagnosis.INCIDENTS or (answer.incidents and isinstance(query, Select) and not query.subject):
+        _remember_incidents(memory, found)
     elif query.subject:
         _remember_rows(memory, answer, catalogue, is_narrower=set(query.scopes) != set(known_scopes))
     elif isinstance(query, Select) and query.limit == 1 and (modem := answer.rows and answer.rows[0].get(MODEM)):
@@ -101,12 +105,16 @@ def _remember_incidents(memory: Memory, found: list[Episode]) -> None:
             incident.scopes = (*others, Is(incident.entity_type, (incident.entity,)))
     if len(found) == 1:
         memory.incident = found[0]
-        if found[0].entity_type != WHOLE_PLANT and not memory.query.scopes:
+        if _is_an_entity(found[0]) and not memory.query.scopes:
             _refocus(memory, found[0].entity_type, [found[0].entity])
     memory.table = None
     is_one_of_them = memory.incident and memory.incident.label in [known.label for known in memory.incidents]
     if not is_one_of_them:
         memory.incidents = found
+
+
+def _is_an_entity(incident: Episode) -> bool:
+    return incident.entity_type != WHOLE_PLANT and is_entity(incident.entity_type)
 
 
 def _refocus(memory: Memory, entity_type: str, names: list[str]) -> None:

@@ -26,9 +26,12 @@ from orchestration.language.grammar import (
     diagnoses,
     events,
     fields,
+    incidents,
     names,
     order,
     references,
+    sides,
+    state,
     tidying,
 )
 from orchestration.language.grammar.names import LOOSE_NOUNS
@@ -165,12 +168,20 @@ class Reader:
         around = Surroundings(text, data, tagger)
         tagged = tagger.tag()
         spans = fields.with_comparisons(commands.rules.apply(tagged, around), around)
-        for rules in (fields.rules, arithmetic.early, tidying.rules):
+        for rules in (fields.rules, sides.rules, state.words, incidents.early, arithmetic.early, tidying.rules):
             spans = rules.apply(spans, around)
         zone = _zone(text, spans)
-        for times in (recurring.words, lengths.rules, clocks.rules, days.rules, phrases.rules, recurring.ranges):
+        for times in (
+            recurring.words,
+            lengths.rules,
+            clocks.rules,
+            days.rules,
+            phrases.rules,
+            recurring.ranges,
+            state.rules,
+        ):
             spans = times.apply(spans, now.astimezone(zone or now.tzinfo))
-        for grammar in (arithmetic, names, events, definitions, amounts, order, diagnoses, references):
+        for grammar in (arithmetic, names, events, definitions, amounts, order, diagnoses, incidents, references):
             spans = grammar.rules.apply(spans, around)
         return _Parsed(tagged, spans, zone, tagger.corrections)
 

@@ -2,7 +2,8 @@
 
 import re
 
-from orchestration.language.problems import quote
+from orchestration.language.grammar.order import COMPLETION
+from orchestration.language.problems import quote, unclear
 from orchestration.language.spans import Match, Rules, Spans, having
 from tools.query.model import Is, Matches, Predicate, Select
 from tools.store.dataset import Dataset
@@ -45,10 +46,22 @@ def _a_fields_value(match: Match, tracer: _Tracer) -> Spans | None:
 
 @_rules.on("unknown")
 def _a_name_from_code(match: Match, tracer: _Tracer) -> Spans | None:
-    return tracer.as_text(match) if _FROM_CODE.fullmatch(tracer.text[match[0].start : match[0].end]) else None
+    is_code = match[0].value == "field" or _FROM_CODE.fullmatch(tracer.text[match[0].start : match[0].end])
+    return tracer.as_text(match) if is_code else None
 
 
-@_rules.on("(?<! unknown) unknown{1,4} (?= lines|logs)")
+@_rules.on("event")
+def _completion(match: Match, tracer: _Tracer) -> None:
+    if match[0].value is COMPLETION and not is_in_the_logs(COMPLETION.text, tracer.data):
+        raise unclear(
+            "No line says that anything completed. Quote the text that ends a request, as in "
+            "requests with “received” but no “callback”."
+        )
+
+
+@_rules.on(
+    "(?<! unknown) unknown{1,4} (?= lines|logs)", "(?<= lines with|logs with|lines around|logs around) unknown{1,4}"
+)
 def _a_sort_of_line(match: Match, tracer: _Tracer) -> Spans | None:
     """ "DSA lines". A short word is part of too many others."""
     typed = tracer.text[match[0].start : match[-1].end]

@@ -1,9 +1,12 @@
 """The one plain sentence of each Query. It is the "Read as" line, and asking it gives the same Query."""
 
+from config.knowledge import MODEM
 from orchestration.language.problems import quoted
 from orchestration.report.wording import Wording, code, listed, periods
+from tools.query.keys import AFFECTED, DURATION, END, START
 from tools.query.model import (
     LINES,
+    Aggregate,
     Count,
     Define,
     Diagnose,
@@ -20,6 +23,8 @@ from tools.query.model import (
     Term,
     leaves,
 )
+
+_FACTS = {START: "when began", END: "when ended", DURATION: "how long lasted", "field:channel": "which channel had"}
 
 
 def plain_sentence(query: Query, words: Wording) -> str:
@@ -94,7 +99,10 @@ def _grouping(query: Select, words: Wording) -> str:
     if query.form is Form.RANKING:
         return "".join(f" for each {words.noun(column, 1)}" for column in query.group_by[:-1])
     groups = query.group_by if query.form is Form.TABLE else ()
-    return f" by {listed(words.noun(column, 1) for column in groups)}" if groups else ""
+    names = [words.noun(column, 1) for column in groups]
+    return (
+        f" by {listed('by ' * (at > 0 and name[0].isdigit()) + name for at, name in enumerate(names))}" if names else ""
+    )
 
 
 def _extras(query: Select, words: Wording) -> str:
@@ -119,7 +127,14 @@ def _diagnosis(query: Diagnose, words: Wording) -> str:
     subject = query.group_by[0] if query.group_by else None
     match query.name:
         case Diagnosis.INCIDENTS:
-            request = f"find incidents{f' with {what}' * bool(query.lines)}{where}"
+            symptoms = f" with {words.events(query.lines)}" * bool(query.lines)
+            request = f"{_FACTS.get(next(iter(query.columns), ''), 'find')} {_which_incidents(query)}{symptoms}{where}"
+        case Diagnosis.IN_COMMON:
+            request = f"what the modems{f' with {what}' * bool(query.lines)}{words.whose(query)}{where} have in common"
+        case Diagnosis.REPAIRS:
+            request = f"repair list{f' of {words.noun(subject)}' if subject and subject != MODEM else ''}{where}"
+        case Diagnosis.AVAILABILITY:
+            request = f"availability{where}{f' by {words.noun(subject, 1)}' if subject else ''}"
         case Diagnosis.CARD:
             request = f"modem card{where}"
         case Diagnosis.DIGEST:
@@ -141,3 +156,12 @@ def _diagnosis(query: Diagnose, words: Wording) -> str:
         case Diagnosis.OVERVIEW:
             return "analyse the logs"
     return request + _period(query)
+
+
+def _which_incidents(query: Diagnose) -> str:
+    if not query.limit:
+        return "incidents"
+    by = query.measure.column if isinstance(query.measure, Aggregate) else START
+    ends = {DURATION: ("longest", "shortest"), AFFECTED: ("biggest", "smallest"), START: ("last", "first")}[by]
+    end = ends[query.order == "ascending"]
+    return f"the {end} incident" if query.limit == 1 else f"the {end} {query.limit} incidents"

@@ -1,8 +1,8 @@
 """The words for a Query's parts. The grammar reads each of them back."""
 
 import re
-from collections.abc import Iterable, Sequence
-from datetime import datetime, time, timedelta
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import UTC, datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
 from orchestration.language.problems import quoted
@@ -10,9 +10,11 @@ from tools.query.catalogue import Catalogue, length_in_words
 from tools.query.keys import (
     BUSINESS_DAYS,
     BUSINESS_HOURS,
+    CAUSE,
     EVENT_ID,
     HOUR_OF_DAY,
     KIND,
+    OUT_OF_SPEC,
     RAW,
     SEVERITY,
     WEEKDAY,
@@ -20,10 +22,12 @@ from tools.query.keys import (
 )
 from tools.query.model import (
     EVENTS,
+    INCIDENTS,
     LINES,
     Aggregate,
     AllOf,
     AnyOf,
+    AsOf,
     BaseQuery,
     Compare,
     Count,
@@ -31,6 +35,7 @@ from tools.query.model import (
     During,
     Follows,
     Having,
+    HitBy,
     Is,
     Matches,
     Measure,
@@ -105,6 +110,8 @@ def sentence(text: str) -> str:
 def moment(when: datetime, zone: str, *, year: bool = False) -> str:
     local = when.astimezone(ZoneInfo(zone))
     seconds = f":{local:%S}" if local.second else ""
+    if local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset():  # in the hour that repeats
+        seconds += f" {local:%Z}"
     return f"{local:%a %b} {local.day}{f', {local.year}' if year else ''} {local:%H:%M}{seconds}"
 
 
@@ -123,7 +130,7 @@ def window(period: Window, zone: str) -> str:
     if start and end:
         offsets = [f" {edge:%Z}" if start.utcoffset() != end.utcoffset() else "" for edge in (start, end)]
         first, last = moment(start, zone, year=True), moment(end, zone, year=start.year != end.year)
-        return f"{first}{offsets[0]} to {last}{offsets[1]}"
+        return f"{first.removesuffix(offsets[0])}{offsets[0]} to {last.removesuffix(offsets[1])}{offsets[1]}"
     return (
         f"from {moment(start, zone, year=True)}" if start else f"before {moment(end, zone, year=True)}" if end else ""
     )
@@ -146,12 +153,13 @@ def bounds_in_words(bounds: Bounds) -> str:
     low, high = (None if edge is None else number_in_words(edge) for edge in (bounds.low, bounds.high))
     floor, ceiling = ("more than", "less than") if bounds.strict else ("at least", "at most")
     if low is not None and high is not None:
-        return f"exactly {low}" if low == high else f"{floor} {low} and {ceiling} {high}"
+        both = f"{floor} {low} and {ceiling} {high}" if bounds.strict else f"between {low} and {high}"
+        return f"exactly {low}" if low == high else both
     return f"{floor} {low}" if high is None else f"{ceiling} {high}"
 
 
 def _value(text: str) -> str:
-    return code(text) if re.fullmatch(r"\w+(?:[.:/-]\w+)*", text) else quoted(text, _LONGEST_VALUE)
+    return code(text) if re.fullmatch(r"\w+(?:[.:/-]+\w+)*(?:\(\w+\))?", text) else quoted(text, _LONGEST_VALUE)
 
 
 def _pattern(matches: Matches) -> str:
@@ -165,10 +173,11 @@ class Wording:
         self.catalogue = catalogue
         self._knowledge = catalogue.knowledge
         self._zone = zone
+        self._in_full = in_full
         self._most_named = _MOST_NAMED_IN_FULL if in_full else _MOST_NAMED
 
     def noun(self, column: str, number: int = 2) -> str:
-        if column in (EVENTS, LINES):
+        if column in (EVENTS, LINES, INCIDENTS):
             return column.removesuffix("s") if number == 1 else column
         return self.catalogue[column].label if number == 1 else self.catalogue[column].plural
 
@@ -229,7 +238,7 @@ class Wording:
 
     def having(self, predicates: Iterable[Predicate]) -> str:
         """Such as "more than 2 T3 timeouts and no reboots", to follow "had" or "with"."""
-        return " and ".join(map(self._had, predicates))
+        return " and ".join(self._each_had(tuple(predicates)))
 
     def condition(self, predicate: Predicate) -> str:
         """Any one of them, as a caveat would name it."""
@@ -255,7 +264,7 @@ class Wording:
             words = self._among(predicate)
             if words.startswith("where ") and " where " in text:
                 words = words.replace("where", "and", 1)
-            text += "," * words.startswith("leaving out") + f" {words}"
+            text += "," * (words.startswith("leaving out") and not self._in_full) + f" {words}"
         return text
 
     def tallied(self, query: BaseQuery, number: int = 2) -> str:
@@ -283,7 +292,7 @@ class Wording:
         end = "bottom" if query.order == "ascending" else "top"
         number = query.limit or DEFAULT_ROWS
         by = "number of " * isinstance(query.measure, Distinct) + self.tallied(query)
-        return f"{end} {number} {self.noun(query.group_by[-1], number)} by {by}"
+        return f"{end} {f'{number} ' * (number > 1)}{self.noun(query.group_by[-1], number)} by {by}"
 
     def whose(self, query: BaseQuery) -> str:
         """Such as " on modems with no reboots". Starts with a space unless it is empty."""
@@ -339,7 +348,17 @@ class Wording:
         other = self.events(tuple(p for p in follows.other if p not in chained))
         return " ".join([f"{'not ' * isinstance(predicate, Not)}{verb} {other}{within}", *map(self._order, chained)])
 
-    def _had(self, predicate: Predicate) -> str:
+    def _each_had(self, predicates: Where) -> Iterator[str]:
+        """After "no T3s" or "5 T3s", a bare "reboots" would be read as part of it."""
+        follows_an_amount = False
+        for predicate in predicates:
+            is_bare = isinstance(predicate, Having) and predicate.bounds == SOME
+            yield "at least 1 " * (is_bare and follows_an_amount) + self._had(
+                predicate, 1 if is_bare and follows_an_amount else 2
+            )
+            follows_an_amount |= isinstance(predicate, Having) and not is_bare
+
+    def _had(self, predicate: Predicate, number: int = 2) -> str:
         match predicate:
             case Having(_, measure, bounds):
                 lines = tuple(filter(tests_line, measure.where))
@@ -348,9 +367,9 @@ class Wording:
                 if isinstance(measure, Aggregate):
                     return f"{self.measure(measure, lines)} {bounds_in_words(bounds)}{when}"
                 amount = {SOME: "", NONE: "no "}.get(bounds, f"{bounds_in_words(bounds).replace('less', 'fewer')} ")
-                return f"{amount}{self.measure(measure, lines)}{when}"
+                return f"{amount}{self.measure(measure, lines, number)}{when}"
             case AnyOf(parts):
-                return "either " + " or ".join(map(self._had, parts))
+                return "either " + " or ".join(self._each_had(parts))
             case AllOf(parts):
                 return self.having(parts)
             case Not(part):
@@ -359,6 +378,19 @@ class Wording:
 
     def _among(self, predicate: Predicate) -> str:
         match predicate:
+            case AsOf(instant):
+                return f"at {moment(instant, self._zone, year=True)}"
+            case HitBy(incident, is_not_back):
+                return f"hit by incidents{self.where(incident)}{' and not back' * is_not_back}"
+            case During(windows):
+                return periods(windows, self._zone)
+            case Present(column) if column == OUT_OF_SPEC:
+                return "out of spec"
+            case Present(column) if column == CAUSE:
+                return "with incidents"
+            case Compare(column, Bounds(low, high)) if self.catalogue[column].type == "time":
+                start, end = (None if edge is None else datetime.fromtimestamp(edge, UTC) for edge in (low, high))
+                return f"where the {self.noun(column, 1)} was {periods([Window(start=start, end=end)], self._zone)}"
             case Is(column, _, excluded) if is_entity(column):
                 is_place = self._knowledge.entities[column].is_place if column in self._knowledge.entities else False
                 return f"{'leaving out' if excluded else 'on' if is_place else 'for'} {self.scope(predicate)}"
@@ -404,4 +436,4 @@ def _is_left_out(scope: Predicate) -> bool:
 
 def _daily(hours: Sequence[str]) -> str:
     """They run on from the first, past midnight if need be."""
-    return f"each day from {int(hours[0]):02}:00 to {(int(hours[-1]) + 1) % 24:02}:00"
+    return f"from {int(hours[0]):02}:00 to {(int(hours[-1]) + 1) % 24:02}:00 each day"

@@ -3,6 +3,7 @@
 import re
 
 from tools.ingest.formats.paste import is_a_paste
+from tools.ingest.pasted_polls import looks_like_poll
 
 _CLOCK = re.compile(r"(?:(?<![\w:])|(?<=\dT))\d{1,2}:\d\d:\d\d(?!:\w)|Time Not Established", re.I)
 _TAG = re.compile(r"CM-MAC ?=|CABLEMODEM ?\[|CMTS ?\[|^<\d{1,3}>\S| std(?:out|err) [FP] ", re.I)
@@ -22,6 +23,8 @@ def looks_like_log(text: str) -> bool:
     text = text[:_CHARACTERS_READ].replace("```", "\n").strip()
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     if (_OPENS_A_DOCUMENT.match(text) and _CLOCK.search(text)) or (len(_CLOCK.findall(text)) > 1 and is_a_paste(text)):
+        return True
+    if looks_like_poll(text):
         return True
     logged = [line for line in lines if _is_logged(line)]
     if len(logged) == len(lines) == 1:

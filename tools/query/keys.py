@@ -49,5 +49,9 @@ def is_of_modem(column: str | None) -> bool:
     return is_entity(column) or (column or "").startswith(LABEL)
 
 
+def is_reading(column: str | None) -> bool:
+    return (column or "").startswith(READING)
+
+
 def is_of_line(column: str) -> bool:
     return column in OF_EVERY_LINE or column.startswith(FIELD)

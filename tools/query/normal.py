@@ -15,6 +15,7 @@ from tools.query.model import (
     is_scope,
     tests_line,
 )
+from tools.query.values import NONE
 
 Q = TypeVar("Q", bound=BaseQuery)
 
@@ -39,7 +40,7 @@ def _rank(predicate: Predicate) -> tuple[int, int, str]:
         place = _COLUMN_ORDER.index(column) if column in _COLUMN_ORDER else len(_COLUMN_ORDER) + (not column)
         return 0, place, f"{column} {getattr(predicate, 'excluded', predicate.type == 'not')}"
     if is_having(predicate):
-        return 1, 0, ""
+        return 1, isinstance(predicate, Having) and predicate.bounds == NONE, ""
     if is_scope(predicate):
         return 2, getattr(predicate, "excluded", 0), ""
     return (4, 0, "") if isinstance(predicate, During) else (3, 0, column_of(predicate) or predicate.type)

@@ -18,7 +18,7 @@ def is_aside(clause: Clause, *, follows_question: bool) -> bool:
         return first == "speaker" and follows_question and not clause.has(*FILTERS, "number")  # "I mean ..."
     if _restricts(clause, first, follows_question) or (follows_question and _qualifies(clause)):
         return False
-    if clause.has(*TALK):
+    if clause.has(*TALK) or (not follows_question and _is_only_a_code(clause)):
         return True
     if clause.has("unsupported", "repair", "rate"):
         return False
@@ -29,6 +29,11 @@ def is_aside(clause: Clause, *, follows_question: bool) -> bool:
     return not clause.is_plain and _is_heading_or_idiom(clause, first, follows_question)
 
 
+def _is_only_a_code(clause: Clause) -> bool:
+    """Such as the "[FIRING:1]" of a pasted alert."""
+    return all(span.role == "identifier" and not (span.value.seen_as or span.value.called) for span in clause)
+
+
 def _is_about_the_logs(clause: Clause) -> bool:
     """ "if they rebooted", rather than "if you can"."""
     return clause.has(*SUBSTANCE, "those") and role_at(clause, 1) != "you"
@@ -36,6 +41,8 @@ def _is_about_the_logs(clause: Clause) -> bool:
 
 def _restricts(clause: Clause, first: Role, follows_question: bool) -> bool:
     is_about_people = clause.has(*TALK, "you")
+    if first == "of" and not follows_question:
+        return clause.has("noun", "event", "logs", "lines", "those")  # "of the faults we logged, ..."
     if first in ("restrictor", "if"):
         return not is_about_people or (follows_question and clause[1].words == "we")
     if first == "not":

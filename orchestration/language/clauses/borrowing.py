@@ -8,10 +8,15 @@ import re
 from itertools import pairwise
 
 from orchestration.language.clauses.separating import Separated
+from orchestration.language.grammar.references import PERIODS
 from orchestration.language.problems import Choice, quote, unclear
 from orchestration.language.spans import Pattern, Span, Spans, Stretch, having
+from tools.query.keys import LABEL
+from tools.query.model import column_of
 
 _SHORTEST_NAME = 7
+_PAUSE = r"[,.?!;]\s"
+_OF_TROUBLE = ("complain", "calls", "calling", "caller", "ticket", "said", "says")
 _POINTS_AT_A_TIME = Pattern("then|later|(in|over|for) (it|that) filter? (?= comma|$)")
 
 
@@ -24,7 +29,7 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
     question = _with_pronoun_named(question, clauses.asides)
     borrowed, remarks = _identifiers(text, asked, Separated(question, clauses.asides)), []
     if not having(question, "identifier", "trait", "everywhere") and not borrowed:
-        borrowed = having(clauses.asides, "trait", "unseen")
+        borrowed = [s for s in having(clauses.asides, "trait", "unseen") if s.role == "unseen" or _is_of_a_label(s)]
     _check_is_wanted(text, asked, borrowed, clauses.asides)
     is_specific = bool(
         borrowed or having(question, "identifier", "row") or (in_thread and not having(question, "noun"))
@@ -44,8 +49,10 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
             question = [*question, span.but(role="repair"), span]
         elif _is_needed(span, question, findings) and (is_time or not (names_events or in_thread)):
             borrowed.append(span)
-        elif (is_specific and not (is_time and span.value.second)) or (
-            not is_time and (in_thread or findings or having(question, "logs", "lines"))
+        elif (
+            _is_of_the_asker(text, span, clauses.asides)
+            or (is_specific and not (is_time and span.value.second))
+            or (not is_time and (in_thread or findings or having(question, "logs", "lines")))
         ):
             remarks.append(f"I took {quote(text, span)} as background, not as a filter.")
         else:
@@ -60,7 +67,9 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
     if in_thread and not having(question, "identifier", "row"):
         borrowed += having(clauses.asides, "row")[:1]
     if having(borrowed, "identifier", "trait"):  # it is what "their" stands for
-        question = [span for span in question if span.role != "those" or (in_thread and span.words != "their")]
+        question = [
+            span for span in question if span.role != "those" or (in_thread and span.words not in ("their", "they"))
+        ]
     introduced = [part for span in borrowed for part in (span.but(role="for", value=None, words="for"), span)]
     return question + introduced, remarks
 
@@ -70,12 +79,10 @@ def _check_is_wanted(text: str, asked: str, borrowed: Spans, asides: Spans) -> N
     for span in having(borrowed, "identifier", "trait"):
         at = asides.index(span)
         near = [
-            other
-            for other in asides[max(at - 4, 0) : at + 4]
-            if not re.search(r"[,.?!;]\s", _between(text, span, other))
+            other for other in asides[max(at - 4, 0) : at + 4] if not re.search(_PAUSE, _between(text, span, other))
         ]
         is_a_complaint = span.role == "identifier" and (span.value.is_address or span.value.via)
-        if having(near, "not", "except", "excluded", "leave", "drop", "out") and not is_a_complaint:
+        if having(near, "not", "except", "excluded", "leave", "drop") and not is_a_complaint:
             words = text[span.start : span.end]
             raise unclear(
                 f"What should I do with {quote(text, span)}?",
@@ -83,6 +90,25 @@ def _check_is_wanted(text: str, asked: str, borrowed: Spans, asides: Spans) -> N
                 Choice(label="look at it alone", question=f"{asked} for {words}"),
                 Choice(label="nothing: look at them all", question=asked),
             )
+
+
+def _is_of_the_asker(text: str, time: Span, asides: Spans) -> bool:
+    """ "Vendor call at 3" and "I have spare techs this afternoon" say nothing of when the network did anything."""
+    clause = [span for span in asides if not re.search(_PAUSE, _between(text, time, span))]
+    talk = [
+        span
+        for span in having(clause, "chatter")
+        if span.value not in PERIODS and not span.words.startswith(_OF_TROUBLE)
+    ]
+    return (
+        time.role == "time"
+        and bool(talk or having(clause, "because"))
+        and not having(clause, "event", "state", "diagnose", "ambiguous", "identifier")
+    )
+
+
+def _is_of_a_label(trait: Span) -> bool:
+    return (column_of(trait.value) or "").startswith(LABEL)
 
 
 def _between(text: str, first: Span, second: Span) -> str:
@@ -113,6 +139,7 @@ def _identifiers(text: str, asked: str, clauses: Separated) -> Spans:
         if span.value.seen_as or span.value.called or len(span.words) >= _SHORTEST_NAME
         if all(span.value.seen_as != other.value.seen_as for other in named)
     ]
+    found = [span for span in found if span.value.seen_as or span.value.is_address] or found
     for span in found:
         is_among_answers = any(
             noun.value in span.value.seen_as

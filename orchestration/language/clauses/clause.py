@@ -5,13 +5,23 @@ from orchestration.language.spans import Pattern, Stretch, having, role_at, with
 
 ASKING: tuple[Role, ...] = (
     *("count", "which", "who", "where", "when", "rank", "split", "periodic", "versus"),
-    *("diagnose", "definition", "export", "aggregate", "share", "context", "explain"),
+    *("diagnose", "definition", "export", "aggregate", "share", "context", "lasting", "mttr", "extreme", "explain"),
 )
 EDITING: tuple[Role, ...] = ("switch", "drop", "undo", "narrow", "except", "add", "back")
-FILTERS: tuple[Role, ...] = ("identifier", "event", "time", "row", "bounds", "ambiguous", "trait", "unseen")
-SUBSTANCE: tuple[Role, ...] = (*FILTERS, "noun", "logs", "lines", "in_logs", "everything", "unavailable")
+FILTERS: tuple[Role, ...] = ("identifier", "event", "time", "row", "bounds", "ambiguous", "trait", "unseen", "state")
+SUBSTANCE: tuple[Role, ...] = (
+    *FILTERS,
+    "noun",
+    "logs",
+    "lines",
+    "in_logs",
+    "everything",
+    "unavailable",
+    "levels",
+    "mttr",
+)
 TALK: tuple[Role, ...] = ("speaker", "chatter", "because")
-STRANGE: tuple[Role, ...] = ("unknown", "unavailable", "unsupported", "action", "down", "chatter")
+STRANGE: tuple[Role, ...] = ("unknown", "unavailable", "unsupported", "action", "down", "chatter", "state")
 
 _LEAD_IN: tuple[Role, ...] = (
     "and",
@@ -86,7 +96,7 @@ class Clause(Stretch):
     def asks(self) -> bool:
         if not self.could_ask:
             return False
-        if self.has("definition"):
+        if self.has("definition") or (self.has("state") and not without(self, "state", "now", "or", "and")):
             return True
         if self.opening in (*ASKING, "show"):
             is_apposition = [span.role for span in self] == ["which", "is", "identifier"]

@@ -9,6 +9,7 @@ from orchestration.language.clauses.splitting import split
 from orchestration.language.spans import Pattern, Span, Spans, having, without
 
 _ASKS = {"why", "incidents", "compare"}  # the diagnoses whose words make a question by themselves
+_OUTRIGHT = ("count", "which", "when", "lasting", "share", "aggregate")
 _RANKED_NOUN = Pattern("rank number? noun|(per|by) noun")
 
 
@@ -33,6 +34,8 @@ def separate(text: str, spans: Spans) -> Separated:
         if clause in asking
         or not (clause in talk or clause.has("diagnose") or is_aside(clause, follows_question=clause[0].start > start))
     ]
+    if asking and all(clause.values("diagnose") == {"card"} for clause in asking):
+        kept = [clause for clause in kept if clause in asking or not clause.has("event", "number", "bounds", "unseen")]
     if not asking:
         kept = _with_all_that_might_ask(kept, clauses)
     question = _joined(kept)
@@ -76,14 +79,17 @@ def _asks_for_a_diagnosis(clause: Clause, outright: Clause | None) -> bool:
 def _talk_among(asking: list[Clause]) -> list[Clause]:
     """Before an outright question, "topped up on coffee today" is talk, though it has a word for ranking."""
     for position, clause in enumerate(asking):
-        if clause.opening in ("count", "which") and clause.has("noun", "event", "logs", "lines"):
+        if clause.opening in _OUTRIGHT and clause.has("noun", "event", "logs", "lines", "diagnose"):
             return [earlier for earlier in asking[:position] if _only_seems_to_ask(earlier)]
     return []
 
 
 def _only_seems_to_ask(clause: Clause) -> bool:
     opens_as_one = clause.opening in (*ASKING, "show") or clause.is_yes_or_no
-    return not (opens_as_one or clause.has("event", "trait", "identifier", "bounds") or _RANKED_NOUN.search(clause))
+    is_hearsay = clause.has("chatter") and clause.first("the") == "chatter"
+    return is_hearsay or not (
+        opens_as_one or clause.has("event", "trait", "identifier", "bounds") or _RANKED_NOUN.search(clause)
+    )
 
 
 def _with_all_that_might_ask(kept: list[Clause], clauses: list[Clause]) -> list[Clause]:

@@ -42,6 +42,8 @@ def _opens_question(rest: Clause, before: Clause) -> bool:
         return before.has(*TALK) and not before.has(*ASKING) and not before.is_yes_or_no
     if not rest.has(*SUBSTANCE):
         return False
+    if rest.first() == "lasting":
+        return True
     match rest.first():
         case "rank" | "split" | "periodic":
             return len(before) > 1 and before.has(*TALK) and not before.has(*SUBSTANCE, *ASKING)

@@ -5,8 +5,10 @@ from orchestration.language.compose import tallies
 from orchestration.language.compose.clues import Clues, counted_column
 from orchestration.language.grammar.times.lengths import UNITS
 from orchestration.language.problems import Choice, declined, unclear
-from tools.query.keys import BY_DAY, bucket
+from tools.query.keys import BY_DAY, bucket, is_of_line
 from tools.query.model import Aggregate, Count, Distinct, Form, Function, Measure, Per, Rate, Select, Share, form_of
+
+_EXTREMES = ("highest", "peak", "largest", "biggest", "lowest", "smallest")
 
 
 def output_of(clues: Clues) -> Select | None:
@@ -18,7 +20,11 @@ def output_of(clues: Clues) -> Select | None:
 
 def _with_groups(measure: Measure, clues: Clues) -> Select:
     sentence, base = clues.sentence, clues.base
-    if sentence.has("rank") and (clues.nouns or sentence.has("who", "which_one", "number") or clues.earlier_entity):
+    if sentence.has("rank") and (
+        clues.nouns
+        or sentence.has("who", "which_one", "number", "offender")
+        or (clues.earlier_entity and not sentence.has("it", "identifier", "row"))
+    ):
         return tallies.ranking(clues, measure)
     if clues.nouns.groupings() or sentence.has("periodic", "split"):
         return tallies.breakdown(clues, measure)
@@ -111,23 +117,26 @@ def _implied_divisor(clues: Clues) -> str:
 
 
 def _of_a_field(clues: Clues) -> Select | None:
-    """Ranking by a field of numbers sums it, and "highest" takes its maximum."""
+    """Ranking by a field of numbers sums it, and "highest" takes its maximum. A level is averaged instead."""
     sentence, nouns = clues.sentence, clues.nouns
-    index = nouns.amount()
-    if index is None or not (sentence.has("aggregate", "count", "rank") or nouns.groupings()):
+    if (index := nouns.amount()) is None:
         return None
-    lead = sentence.spans[sentence.before(index, "the", "of")]
-    function: Function = next(iter(sentence.values("aggregate")), "sum")
-    if lead.role == "rank" and not sentence.has("aggregate"):
-        function = {
-            "highest": "max",
-            "peak": "max",
-            "largest": "max",
-            "biggest": "max",
-            "lowest": "min",
-            "smallest": "min",
-        }.get(lead.words, "sum")  # type: ignore[assignment]
-    measure = Aggregate(function, nouns.take(index) or "")
-    if function == "sum" and sentence.has("rank"):
-        return tallies.ranking(clues, measure)
-    return _with_groups(measure, clues)
+    column = clues.catalogue[nouns[index]]
+    usual: Function = column.spec.usual if column.spec else "sum"
+    is_asked = sentence.has("aggregate", "count", "rank", "periodic") or nouns.groupings()
+    is_of_many = any(nouns[i] == MODEM and sentence.spans[i].plural for i in nouns) or sentence.has("those", "who")
+    if not is_asked and (is_of_line(column.key) or is_of_many):
+        return None
+    nouns.take(index)
+    style, lead = next(iter(sentence.values("rank")), None), sentence.spans[sentence.before(index, "the", "of")]
+    is_least = style == "fewest" or (style == "worst" and column.spec is not None and column.spec.worst == "low")
+    is_extreme = (lead.role == "rank" and lead.words in _EXTREMES) or (usual == "mean" and sentence.has("rank"))
+    function: Function = next(
+        iter(sentence.values("aggregate")), ("min" if is_least else "max") if is_extreme else usual
+    )
+    measure = Aggregate(function, column.key)
+    is_ranked = sentence.has("rank") and (function == "sum" or sentence.has("those"))
+    output = tallies.ranking(clues, measure) if is_ranked else _with_groups(measure, clues)
+    if output.is_ranked and usual == "mean" and output.subject != MODEM and not sentence.has("aggregate"):
+        output = output.but(measure=Aggregate("mean", column.key))  # a place's level is the mean of its modems'
+    return output.but(order="ascending") if output.is_ranked and is_least else output

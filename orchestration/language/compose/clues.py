@@ -9,11 +9,25 @@ from orchestration.language.roles import Role
 from orchestration.language.spans import having
 from tools.query.catalogue import Catalogue
 from tools.query.keys import OF_EVERY_LINE, TIME, is_entity
-from tools.query.model import EVENTS, LINES, Count, Distinct, Form, Measure, Per, Query, Select, Share, form_of
+from tools.query.model import (
+    EVENTS,
+    INCIDENTS,
+    LINES,
+    Count,
+    Diagnosis,
+    Distinct,
+    Form,
+    Measure,
+    Per,
+    Query,
+    Select,
+    Share,
+    form_of,
+)
 
 INTENTS: tuple[Role, ...] = (
     *("count", "which", "which_one", "who", "where", "when", "rank", "split", "periodic", "per", "show", "sorted"),
-    *("diagnose", "export", "aggregate", "share", "context"),
+    *("diagnose", "export", "aggregate", "share", "context", "lasting", "mttr", "extreme", "levels"),
 )
 OVER_TIME = f"{TIME}any"  # by hour or by day, whichever suits the window
 
@@ -58,7 +72,11 @@ class Clues:
 
     @property
     def tally(self) -> Count:
-        return Count(LINES if self.sentence.has("lines") else EVENTS)
+        if INCIDENTS in self.sentence.values("logs"):
+            return Count(INCIDENTS)
+        return Count(
+            LINES if any(self.sentence.role(i - 1) != "except" for i in self.sentence.places("lines")) else EVENTS
+        )
 
     @property
     def earlier_entity(self) -> str | None:
@@ -74,6 +92,8 @@ class Clues:
         if not self.base:
             return None
         measure = Distinct(self.base.group_by[0]) if form_of(self.base) is Form.LIST else self.base.measure or Count()
+        if form_of(self.base) is Diagnosis.INCIDENTS:
+            return Count(INCIDENTS)
         if isinstance(measure, Per) and measure.per in subjects:
             measure = measure.of
         return None if isinstance(measure, Distinct) and measure.column in subjects else measure

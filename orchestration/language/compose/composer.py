@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import datetime, timedelta
 
 from config.knowledge import MODEM
-from orchestration.language.compose import findings, shares
+from orchestration.language.compose import findings, incidents, readings, shares
 from orchestration.language.compose.checks import check_answerable
 from orchestration.language.compose.clues import INTENTS, OVER_TIME, counted_column, lists_things
 from orchestration.language.compose.combining import dimension
@@ -19,8 +19,8 @@ from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.spending import check_all_are_spent, words_of_the_output
 from orchestration.language.compose.traits import with_traits
 from orchestration.language.compose.undoing import without_dropped
-from orchestration.language.memory import Episode, Memory
-from orchestration.language.problems import Choice, unclear
+from orchestration.language.memory import Memory
+from orchestration.language.problems import unclear
 from orchestration.language.spans import Spans, having
 from tools.query.keys import BY_DAY, BY_HOUR, KIND, bucket_length, is_of_line
 from tools.query.model import (
@@ -102,7 +102,7 @@ class Composer:
             self.draft.query = last = shares.unfolded(self._memory.query)
             self.base = without_dropped(last, sentence)
             self.draft.become(self.base, sentence.places("undo", "whichever", "everywhere", "all_time", "everything"))
-        else:
+        elif not (has_a_part and sentence.has("everywhere")):
             check_stands_alone(sentence)
         named += scopes.pointed_at()
         if self.base and sentence.has("diagnose") and not (named or sentence.has("those", "everywhere")):
@@ -120,28 +120,16 @@ class Composer:
             kept = findings.carried_over(kept, output, sentence, self._data.knowledge)
             if self._names_zone and not sentence.items("time") and base.windows:
                 raise unclear("Should the window move to that zone? If so, ask again with the time and the zone.")
-            if incident := self._scopes.picked_incident or self._implied_incident(output, base):
-                kept = incident.narrow(kept, with_kinds=isinstance(output, Select))
+            assert self._memory
+            if incident := self._scopes.picked_incident or incidents.implied_incident(
+                sentence, output, base, self._memory
+            ):
+                kept = incidents.within(incident, kept, output, sentence, self._data.coverage.first)
         if self._names_zone or sentence.items("time"):
             draft.query = draft.query.but(zone=str(self._now.tzinfo))
         if self._scopes.picked_row:
             kept = _within_row(kept, *self._scopes.picked_row, self._now)
         draft.become(kept, [index for item in sentence.items("those", "row") for index in item.words])
-
-    def _implied_incident(self, output: Query, base: Query) -> Episode | None:
-        """After one incident, "which modems?" and "show the lines" are about it."""
-        sentence, memory = self.sentence, self._memory
-        leaves_it = sentence.has("identifier", "time", "shift", "everywhere", "all_time", "whichever", "undo")
-        asks_again = form_of(output) in (Diagnosis.INCIDENTS, Diagnosis.DIGEST)
-        if not memory or form_of(base) is not Diagnosis.INCIDENTS or asks_again or leaves_it:
-            return None
-        if not memory.incident and memory.incidents and lists_things(output) and not sentence.items("event"):
-            choices = (
-                Choice(label=incident.label, question=f"{sentence.text.rstrip('?')} for #{number}")
-                for number, incident in enumerate(memory.incidents[:5], 1)
-            )
-            raise unclear("In which incident?", *choices)
-        return memory.incident
 
     def _read_scopes(self, named: list[Is], output: Query) -> None:
         sentence, draft = self.sentence, self.draft
@@ -194,6 +182,7 @@ class Composer:
 
     def _settled(self, query: Query) -> Query:
         sentence = self.sentence
+        query = readings.settled(incidents.settled(query, sentence, self.base), sentence, self._now)
         if isinstance(query, Diagnose):
             return normalised(findings.fitted(self._with_all_time(query), sentence, self._data))
         if sentence.has("export") and form_of(query) is Form.NUMBER and isinstance(query.measure, Count | Distinct):
@@ -227,6 +216,8 @@ def _within_row(query: Query, column: str, name: str, now: datetime) -> Query:
 def _means_faults(sentence: Sentence, output: Query) -> bool:
     """ "Worst" and a bare "top" rank modems and places by faults. Of a field, only "worst" does."""
     styles = sentence.values("rank")
+    if sentence.states or form_of(output) in (Diagnosis.INCIDENTS, Diagnosis.REPAIRS, Diagnosis.AVAILABILITY):
+        return False
     names_events = any(
         dimension(item.span.value) in (KIND, "severity", "event_id", "raw")
         for item in sentence.wanted("event")

@@ -10,7 +10,7 @@ from orchestration.language.memory import Memory
 from orchestration.language.problems import unclear
 from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, having
-from tools.query.keys import is_entity, is_of_modem
+from tools.query.keys import READING, is_entity, is_of_modem
 from tools.query.model import Form, Is, Query, Select, form_of, is_scope, is_topology
 
 _CONTINUING_OPENERS = ("and", "but", "only", "except", "not")
@@ -26,6 +26,8 @@ def is_follow_up(sentence: Sentence, named: Sequence[Is], memory: Memory, *, has
     has_scope = any(not scope.excluded for scope in named) or bool(sentence.labels and sentence.has("noun", "event"))
     if sentence.has("row") or (sentence.has("it", "container") and not has_scope) or _those_point_back(sentence):
         return True
+    if sentence.states and not (has_scope or sentence.has(*_ALWAYS_EDITS) or sentence.role(0) in _CONTINUING_OPENERS):
+        return _state_follows_up(sentence, memory)
     if has_a_part and sentence.has("noun", "event", "logs", "lines", "everywhere"):
         return sentence.role(0) == "and" or sentence.has("same")
     if sentence.has("diagnose"):
@@ -55,6 +57,13 @@ def is_follow_up(sentence: Sentence, named: Sequence[Is], memory: Memory, *, has
     return not (has_noun and (sentence.items("event") or (has_time and "worst" in sentence.values("rank"))))
 
 
+def _state_follows_up(sentence: Sentence, memory: Memory) -> bool:
+    """After an incident or a modem, "who's still down?" and "is the modem online?" are about it."""
+    is_whole = sentence.has("everywhere", "event") or (sentence.has("count", "which") and sentence.has("noun"))
+    is_of_an_incident = bool(memory.incident or memory.incidents) and not sentence.has("everywhere", "except")
+    return not is_whole or (is_of_an_incident and sentence.has("now")) or sentence.has("other", "the")
+
+
 def _outgrows_one_modem(sentence: Sentence, last: Query) -> bool:
     """Within one modem there are no nodes or modems to rank."""
     is_of_one = any(s.column in (MODEM, MODEM_IP) and len(s.values) == 1 and not s.excluded for s in last.scopes)
@@ -66,18 +75,20 @@ def _finding_follows_up(sentence: Sentence, has_scope: bool) -> bool:
     asked = sentence.values("diagnose")
     if sentence.role(0) in _CONTINUING_OPENERS or sentence.has(*_ALWAYS_EDITS, "that"):
         return not (has_scope and sentence.items("event") and sentence.items("time"))
+    if asked & {"earlier", "in_common"}:
+        return not has_scope and not sentence.has("event")
     if asked & {"compare", "recurrence"}:
         return not (sentence.items("event") and (has_scope or ("compare" in asked and sentence.items("time"))))
     names_its_own = has_scope or sentence.items("time") or sentence.has("everywhere", "everything", "all_time")
     return not (
         names_its_own
-        or asked & {"digest", "fields", "overview"}
+        or asked & {"digest", "fields", "overview", "repairs", "availability"}
         or (asked & {"trend", "improvement", "prediction"} and sentence.has("noun"))
     )
 
 
 def check_stands_alone(sentence: Sentence) -> None:
-    has_topic = sentence.has("event", "trait", "noun", "logs", "lines", "everything") or (
+    has_topic = sentence.has("event", "trait", "noun", "logs", "lines", "everything", "mttr") or (
         sentence.has("rank") and sentence.has("offender")
     )
     leaning = {"recurrence"} if sentence.has("time", "everywhere") else {"recurrence", "compare", "why"}
@@ -100,10 +111,17 @@ def leans_on_something(sentence: Sentence, query: Query) -> bool:
 
 def asks_about_wiring(sentence: Sentence, output: Query, base: Query, pointed: Sequence[Is]) -> bool:
     """ "which RPD is it on?" has nothing to do with the events or the window that led to it."""
+    if getattr(output.measure, "column", "").startswith(READING) and pointed and not sentence.has("then", "same"):
+        return not (base.measure == output.measure or sentence.has("switch"))
     if (
         not (lists_things(output) and is_of_modem(counted_column(output)))
         or not pointed
-        or not (sentence.has("noun", "who", "where", "behind") or sentence.asks_which_label)
+        or not (
+            sentence.has("noun", "who", "where", "behind")
+            or sentence.asks_which_label
+            or sentence.states
+            or sentence.has("levels")
+        )
     ):
         return False
     if sentence.items("event", "time") or sentence.has("affected", "then"):

@@ -8,7 +8,7 @@ from orchestration.language.grammar.names import LOOSE_NOUNS
 from orchestration.language.problems import Choice, quote, unclear
 from orchestration.language.roles import Role
 from orchestration.language.spans import having
-from tools.query.keys import KIND, TIME, is_entity
+from tools.query.keys import KIND, READING, TIME, is_entity
 from tools.query.model import (
     Count,
     Diagnose,
@@ -29,12 +29,15 @@ from tools.store.dataset import Dataset
 _DIAGNOSES = {
     "fields": Diagnosis.FIELDS,
     "overview": Diagnosis.OVERVIEW,
+    "in_common": Diagnosis.IN_COMMON,
+    "repairs": Diagnosis.REPAIRS,
+    "availability": Diagnosis.AVAILABILITY,
     "recurrence": Diagnosis.RECURRENCE,
     "compare": Diagnosis.COMPARE,
     **dict.fromkeys(("trend", "improvement", "prediction"), Diagnosis.TREND),
     "card": Diagnosis.CARD,
     "digest": Diagnosis.DIGEST,
-    **dict.fromkeys(("why", "incidents", "incident", "cause"), Diagnosis.INCIDENTS),
+    **dict.fromkeys(("why", "incidents", "incident", "earlier"), Diagnosis.INCIDENTS),
     "health": Diagnosis.CARD,  # or, of a place, its incidents
 }
 _NAMES = {
@@ -44,9 +47,13 @@ _NAMES = {
     Diagnosis.RECURRENCE: "A check for recurrence",
     Diagnosis.TREND: "A trend",
     Diagnosis.DIGEST: "A digest",
+    Diagnosis.IN_COMMON: "A search for what they have in common",
+    Diagnosis.REPAIRS: "The repair list",
+    Diagnosis.AVAILABILITY: "Availability",
     Diagnosis.FIELDS: "The list of fields",
     Diagnosis.OVERVIEW: "An overview of the logs",
 }
+_MOST_CARDS = 20
 _OF_EVERYTHING = (Diagnosis.FIELDS, Diagnosis.OVERVIEW)
 # These look at every fault, whatever the last question was about.
 _OF_ALL_FAULTS = (Diagnosis.INCIDENTS, Diagnosis.CARD, Diagnosis.DIGEST)
@@ -58,6 +65,9 @@ def output_of(clues: Clues) -> Diagnose | None:
     view = _view(clues)
     if not view:
         return None
+    if view in (Diagnosis.REPAIRS, Diagnosis.AVAILABILITY):
+        subject = clues.nouns.take(min(clues.nouns, default=None)) or (MODEM if view is Diagnosis.REPAIRS else None)
+        return Diagnose(name=view, group_by=(subject,) if subject else ())
     _check_is_one_request(view, clues)
     if view is Diagnosis.TREND:
         asks_which = sentence.has("which", "who", "rank", "everything", "offender")
@@ -150,8 +160,6 @@ def _check_is_one_request(view: Diagnosis, clues: Clues) -> None:
     if second:
         words = quote(sentence.text, second[0])
         raise unclear(f"{_NAMES[view]} can't be combined with {words}. Can you ask for one, and then the other?")
-    if view is Diagnosis.INCIDENTS and ("cause" in asked or sentence.has("rank", "latest", "earliest")):
-        sentence.remarks.append("These are all the incidents, of any cause, with the most serious first.")
 
 
 def carried_over(base: Query, output: Query, sentence: Sentence, knowledge: Knowledge) -> Query:
@@ -162,7 +170,9 @@ def carried_over(base: Query, output: Query, sentence: Sentence, knowledge: Know
         return base.but(where=())
     if form_of(output) in _OF_ALL_FAULTS:
         symptoms = values_of(KIND, base.lines) if "why" in sentence.values("diagnose") else ()
-        return base.without(*base.having).with_lines(of_kind(*symptoms))
+        return base.without(*base.having, *(p for p in base.among if dimension(p).startswith(READING))).with_lines(
+            of_kind(*symptoms)
+        )
     if isinstance(base, Diagnose) and base.name not in (Diagnosis.CARD, *_OF_EVERYTHING) and not base.lines:
         return base.with_lines(of_kind(*knowledge.fault_kinds))  # what the finding was made from
     return base
@@ -177,7 +187,7 @@ def fitted(query: Diagnose, sentence: Sentence, data: Dataset) -> Diagnose:
     name = _NAMES[query.name]
     if query.name in _OF_EVERYTHING and query.where:
         raise unclear(f"{name} covers all that is stored. Can you ask without the conditions?")
-    if query.having:
+    if query.having and query.name is not Diagnosis.IN_COMMON:
         raise unclear(f"{name} can't take a condition on how often something happened. Can you ask without it?")
     subject = types.get(next(iter(query.group_by), ""))
     if _is_time(query.subject) or (subject and (subject.level is None or subject.is_behind_modem)):
@@ -217,9 +227,9 @@ def _of_one_modem(query: Diagnose, sentence: Sentence, data: Dataset) -> Diagnos
         raise unclear(
             f"The logs link no modem to `{name}`.", Choice(label="show its lines", question=f"show the logs for {name}")
         )
-    if len(modems) != 1:
+    if not 0 < len(modems) <= _MOST_CARDS:
         choices = (Choice(label=f"`{modem}`", question=f"how is {modem} doing?") for modem in modems[:5])
-        raise unclear("Which modem? I check one at a time.", *choices)
-    if devices[0].column != MODEM:
+        raise unclear(f"Which modem? I check up to {_MOST_CARDS} at a time.", *choices)
+    if devices[0].column != MODEM and len(modems) == 1:
         sentence.remarks.append(f"`{devices[0].values[0]}` belongs to modem `{modems[0]}`.")
     return query.without(*query.among).narrowed(Is(MODEM, tuple(modems)))

@@ -1,5 +1,6 @@
 """The outputs that show things: log lines and lists, and what is meant when no form is stated."""
 
+from itertools import takewhile
 from typing import Literal
 
 from config.knowledge import MODEM, MODEM_IP
@@ -7,7 +8,7 @@ from orchestration.language.compose.clues import INTENTS, Clues, counted_column,
 from orchestration.language.compose.sentence import Item
 from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, having
-from tools.query.keys import FIELD, LABEL, RAW
+from tools.query.keys import FIELD, LABEL, RAW, READING
 from tools.query.model import Count, Diagnosis, Distinct, Form, Query, Select, column_of, form_of
 from tools.query.values import DEFAULT_ROWS, MAX_ROWS
 
@@ -79,7 +80,8 @@ def _of(subject: str, clues: Clues) -> Query:
     is_of_named_modems = any(not types[name].is_place for name in clues.scope_types) and not (
         sentence.has("those") and sentence.spans[sentence.first("noun") or 0].plural and sentence.has("which")
     )
-    if subject.startswith(LABEL) and (is_of_named_modems or clues.catalogue[subject].stands_for_modem):
+    column = clues.catalogue[subject]
+    if subject.startswith((LABEL, READING)) and (is_of_named_modems or column.stands_for_modem or column.is_amount):
         return list_of(MODEM, subject)
     return list_of(subject)
 
@@ -98,7 +100,8 @@ def lines_around(clues: Clues) -> Select:
 
 def _in_time_order(clues: Clues) -> Select:
     sentence = clues.sentence
-    is_plural = any(span.plural for span in having(sentence.spans, "event", "logs", "lines"))
+    wanted = takewhile(lambda span: span.role not in ("except", "ordering", "where"), sentence.spans)
+    is_plural = any(span.plural for span in having(list(wanted), "event", "logs", "lines"))
     is_one = sentence.has("latest", "earliest") and (not is_plural or sentence.has("when"))
     is_of_an_id = any(_is_an_id(item, clues) for item in sentence.wanted("event")) and not sentence.has("latest")
     return Select(
@@ -133,14 +136,16 @@ def _unstated(clues: Clues) -> Query:
     sentence = clues.sentence
     events, asking = sentence.items("event"), sentence.first("which", "which_one")
     is_of_things = events and (sentence.has("which_one") or clues.is_predicate(asking or 0, events[0].index))
-    if asking is not None and (is_of_things or (sentence.labels and not events)):
+    if asking is not None and (is_of_things or ((sentence.labels or sentence.states) and not events)):
         return list_of(clues.earlier_things)
     is_shown = sentence.has("show", "which", "which_one", "where", "everything", "export")
+    if sentence.states and not events and not (isinstance(clues.base, Select) and clues.base.subject):
+        return list_of(MODEM)
     if clues.base:
         return _inherited(clues, clues.base, is_shown)
     if events and all(_is_an_id(item, clues) for item in events):
         return Select(order="ascending")
-    if sentence.labels and not events:
+    if (sentence.labels or sentence.states) and not events:
         return list_of(MODEM)
     return Select() if is_shown or not events else _A_SAMPLE
 

@@ -1,6 +1,6 @@
 """Chooses the form of the answer, and gives a bare number its meaning."""
 
-from orchestration.language.compose import arithmetic, findings, listings, tallies
+from orchestration.language.compose import arithmetic, findings, incidents, listings, readings, tallies
 from orchestration.language.compose.clues import Clues
 from orchestration.language.compose.nouns import Nouns
 from orchestration.language.compose.sentence import Sentence
@@ -26,7 +26,13 @@ def read_output(
     """With the nouns, numbers and labels that it spent. The output's conditions mean nothing."""
     nouns = Nouns(sentence, scope_types, catalogue)
     clues, everyone = Clues(sentence, nouns, base, scope_types, catalogue), set(nouns.all)
-    output = findings.output_of(clues) or arithmetic.output_of(clues) or _ordinary(clues)
+    output = (
+        incidents.output_of(clues)
+        or readings.output_of(clues)
+        or findings.output_of(clues)
+        or arithmetic.output_of(clues)
+        or _ordinary(clues)
+    )
     if isinstance(output, Select):
         output = _with_columns(_as_table_if_better(output, sentence), clues)
     traces_a_path = form_of(output) is Form.LIST and not sentence.items("event") and len(scope_types) == 1
@@ -84,7 +90,11 @@ def _with_number(output: Query, sentence: Sentence, base: Query | None) -> tuple
     if is_usable and lead == "sample" and form_of(output) is Form.NUMBER:
         return output.but(limit=number), [index - 1, index]
     is_length = lead in _BEFORE_A_LENGTH or follow in _AFTER_A_LENGTH
-    if is_usable and is_length and form_of(output) in (Form.RANKING, Form.LINES, Diagnosis.TREND):
+    if (
+        is_usable
+        and is_length
+        and form_of(output) in (Form.RANKING, Form.LINES, Diagnosis.TREND, Diagnosis.INCIDENTS, Diagnosis.REPAIRS)
+    ):
         if isinstance(output, Select) and (output.before or output.after):
             return output.but(before=output.before and number, after=output.after and number), list(numbers)
         return output.but(limit=number), list(numbers)

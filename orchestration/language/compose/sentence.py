@@ -7,8 +7,8 @@ from typing import Literal, cast
 from orchestration.language.problems import quote, unclear
 from orchestration.language.roles import Role
 from orchestration.language.spans import Span, Spans, Stretch, having, role_at, without
-from tools.query.keys import LABEL
-from tools.query.model import EVENTS, LINES, Aggregate, Count, Distinct, column_of
+from tools.query.keys import LABEL, READING
+from tools.query.model import EVENTS, LINES, Aggregate, Count, Distinct, Predicate, column_of
 from tools.query.values import Bounds
 
 Stance = Literal["wanted", "not", "except", "drop"]
@@ -99,6 +99,12 @@ class Sentence:
         return is_yes_or_no and is_about_one and bool(self.labels)
 
     @property
+    def states(self) -> list[Predicate]:
+        """Its conditions on state or levels."""
+        traits = (item.span.value for item in (*self.items("trait"), *self.alternatives) if item.span.role == "trait")
+        return [trait for trait in traits if (column_of(trait) or "").startswith(READING)]
+
+    @property
     def labels(self) -> list[str]:
         columns = (column_of(item.span.value) or "" for item in self.items("trait"))
         return list(dict.fromkeys(column for column in columns if column.startswith(LABEL)))
@@ -139,9 +145,11 @@ class Sentence:
                 if negation is not None and self.role(index - 1) != "drop":
                     raise unclear("That has two negatives in a row. Can you put it the other way round?")
                 negation = index
-            elif span.role in ("switch", "comma") and negation == index - 1:
+            elif span.role in ("switch", "comma") and negation == index - 1 and self.role(index - 2) in ("", "comma"):
                 self.spans[negation] = self.spans[negation].but(role="courtesy")  # "no, ..."
                 negation = None
+            elif span.role in ("comma", "and", "or") and negation == index - 1:
+                break
             elif span.role == "excluded":
                 self._exclude_last_list(index)
             elif span.role in _NAMED:

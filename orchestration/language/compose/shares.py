@@ -58,9 +58,7 @@ def _start_of_part(spans: Spans) -> int:
         if spans[index].role in _VERBS or (spans[index].role == "event" and is_verb(spans[index]))
     ]
     # The last verb that follows a finished phrase is the main one: "modems with T3s *also had* T4s".
-    starts = [
-        i for i in verbs if i - 1 not in verbs and not having(spans[max(i - 2, 0) : i], "and", "or", "but", "ordering")
-    ]
+    starts = [i for i in verbs if i - 1 not in verbs and not having(spans[i - 1 : i], "and", "or", "but", "ordering")]
     finite = [i for i in starts if spans[i].role not in ("with", "from", "not", "affected")]
     if starts:
         return (finite or starts)[-1]

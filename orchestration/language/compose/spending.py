@@ -6,10 +6,9 @@ from orchestration.language.compose.sentence import Sentence
 from orchestration.language.problems import Choice, quote, reworded, unclear
 from orchestration.language.roles import Role
 from orchestration.language.spans import Span
-from tools.query.keys import TIME
+from tools.query.keys import DURATION, KIND, SINCE, TIME
 from tools.query.model import (
     Aggregate,
-    AnyOf,
     Count,
     Diagnose,
     Form,
@@ -23,6 +22,7 @@ from tools.query.model import (
     leaves,
 )
 
+_ALL_FAULTS = 10  # or more kinds, which were named by one word
 # These are spent only by an edit that names them.
 _CONDITIONS: tuple[Role, ...] = (
     *("identifier", "event", "trait", "time", "bounds", "ordering", "not", "except", "excluded"),
@@ -33,7 +33,13 @@ _CONDITIONS: tuple[Role, ...] = (
 def _is_in_time_order(span: Span, query: Query) -> bool:
     is_by_time = any(column.startswith(TIME) for column in query.group_by)
     has_lines = form_of(query) is Form.LINES or (form_of(query) is Form.NUMBER and bool(query.limit))
-    return has_lines or isinstance(query, Diagnose) or (span.role == "when" and is_by_time) or _is_now(span, query)
+    return (
+        has_lines
+        or SINCE in query.columns
+        or isinstance(query, Diagnose)
+        or (span.role == "when" and is_by_time)
+        or _is_now(span, query)
+    )
 
 
 def _is_now(span: Span, query: Query) -> bool:
@@ -60,9 +66,9 @@ def _is_split(span: Span, query: Query) -> bool:
 
 def _joins_several(span: Span, query: Query) -> bool:
     """ "A and B together" adds them up. "Rebooted together" asks for something else."""
-    tests = (*query.where, *leaves(*query.where))
-    is_several = any(isinstance(p, AnyOf) or (isinstance(p, Is) and len(p.values) > 1) for p in tests)
-    return span.words != "together" or (is_several and form_of(query) is not Form.LIST)
+    several = (p for p in leaves(*query.where) if isinstance(p, Is) and not p.excluded and len(p.values) > 1)
+    is_a_sum = any(len(p.values) < _ALL_FAULTS or p.column != KIND for p in several) and form_of(query) is not Form.LIST
+    return span.words != "together" or is_a_sum
 
 
 _MARKS: dict[Role, Callable[[Span, Query], bool]] = {
@@ -77,6 +83,9 @@ _MARKS: dict[Role, Callable[[Span, Query], bool]] = {
     "periodic": _is_split,
     "split": _is_split,
     "per": _is_split,
+    "lasting": lambda _, query: bool({SINCE, DURATION} & {*query.columns, getattr(query.measure, "column", "")}),
+    "extreme": lambda _, query: getattr(query.measure, "column", "") == DURATION,
+    "levels": lambda _, query: bool(query.columns),
     "combined": _joins_several,
 }
 

@@ -6,16 +6,19 @@ from orchestration.language.compose.sentence import Sentence
 from orchestration.language.grammar.times.lengths import UNITS
 from orchestration.language.problems import unclear
 from orchestration.language.spans import Span, having
-from tools.query.keys import KIND, LABEL, OF_EVERY_LINE, SEVERITY, TIME, bucket, is_entity, is_of_modem
+from tools.query.keys import KIND, LABEL, OF_EVERY_LINE, READING, SEVERITY, TIME, bucket, is_entity, is_of_modem
 from tools.query.model import (
+    INCIDENTS,
     Aggregate,
     Count,
+    Diagnosis,
     Distinct,
     Form,
     Measure,
     Predicate,
     Rate,
     Select,
+    Share,
     column_of,
     form_of,
     values_of,
@@ -28,14 +31,17 @@ def count(clues: Clues) -> Select:
     hows = [i for i, span in enumerate(sentence.spans) if span.role == "count" and span.words.startswith("how")]
     if len({nouns.head(index) for index in hows} - {None}) > 1:
         raise unclear("That is two questions in one. Ask them one at a time, or ask for a count “by kind”.")
-    if "occurrences" in sentence.values("count"):
-        return Select(measure=Count())
+    if "occurrences" in sentence.values("count") or (clues.tally.unit == INCIDENTS and nouns.led_by("count") is None):
+        return Select(measure=clues.tally)
     head = _counted(clues, asking)
     if head in nouns:
         return number_of(nouns.take(head) or MODEM)
-    if "size" in sentence.values("count") or (head is not None and clues.is_predicate(asking, head)):
+    if "size" in sentence.values("count") or (
+        head is not None and clues.is_predicate(asking, head) and sentence.role(head + 1) not in ("lines", "logs")
+    ):
         return number_of(clues.earlier_things)
-    if head is None and sentence.labels and not base:
+    is_after_an_incident = form_of(base) is Diagnosis.INCIDENTS and sentence.has("affected", "trait")
+    if head is None and (sentence.states or (sentence.labels and not base) or is_after_an_incident):
         return number_of(MODEM)
     if head is not None or not base:
         return Select(measure=clues.tally)
@@ -70,6 +76,8 @@ def ranking(clues: Clues, measure: Measure | None = None) -> Select:
     is_by_size = sentence.says("rank", "biggest", "largest", "smallest") and is_entity(subject)
     is_by_fleet = subject.startswith(LABEL) and not base and sentence.values("rank") <= {None, "common", "fewest"}
     if not measure and names_no_tally and (is_by_size or is_by_fleet) and subject != MODEM:
+        measure = Distinct(MODEM)
+    if not measure and names_no_tally and sentence.states and subject != MODEM:
         measure = Distinct(MODEM)
     is_restyled = sentence.values("rank") & {"worst", "busiest"} and not isinstance(base and base.measure, Distinct)
     if not measure and base and not sentence.items("event") and not (is_restyled or sentence.has("logs", "lines")):
@@ -173,8 +181,11 @@ def breakdown(clues: Clues, measure: Measure | None = None) -> Select:
         measure = clues.earlier_measure(*groups)
         measure = measure.of if isinstance(measure, Rate) and not sentence.has("switch") else measure
     names_no_tally = not sentence.has("event", "logs", "lines", "time") and not base
-    is_of_labels = sentence.labels or any(group.startswith(LABEL) for group in groups)
-    if not measure and names_no_tally and is_of_labels:
+    is_of_labels = sentence.labels or any(group.startswith((LABEL, READING)) for group in groups)
+    is_of_states = sentence.states and not sentence.has("event", "logs", "lines")
+    if (not measure and names_no_tally and is_of_labels) or (
+        is_of_states and not isinstance(measure, Aggregate | Share)
+    ):
         measure = Distinct(MODEM)  # "vendor breakdown"
     return Select(group_by=groups, measure=measure or clues.tally)
 
@@ -199,7 +210,7 @@ def _compared(clues: Clues) -> str | None:
         column_of(item.span.value) for item in (*sentence.wanted("trait"), *sentence.wanted("event")) if item.span.value
     ]
     twice = [column for column in columns if columns.count(column) > 1 and column != "raw"]
-    if not sentence.has("per"):
+    if not sentence.has("per") or any(not is_entity(noun) for noun in clues.nouns.values()):
         return None
     if twice and len(sentence.wanted("identifier")) < 2:
         return twice[0]

@@ -2,7 +2,7 @@
 
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.grammar.times.lengths import UNITS
-from orchestration.language.spans import Match, Rules, Spans
+from orchestration.language.spans import Match, Rules, Spans, without
 from tools.query.keys import MESSAGE, bucket
 
 _MEASURED = "(of|the|count|periodic)* (kind|faults|severity|column|logs|lines|noun|event)"
@@ -24,6 +24,22 @@ def _min(match: Match, around: Surroundings) -> Spans | None:
 @early.on("(?<= possessive|the|article|by|which|and|kind|faults) show")
 def _share(match: Match, around: Surroundings) -> Spans | None:
     return match.become("share") if match[0].words in ("share", "shares") else None
+
+
+@early.on("aggregate of? (?= number)")
+def _minimum_five(match: Match, around: Surroundings) -> Spans | None:
+    comparison = {"min": "at_least", "max": "at_most"}.get(match[0].value)
+    return match.become("compare", comparison) if comparison else None
+
+
+@early.on("aggregate [^ stop]*")
+def _extreme_as_a_ranking(match: Match, around: Surroundings) -> Spans | None:
+    """ "The modem with the maximum T3s" is ranked, where "maximum T3s per modem" is one number."""
+    is_a_number = any(span.role == "column" for span in match[1:4]) or match.has("per", "periodic", "by")
+    style = {"max": "most", "min": "fewest"}.get(match[0].value)
+    if not style or is_a_number or not match.has("kind", "faults", "severity", "logs", "lines", "noun"):
+        return None
+    return [match[0].but(role="rank", value=style), *without(match[1:2], "count"), *match[2:]]
 
 
 early.rename("unsupported", "number share")  # "more than 10% of"

@@ -107,6 +107,16 @@ def _what_is_the_problem(match: Match, around: Surroundings) -> Spans | None:
     return match.become("diagnose", "incidents") if is_general else None
 
 
+@rules.on("[^ stop]* diagnose [^ stop]*")
+def _bad_drop(match: Match, around: Surroundings) -> Spans | None:
+    """Of one modem it asks for the card, and of several for the repair list."""
+    said = next((span for span in having(match, "diagnose") if span.value == "drop"), None)
+    if not said:
+        return None
+    what = "repairs" if match.has("which", "who", "any") or said.plural else "card"
+    return [_asking(span, what) if span is said else span for span in without(match, "those")]
+
+
 @rules.on("how has time versus")
 def _how_does_it_compare(match: Match, around: Surroundings) -> Spans:
     return match[2:]

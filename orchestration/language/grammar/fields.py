@@ -14,14 +14,26 @@ from orchestration.language.spans import Match, Rules, Span, Spans, having, role
 from orchestration.language.tagger import Identifier
 from tools.analysis.members import members
 from tools.query.catalogue import Column
-from tools.query.keys import LABEL
+from tools.query.keys import EVENT_ID, INCIDENT, LABEL, READING, is_of_line
 from tools.query.model import Compare, Is, Matches, Not, Predicate, Present
 from tools.query.values import Bounds
 from tools.store.labels import find_label_values
 
-_LINKS: tuple[Role, ...] = ("is", "has", "equals", "not", "except", "everything", "but", "of", "column_word")
+_LINKS: tuple[Role, ...] = (
+    "is",
+    "has",
+    "equals",
+    "not",
+    "except",
+    "everything",
+    "but",
+    "of",
+    "column_word",
+    "level_word",
+)
 _NUMBER = re.compile(r"\s*(-?(?:0x[0-9a-f]+|\d+(?:,\d{3})*(?:\.\d+)?))(?![\w:/]|\.\d)", re.IGNORECASE)
 _ONE_WORD = re.compile(r"[^\s,;|]*[^\s,;|?.!`]")
+_COUNTED: tuple[Role, ...] = ("kind", "faults", "severity", "logs", "lines", "noun", "times")
 _AFTER_ANOTHER_NUMBER: tuple[Role, ...] = ("unit", "meridiem", "times", "rank", "month", "to", "dash")
 
 rules: Rules[Surroundings] = Rules()
@@ -37,8 +49,9 @@ class _Comparison:
         while role_at(self.rest, 0) in _LINKS or (self.rest and self.rest[0].words == ":"):
             link.append(self.rest[0])
             self.rest = self.rest[1:]
-        self._is_negated = link.has("not", "except") or (link.has("everything") and link.has("but"))
+        self._is_negated = len(having(link, "not", "except")) % 2 == 1 or (link.has("everything") and link.has("but"))
         self._is_assigned = link.has("equals") or any(span.words == "!=" for span in link)
+        self._is_possessed = link.has("has")
         self._is_stated = self._is_assigned or link.has("is")
 
     def read(self) -> Predicate | Problem | None:
@@ -102,6 +115,8 @@ class _Comparison:
                 bounds = bounds.but(high=high)
         elif (number := self._number(0)) is not None and role_at(self.rest, 0) in ("or_more", "or_fewer"):
             self.rest, bounds = self.rest[1:], compared(COMPARISON_OF_ROLE[self.rest[0].role], number)
+        if role_at(self.rest, 0) in _COUNTED and not self._column.is_amount:
+            bounds = None  # "channels with more than 20 lock failures"
         self.rest = self.rest if bounds else saved
         return Compare(self._column.key, bounds) if bounds else None
 
@@ -132,6 +147,8 @@ class _Comparison:
         if first.role == "value" and column.key in first.value.by_column:
             self.rest = self.rest[1:]
             return list(first.value.by_column[column.key])
+        if self._is_possessed and not self._is_negated:
+            return None  # "which channel has 20 ..."
         if column.type == "number" and (found := _NUMBER.match(question, first.start)):
             follows = next((span.role for span in self.rest if span.start >= found.end()), "")
             if follows not in _AFTER_ANOTHER_NUMBER or (self._is_assigned and is_first):
@@ -142,8 +159,14 @@ class _Comparison:
         if (value := max(stored, key=len, default="")) and (self._is_stated or first.role != "for"):
             self._skip_to(first.start + len(value))
             return [value]
+        if column.key.startswith((READING, INCIDENT)) and not self._is_stated:
+            return None
+        if first.role in ("state", "cause"):
+            self.rest = self.rest[1:]
+            return [first.value]
         is_quoted = first.role in ("text", "quoted_identifier", "code")
         is_a_name = first.role in ("identifier", "value", "unknown") and (self._is_stated or first.role == "identifier")
+        is_a_name &= not column.is_amount
         if first.role == "identifier" and first.value.seen_as and not self._is_stated:
             return None
         if is_quoted or (is_first and (is_a_name or (self._is_assigned and first.role != "stop"))):
@@ -197,14 +220,14 @@ def _as_condition(said: Span, found: Predicate | Problem, key: str, around: Surr
         if len(modems) == 1:
             typed = around.question[said.start : said.end]
             return [said.but(role="identifier", value=Identifier(typed, {MODEM: modems[0]}, MODEM, via=key))]
-    return [said.but(role="trait" if key.startswith(LABEL) else "event", value=found)]
+    return [said.but(role="event" if is_of_line(key) else "trait", value=found)]
 
 
 def with_comparisons(spans: Spans, around: Surroundings) -> Spans:
     done: Spans = []
     while spans:
         span, *spans = spans
-        key = span.value if span.role == "column" else None
+        key = span.value if span.role == "column" and span.value != EVENT_ID else None
         if span.role == "noun" and having(spans[:3], "presence"):
             key = (field := names_of(around.data.catalogue).field_named(span.words)) and field.key
         is_of_a_total = role_at(done, len(done) - 1) in ("aggregate", "total") and having(spans[:2], "compare", "over")
@@ -217,6 +240,23 @@ def with_comparisons(spans: Spans, around: Surroundings) -> Spans:
         else:
             done.append(span)
     return done
+
+
+@rules.on("column (hash|stop|is)? (event_id|identifier)")
+def _event_id(match: Match, around: Surroundings) -> Spans | None:
+    return [match[0].but(role="code_word", value=None), *match[1:]] if match[0].value == EVENT_ID else None
+
+
+@rules.on("(compare|over|under) dash? number (level_word|of|on|the|in)* column")
+def _number_before_its_column(match: Match, around: Surroundings) -> Spans | None:
+    """ "below 27 dB SNR". "More than 100 uncorrectables" is a total instead."""
+    column = around.data.catalogue[match[-1].value]
+    if not (column.spec and column.spec.usual == "mean"):
+        return None
+    number = match.value("number") * (-1 if match.has("dash") else 1)
+    return match.become(
+        "trait", Compare(column.key, compared(match[0].value or COMPARISON_OF_ROLE[match[0].role], number))
+    )
 
 
 @rules.on("number value")
@@ -261,7 +301,12 @@ def _has_a_value(match: Match, around: Surroundings) -> Spans | None:
     field = named.role == "noun" and names_of(around.data.catalogue).field_named(named.words)
     key = field.key if field else named.value if named.role == "column" else None
     is_wanted_as_a_column = match[0].role != "presence" and len(match) == 2 and match[0].role != "not"
-    if not key or is_wanted_as_a_column or around.data.catalogue[key].is_amount:
+    if (
+        not key
+        or not (is_of_line(key) or key.startswith(LABEL))
+        or is_wanted_as_a_column
+        or around.data.catalogue[key].is_amount
+    ):
         return None
     present = Present(key)
     is_missing = match.value("presence") == "missing" or match.has("not")

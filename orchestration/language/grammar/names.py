@@ -140,7 +140,7 @@ def _labelled(match: Match, around: Surroundings) -> Spans | None:
     return [match[-1].but(value=replace(identifier, called=called))]
 
 
-@rules.on("(?<! which|count) noun (of|except|in|not in|is not) stop? identifier", "noun (?= except severity)")
+@rules.on("(?<! which|count|per|by) noun (of|except|in|not in|is not) stop? identifier", "noun (?= except severity)")
 def _field_name(match: Match, around: Surroundings) -> Spans | None:
     """ "RpdName != X", "an IP of X"."""
     noun = match[0]

@@ -8,6 +8,7 @@ from orchestration.language.spans import Match, Rules, Span, Spans, having, with
 from tools.query.model import Matches
 
 SOON = timedelta(minutes=10)
+COMPLETION = Matches("complet")
 _AROUND = 5  # lines
 _BETWEEN = (
     "(comma|and|but|is|has|article|any|that|which|who|those|it|speaker|ordinal|earliest|also|affected|with|not|in)"
@@ -63,13 +64,13 @@ rules.delete(
 )
 
 
-@rules.on("event [^ stop sequel order event]* (sequel|order)")
+@rules.on("event [^ stop sequel order event]* (sequel|order) (?= [^ stop]* event)")
 def _then(match: Match, around: Surroundings) -> Spans:
     side: Literal["before", "after"] = "after" if match.value("order") == "after" else "before"
     return [*without(match[:-1], "comma", "and"), match[-1].but(role="ordering", value=Order(side))]
 
 
-rules.delete("sequel")
+rules.delete("(?<! [^ stop comma dash and but if]) sequel", "sequel (?= by|per)")
 
 
 @rules.on(f"(?<= event|identifier|time) {_BETWEEN}* {_LENGTH} (of|after|before|from) (?= {_LEAD_IN}* event)")
@@ -131,12 +132,15 @@ def _again(match: Match, around: Surroundings) -> Spans | None:
     return without(match, "switch", "afterwards") if is_meant else None
 
 
+rules.delete("(?<= ordering) (those|it|speaker)")  # "after they had rebooted"
+
+
 @rules.on("completion")
 def _completion(match: Match, around: Surroundings) -> Spans:
     """Logs word it in several ways, and the reply shows the text that was looked for."""
     said = match[0]
-    event = said.but(role="event", value=Matches("complet"), uses=frozenset(["verb"]))
+    event = said.but(role="event", value=COMPLETION, uses=frozenset(["verb"]))
     return [said.but(role="not", value=None), event] if said.value == "lacking" else [event]
 
 
-rules.rename("unknown", "order|soon|afterwards|each_other")
+rules.rename("unknown", "order|sequel|soon|afterwards|each_other")

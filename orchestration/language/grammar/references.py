@@ -52,6 +52,11 @@ def _row_number(match: Match, around: Surroundings) -> Spans | None:
     return match.become("row", match.value("number", 1)) if match[0].words in ("#", "number", "row") else None
 
 
+@rules.on("only the rank one")
+def _just_the_top_one(match: Match, around: Surroundings) -> Spans:
+    return [*match[:-1], match[-1].but(role="number", value=1)]
+
+
 rules.rename("earliest", "ordinal (?= number|event|logs|lines|times)")
 
 
@@ -69,11 +74,22 @@ def _row(match: Match, around: Surroundings) -> Spans:
 rules.rename("latest", "last")
 
 
-@rules.on("(?<= on|in|for) it all? noun")
+@rules.on("(?<= on|in|for) (it|those) all? noun")
 def _its_place(match: Match, around: Surroundings) -> Spans | None:
     entity = around.knowledge.entities.get(match[-1].value)
-    is_its_place = match[0].words != "it" and entity and entity.is_place
-    return [match[-1].but(role="container"), match[0]] if is_its_place else None
+    is_its_place = (
+        match[0].words in ("its", "their", "his", "her") and entity and entity.is_place and not match[-1].plural
+    )
+    return [match[-1].but(role="container"), match[0].but(role="it")] if is_its_place else None
+
+
+@rules.on("(?<= trait|identifier|state) those")
+def _ones(match: Match, around: Surroundings) -> Spans | None:
+    """In "the Arris ones" it points at nothing."""
+    return [] if match[0].words == "ones" else None
+
+
+rules.delete("(?<= that) one (?= noun)")
 
 
 @rules.on("(that|the? same) (same|all)? noun (?! count|split)", "those number? noun")

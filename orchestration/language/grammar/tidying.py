@@ -50,6 +50,13 @@ def _code_as_text(match: Match, around: Surroundings) -> Spans:
 rules.delete("code")
 
 
+rules.rename(
+    "containing",
+    "search (the|all|any)? (logs|lines) (with|for|containing) (?! text|regex|kind|faults|severity|identifier|event)",
+    value="request",
+)
+
+
 @rules.on("containing (stop|is)? [^ stop comma]*")
 def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
     """It runs up to the words that lead to an identifier or a time."""
@@ -88,7 +95,7 @@ def _values_of_a_column(match: Match, around: Surroundings) -> Spans:
 def _then(match: Match, around: Surroundings) -> Spans:
     """It may order two events, or it only leads on: "then show me the lines"."""
     is_a_request = having(without(match[1:], "courtesy", "you")[:1], "show", "count", "which", "rank", "split")
-    return [match[0].but(role="sequel")] * (match.has(*_EVENTS) and not is_a_request) + match[1:]
+    return [match[0].but(role="sequel"), *match[1:]] if not is_a_request else match[1:]
 
 
 rules.delete("distinct", "total", "column_word", "any_order")
@@ -109,6 +116,15 @@ def _city_time(match: Match, around: Surroundings) -> Spans | None:
 def _up(match: Match, around: Surroundings) -> Spans | None:
     """ "are T3s up?"."""
     return [match[0], match[1].but(role="changed")] if match[1].words == "up" else None
+
+
+@rules.on("(?<= comma|dash) (speaker|courtesy|you|to|show|only)+ (if|filler|show)")
+def _curious_whether(match: Match, around: Surroundings) -> Spans | None:
+    """After a request, "I want to see if ..." gives its reason."""
+    is_a_reason = match[-1].words in ("if", "whether") and re.search(
+        r"(?i)\b(?:by|per|how many|top)\b", around.question[: match[0].start]
+    )
+    return match.become("because") if is_a_reason else None
 
 
 rules.delete("(?<= comma) search (?= number|compare)")  # ", say 3 times"

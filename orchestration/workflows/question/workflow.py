@@ -8,6 +8,7 @@ from orchestration.machine.states import END, Transition
 from orchestration.machine.workflow import Workflow
 from orchestration.report.answers import answer_for, answer_for_problem
 from orchestration.report.caveats import freshness
+from orchestration.report.diagnosis.incident_fact import with_fact
 from orchestration.report.wording import Wording
 from orchestration.report.working import working
 from orchestration.workflows.question.advising import Insight, Recommendation, has_next_questions
@@ -16,7 +17,8 @@ from orchestration.workflows.question.findings import FINDERS
 from orchestration.workflows.question.planning import ChooseNeed, PlanState, QuestionState, TryNeed
 from tools.analysis.needs import needs_of, run_tools
 from tools.diagnosis.concentration import may_be_concentrated
-from tools.query.model import Select
+from tools.diagnosis.modems_hit import with_modems_hit
+from tools.query.model import Diagnose, Select
 
 _NO_LOGS = Problem(status="declined", message="I have no logs yet. Load some with `modembot ingest PATH`.")
 
@@ -59,12 +61,16 @@ class Execute(QuestionState):
 
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         assert context.plan and context.query
+        query = with_modems_hit(context.query, deps.data, context.now)
         if need := next((need for need in context.plan.needs if need in FINDERS), None):
-            found = FINDERS[need].tool(context.query, deps.data, context.now)
+            found = FINDERS[need].tool(query, deps.data, context.now)
             return context.but(finding=Finding(need=need, found=found))
-        result = run_tools(context.plan.needs, context.query, deps.data)
+        needs = context.plan.needs if query == context.query else needs_of(query)
+        result = run_tools(needs, query, deps.data)
         return context.but(
-            result=result, invites_insight=may_be_concentrated(context.query, result, deps.data), insight=""
+            result=result,
+            invites_insight=query == context.query and may_be_concentrated(context.query, result, deps.data),
+            insight="",
         )
 
 
@@ -95,6 +101,8 @@ class Report(QuestionState):
             answer.export, answer.knows_rpds = context.reading.exports, deps.data.topology.places_modems_in("rpd")
             if context.reading.asks_when and context.result and answer.rows and not answer.at:
                 answer.at = str(answer.rows[0].get("time") or "") or None
+            if isinstance(context.query, Diagnose):
+                answer = with_fact(answer, context.query, context.now)
             if context.reading.command == "explain" and context.memory:
                 words = Wording(deps.data.catalogue, context.memory.query.zone)
                 answer.sections.insert(0, working(context.memory.query, context.memory.edits, words))

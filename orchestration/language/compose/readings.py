@@ -1,0 +1,92 @@
+"""Questions about state and levels: "is it up?", "since when?", "what is its SNR?", "at 4:30 yesterday"."""
+
+from datetime import datetime
+
+from config.knowledge import MODEM
+from orchestration.language.compose.clues import Clues, list_of
+from orchestration.language.compose.sentence import Sentence
+from orchestration.language.grammar.state import OFFLINE, ONLINE
+from orchestration.language.problems import Choice, unclear
+from tools.query.keys import MAC_STATE, READING, SINCE, STATE
+from tools.query.model import AsOf, Compare, Form, Query, Select, column_of, form_of, leaves
+from tools.query.values import Bounds
+
+
+def output_of(clues: Clues) -> Select | None:
+    """None unless it asks for the state or the levels of some modems that it names."""
+    sentence, types = clues.sentence, clues.knowledge.entities
+    is_of_devices = any(not types[name].is_place for name in clues.scope_types)
+    asks_since = sentence.has("when", "lasting") and not sentence.has("event", "logs", "lines")
+    if asks_since and (sentence.states or _is_of_state(clues.base)):
+        _take_modems(clues)
+        return list_of(MODEM, STATE, SINCE)
+    if sentence.has("levels") and not sentence.has("rank", "count"):
+        _take_modems(clues)
+        levels = (c.key for c in clues.catalogue if c.key.startswith(READING) and c.spec and c.spec.usual == "mean")
+        return list_of(MODEM, *levels)
+    if is_a_yes_or_no(sentence) and is_of_devices:
+        _take_modems(clues)
+        return list_of(MODEM, STATE)
+    return None
+
+
+def is_a_yes_or_no(sentence: Sentence) -> bool:
+    """ "Is X up?" filters nothing of a modem, and of a place it asks which modems are not."""
+    only_states = sentence.states and set(sentence.states) <= {ONLINE, OFFLINE}
+    is_of_many = any(span.plural for span in sentence.spans if span.role == "noun")
+    return bool(only_states) and not (
+        is_of_many or sentence.has("count", "which", "who", "rank", "share", "by", "per", "event")
+    )
+
+
+def _take_modems(clues: Clues) -> None:
+    for index in [index for index, noun in clues.nouns.items() if noun in (MODEM, STATE)]:
+        clues.nouns.take(index)
+
+
+def _is_of_state(query: Query | None) -> bool:
+    columns = (*query.columns, *map(column_of, query.where)) if query else ()
+    return any(column in (STATE, MAC_STATE) for column in columns)
+
+
+def is_of_readings(query: Query) -> bool:
+    measured = getattr(query.measure, "column", "")
+    part = getattr(query.measure, "part", ())
+    columns = (*query.columns, *query.group_by, measured, *map(column_of, leaves(*query.where, *part)))
+    return any((column or "").startswith(READING) for column in columns)
+
+
+def settled(query: Query, sentence: Sentence, now: datetime) -> Query:
+    if not isinstance(query, Select) or not is_of_readings(query):
+        return query.without(*(p for p in query.where if isinstance(p, AsOf)))
+    is_of_devices = any(scope.column == MODEM or scope.column.endswith(("_ip", "_mac")) for scope in query.scopes)
+    if STATE in query.columns and is_of_devices and not any(scope.from_last_answer for scope in query.scopes):
+        query = query.without(ONLINE, OFFLINE)
+    elif is_a_yes_or_no(sentence) and form_of(query) is Form.LIST and sentence.role(0) == "is" and query.scopes:
+        query = query.without(ONLINE).narrowed(OFFLINE).but(columns=())
+    times = sentence.wanted("time")
+    if not times or query.lines or query.having:
+        return query
+    query = query.without(*(p for p in query.where if isinstance(p, AsOf)))
+    window = query.windows[0]
+    if any("verb" in item.span.uses for item in sentence.items("trait")):  # "went offline today, and are still out"
+        start, end = (edge.timestamp() if edge else None for edge in (window.start, window.end))
+        return query.during().narrowed(Compare(SINCE, Bounds(start, None if window.end == now else end)))
+    if len(times) == 1 and times[0].span.value.mode == "around" and window.start and window.end:
+        return query.during().narrowed(AsOf(window.start + (window.end - window.start) / 2))
+    if times[0].span.value.mode == "since" and OFFLINE in query.where and not sentence.has("all_time"):
+        asked = sentence.text.rstrip("?. ")
+        raise unclear(
+            "Do you mean those that are still offline, or any that were at some point?",
+            Choice(
+                label="still offline",
+                question=f"{asked.replace(sentence.text[slice(*_state_at(sentence))], 'went offline')} and are still offline",
+            ),
+            Choice(label="at any point", question=f"{asked} at any point"),
+        )
+    return query
+
+
+def _state_at(sentence: Sentence) -> tuple[int, int]:
+    span = next(item.span for item in sentence.items("trait") if item.span.value in (OFFLINE, ONLINE))
+    return span.start, span.end

@@ -1,0 +1,133 @@
+"""The history of incidents: "how many outages", "the last one", "how long did it last?", "who is not back?"."""
+
+from orchestration.language.grammar.order import length_of
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.spans import Match, Rules, Span, Spans, having
+from tools.query.keys import CAUSE, DURATION, INCIDENT, IS_OPEN
+from tools.query.model import INCIDENTS, Compare, Is
+from tools.query.values import Bounds
+
+_IN_SENTENCE = "[^ stop]"
+
+early: Rules[Surroundings] = Rules()
+rules: Rules[Surroundings] = Rules()
+
+
+@early.on("cause")
+def _cause(match: Match, around: Surroundings) -> Spans:
+    """An outage is a word for an incident, and brings its cause along."""
+    said = match[0]
+    return [said.but(role="chatter", value="incident", uses=frozenset([f"{CAUSE}={said.value}"]))]
+
+
+@early.on("chatter chatter")
+def _cause_and_noun(match: Match, around: Surroundings) -> Spans | None:
+    """ "upstream noise incidents"."""
+    is_one = match[0].value == match[1].value == "incident" and not match[1].uses
+    return match.become("chatter", "incident", plural=match[1].plural) if is_one else None
+
+
+def causes_in(span: Span) -> tuple[str, ...]:
+    return tuple(use.partition("=")[2] for use in span.uses if use.startswith(CAUSE))
+
+
+def _is_an_incident(span: Span) -> bool:
+    return span.role in ("chatter", "diagnose") and span.value == "incident"
+
+
+@rules.on("(is|has) not (article|the)? (chatter|diagnose)", "(except|not) (article|the)? (chatter|diagnose)")
+def _other_causes(match: Match, around: Surroundings) -> Spans | None:
+    """ "incidents that weren't outages"."""
+    causes = causes_in(match[-1])
+    follows_the_noun = "incident" in around.question[: match[0].start].lower()
+    return match.become("trait", Is(CAUSE, causes, excluded=True)) if causes and follows_the_noun else None
+
+
+@rules.on(f"{_IN_SENTENCE}* (chatter|diagnose) {_IN_SENTENCE}*")
+def _asked_about(match: Match, around: Surroundings) -> Spans | None:
+    """Beside "how many", "when" or "longest", "the outage" is no mere talk."""
+    words = [span for span in match if _is_an_incident(span)]
+    is_tallied = match.has("count", "split", "periodic", "per", "share", "aggregate", "mttr") or (
+        match.has("by", "which", "rank")
+        and any(not n.value.startswith(INCIDENT) or n.value == CAUSE for n in having(match, "noun"))
+    )
+    is_a_period = (
+        any(
+            before.role in ("in", "after", "before", "since") and match.has("event")
+            for before in match[: match.index(words[0])][-2:]
+        )
+        if words
+        else True
+    )
+    if is_a_period or not (
+        is_tallied
+        or match.has("when", "lasting", "extreme", "last", "latest", "earliest", "ordinal", "who")
+        or words[0].role == "diagnose"
+    ):
+        return None
+    is_of_one = match.has("lasting", "when", "extreme") and not match.has("aggregate") and not words[0].plural
+    first = (
+        words[0].but(role="logs", value=INCIDENTS) if is_tallied and not is_of_one else words[0].but(role="diagnose")
+    )
+    causes = tuple(dict.fromkeys(cause for word in words for cause in causes_in(word)))
+    cause = [words[0].but(role="trait", value=Is(CAUSE, causes), start=words[0].end, plural=False)] * bool(causes)
+    rest = [_beside_an_incident(span) for span in match]
+    return [
+        part for span in rest for part in ([first, *cause] if span is words[0] else [] if span in words else [span])
+    ]
+
+
+def _beside_an_incident(span: Span) -> Span:
+    is_open = {"open": "yes", "ongoing": "yes", "active": "yes", "unresolved": "yes", "closed": "no", "resolved": "no"}
+    if span.role in ("unknown", "ended") and span.words in is_open:
+        return span.but(role="trait", value=Is(IS_OPEN, (is_open[span.words],)))
+    return span.but(role="earliest") if span.role == "ordinal" and span.value == 1 else span
+
+
+@rules.on("(?<= logs|diagnose|trait) (that|which|is|has|latest|last)* (compare|over|under) (time|duration)")
+def _that_lasted(match: Match, around: Surroundings) -> Spans | None:
+    """ "outages longer than an hour"."""
+    length = length_of(match[-1])
+    if not length or not any(word in around.question.lower() for word in ("outage", "incident")):
+        return None
+    minutes, is_less = (
+        length.total_seconds() / 60,
+        match.has("under") or match.value("compare") in ("fewer_than", "at_most"),
+    )
+    is_strict = match.value("compare") not in ("at_least", "at_most")
+    bounds = Bounds(high=minutes, strict=is_strict) if is_less else Bounds(low=minutes, strict=is_strict)
+    return match.become("trait", Compare(DURATION, bounds))
+
+
+@rules.on("count noun (?= is|has|identifier|it|those)", "count noun $")
+def _how_many_minutes(match: Match, around: Surroundings) -> Spans | None:
+    return (
+        match.become("lasting")
+        if match[1].words in ("minutes", "mins", "hours") and "how" in match[0].words and _says_down(around)
+        else None
+    )
+
+
+def _says_down(around: Surroundings) -> bool:
+    return any(word in around.question.lower() for word in ("down", "out", "last", "offline", "dark"))
+
+
+@rules.on(f"lasting {_IN_SENTENCE}*")
+def _how_long(match: Match, around: Surroundings) -> Spans:
+    """ "How long did it last, in minutes?" needs none of its verb or its unit."""
+    kept = [span for span in match if not (span.role == "noun" and span.words in ("minutes", "mins", "hours"))]
+    is_the_verb = [
+        s
+        for i, s in enumerate(kept)
+        if s.role == "last" and not having(kept[i + 1 : i + 2], "diagnose", "one", "chatter")
+    ]
+    return [span for span in kept if span not in is_the_verb]
+
+
+@rules.on(f"when {_IN_SENTENCE}* (over|drop|returned|event) (?= stop|$)")
+def _when_was_it_over(match: Match, around: Surroundings) -> Spans | None:
+    is_an_end = match[-1].words in ("over", "clear", "come back", "came back", "recover")
+    return [*match[:-1], match[-1].but(role="ended", value=None)] if is_an_end else None
+
+
+rules.rename("when", "since when", "(?<! [^ stop]) since (?= stop|$)")

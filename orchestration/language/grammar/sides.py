@@ -1,0 +1,32 @@
+""" "Is it their end or ours?", however it is put, asks for a modem's card."""
+
+import re
+from functools import lru_cache
+
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.lexicon import expand
+from orchestration.language.spans import Match, Rules, Spans, having
+
+rules: Rules[Surroundings] = Rules()
+
+
+@lru_cache(maxsize=4)
+def _phrases(entries: tuple[str, ...]) -> str:
+    return rf"\b(?:{'|'.join(re.escape(' '.join(words)) for words in expand(entries))})\b"
+
+
+@rules.on("[^ stop]+")
+def _which_side(match: Match, around: Surroundings) -> Spans | None:
+    if match.has("count", "rank", "split", "per", "periodic", "share", "aggregate") or match.has("who"):
+        return None
+    uses, said = around.knowledge.vocabulary.uses, " ".join(span.words for span in match)
+    home, plant, either = (_phrases(tuple(side)) for side in (uses["home"], uses["plant"], uses["side"]))
+    choice = r".{0,40}\b(?:or|vs|versus)\b.{0,40}"
+    if not re.search(f"{home}{choice}{plant}|{plant}{choice}{home}|{either}", said):
+        return None
+    if any(noun.plural and noun.role == "noun" for noun in match) or not match.has(
+        "or", "versus", "is", "has", "speaker"
+    ):
+        return None
+    named = having(match, "identifier", "unseen") + (having(match, "hash", "number") if match.has("hash") else [])
+    return [*named, *match.become("diagnose", "card")]

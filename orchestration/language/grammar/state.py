@@ -1,0 +1,124 @@
+"""State and levels: "still down", "is it up?", "dark for 12 hours", "below 27 dB SNR", "out of spec".
+
+A `state` span holds a predicate. It stays apart from other conditions until the clauses are sorted, because "it has
+been down all day" is more often talk than a filter.
+"""
+
+from datetime import datetime
+
+from config.knowledge import MODEM
+from orchestration.language.grammar.order import length_of
+from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.grammar.times.values import DAY, ago
+from orchestration.language.spans import Match, Rules, Span, Spans, having, without
+from tools.query.keys import LAST_SEEN, OUT_OF_SPEC, READING, SINCE, STATE
+from tools.query.model import Compare, Is, Not, Predicate, Present
+from tools.query.values import Bounds
+
+OFFLINE, ONLINE = Is(STATE, ("offline",)), Is(STATE, ("online",))
+_SUBJECT = "(noun|identifier|it|those|who|row|trait|everything|everywhere|is|not|and|or|now|count|the|on|time|returned)"
+_NO_OBJECT = "(?! of|to|by|per|the|noun|kind|faults|severity|logs|lines|article|number)"
+
+words: Rules[Surroundings] = Rules()  # before filler is dropped
+rules: Rules[datetime] = Rules()  # once times are read
+
+
+def _state(span: Span, predicate: Predicate) -> Span:
+    return span.but(role="state", value=predicate)
+
+
+@words.on("state")
+def _named(match: Match, around: Surroundings) -> Spans:
+    named: dict[str, Predicate] = {"out_of_spec": Present(OUT_OF_SPEC), "in_spec": Not(Present(OUT_OF_SPEC))}
+    said = match[0]
+    if said.value == "not_back":
+        return [said.but(role="who", value=None, end=said.start), _state(said, OFFLINE)]
+    if said.value == "silent":
+        return [said.but(role="silent")]
+    return [_state(said, named.get(said.value) or Is(STATE, (said.value,)))]
+
+
+@words.on("(is|has) [^ stop comma]*? (filler|out) filler?", "(noun|those|everything) (filler|out)")
+def _up_or_out(match: Match, around: Surroundings) -> Spans | None:
+    """ "Is X up?" and "who is still out?", but not "are T3s up?" or "has it racked up T3s?"."""
+    at = next((i for i, span in enumerate(match) if span.words in ("up", "out", "back")), None)
+    if at is None or having(match[:at], "kind", "faults", "severity", "column", "logs", "lines", "unknown", "has"):
+        return None
+    rest = around.question[match[-1].end :].split()[:1]
+    is_a_particle = match[at - 1].role in ("filler", "show", "chatter") or rest in (["of"], ["to"], ["by"], ["with"])
+    is_an_order = match[0].role != "is" and match[at].words == "out"
+    if is_a_particle or is_an_order or (match[at].words == "back" and not match.has("is")):
+        return None
+    return [*match[:at], _state(match[at].but(end=match[-1].end), OFFLINE if match[at].words == "out" else ONLINE)]
+
+
+@words.on(
+    f"(?<= {_SUBJECT}) down {_NO_OBJECT}",
+    "(?<! [^ stop comma the only all show which count]) down (?= noun|those|count)",
+)
+def _down(match: Match, around: Surroundings) -> Spans | None:
+    is_a_particle = any(verb in around.question[: match[0].start].lower() for verb in ("break", "broken", "narrow"))
+    return None if is_a_particle else [_state(match[0], OFFLINE)]
+
+
+@words.on("(?<= is|now) in kind (?= now|stop|on|$)")
+def _in_partial_service(match: Match, around: Surroundings) -> Spans | None:
+    is_now = not any(past in around.question.lower().split() for past in ("was", "were", "been"))
+    return [_state(match[1], Is(STATE, ("partial",)))] if match[1].value == "partial_service" and is_now else None
+
+
+@words.on("(unknown|rank) column")
+def _bad_level(match: Match, around: Surroundings) -> Spans | None:
+    """ "low SNR" is out of spec on that side."""
+    column = around.data.catalogue[match[1].value]
+    if not (column.key.startswith(READING) and column.spec and column.spec.usual == "mean"):
+        return None
+    return (
+        [_state(match[1], Is(OUT_OF_SPEC, (column.name,)))]
+        if match[0].words in ("bad", "poor", column.spec.worst)
+        else None
+    )
+
+
+words.delete("level_word", "(?<= state stop) who has? not stop? $")  # "did everybody come back? who hasn't?"
+
+
+@rules.on("state (in|at|on) trait")
+def _stuck_in(match: Match, now: datetime) -> Spans | None:
+    return match[-1:] if match[0].value == Is(STATE, ("stuck",)) else None
+
+
+@rules.on("(everything|any) is? now? state")
+def _anything_down(match: Match, now: datetime) -> Spans:
+    return [match[0].but(role="noun", value=MODEM, plural=True), *match[1:]]
+
+
+@rules.on("(state|silent) (for|in)? (compare|over|under)? (time|duration) or_more?")
+def _for_so_long(match: Match, now: datetime) -> Spans | None:
+    """ "dark for more than 12 hours", "silent for a day"."""
+    time, is_silent = match.one("time", "duration"), match[0].role == "silent"
+    length = length_of(time)
+    if is_silent and not length and time.role == "time" and (stretch := time.value.first.stretch):
+        length = now - stretch[0]
+    if not length or not (is_silent or match.has("for", "compare", "over", "under", "or_more")):
+        return None
+    moment = ago(now, length).timestamp()
+    is_less = match.has("under") or match.value("compare") in ("fewer_than", "at_most")
+    lasted = Compare(LAST_SEEN if is_silent else SINCE, Bounds(low=moment) if is_less else Bounds(high=moment))
+    return [*having(match, "state"), _state(time, lasted)]
+
+
+rules.on("silent")(lambda match, now: [_state(match[0], Compare(LAST_SEEN, Bounds(high=ago(now, DAY).timestamp())))])
+
+
+@rules.on("went_offline [^ stop]*", "time [^ stop]* went_offline [^ stop]*")
+def _went_offline(match: Match, now: datetime) -> Spans:
+    """With "when" or "still" it is the present state's start. Otherwise it may mean any of several things."""
+    went = match.one("went_offline")
+    if match.has("state", "now") or not match.has("time"):
+        return [
+            s.but(role="state", value=OFFLINE, uses=frozenset(["verb"])) if s is went else s
+            for s in without(match, "state")
+        ]
+    meanings = ("were offline", "sync losses", "T4 timeouts", "reboots")
+    return [span.but(role="ambiguous", value=meanings) if span is went else span for span in match]
