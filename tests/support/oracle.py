@@ -237,10 +237,9 @@ def _averages(query, per):
     for key, group in grouped(rows + blanks * all(_is_kin(c, per.per) for c in query.group_by), query.group_by).items():
         kin = tuple(value for value, column in zip(key, query.group_by, strict=True) if _is_kin(column, per.per))
         real = grouped([row for row in group if row in rows], [per.per])
-        tallies = [tally(per.of, real[unit]) for unit in {*real, *grouped(units[kin], [per.per])}]
-        found[key] = (
-            FUNCTIONS[per.function](tallies) if tallies and (not query.group_by or real or kin == key) else None
-        )
+        tallies = [tally(per.of, real.get(unit, [])) for unit in {*real, *grouped(units[kin], [per.per])}]
+        if tallies and (real or kin == key):
+            found[key] = FUNCTIONS[per.function](tallies)
     return found
 
 

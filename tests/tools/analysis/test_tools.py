@@ -7,6 +7,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from config.errors import UserError
+from config.knowledge import load_knowledge
 from tests.support.operator import Operator
 from tests.support.village import MODEMS, RECORDS, village
 from tools.analysis.needs import Need, filter_needs, needs_of, run_tools, select
@@ -28,6 +29,7 @@ from tools.query.model import (
     of_kind,
 )
 from tools.query.values import NONE, Bounds, Window
+from tools.store.dataset import Dataset
 
 A, B, C, D, E, F, G, H = MODEMS
 NOON = datetime(2026, 3, 6, 12, tzinfo=UTC)
@@ -123,6 +125,15 @@ def test_a_listed_modem_brings_its_place_labels_and_addresses(logs):
 def test_grouping_by_a_field_says_how_many_lines_lack_it(logs):
     result = run(logs([said(1, UcId="0x29"), said(2, DcIdList="[ 41 9 ]"), said(3)]), group_by=("field:channel",))
     assert (result.rows, result.unattributed) == ([{"channel": 41, "count": 2}, {"channel": 9, "count": 1}], 1)
+
+
+def test_a_sites_own_column_comes_from_its_fields_and_patterns(logs, service, tmp_path):
+    site = tmp_path / "site.yaml"
+    site.write_text(r"columns: {card: {label: card, plural: cards, fields: [Card], patterns: ['card (\w+)']}}")
+    stored = logs([said(1, "card lc1 is hot", Card="LC1"), said(2, "card LC1 to card LC2"), said(3)])
+    data = Dataset(service._store.engine, load_knowledge(site), stored.name, stored.kept_incidents)
+    assert cells(run(data, group_by=("field:card",))) == [("LC1", 2), ("LC2", 1)]
+    assert run(data, Is("field:card", ("lc2",), excluded=True)).total == 1
 
 
 def test_long_numbers_stay_apart_and_amounts_are_added(logs):
