@@ -27,6 +27,7 @@ class Chart(BaseModel):
     zone: str
     times: list[AwareDatetime]
     series: dict[str, list[int | float]]  # bars, stacked if there are several
+    lines: dict[str, list[float | None]] = {}  # levels, drawn instead of bars; None is a bucket with no poll
     references: dict[str, list[float]] = {}  # lines to judge the bars by, such as a usual day
     marks: dict[str, AwareDatetime] = {}  # named moments, such as a repair
     part_days: list[int] = []  # the indexes of buckets that are cut short by the window or the logs

@@ -48,10 +48,10 @@ def draw(chart: Chart) -> Figure:
     axes = figure.add_subplot()
     title = textwrap.fill(_literal(chart.title), 47, max_lines=3, placeholder=" …")
     figure.suptitle(title, x=0.025, ha="left", fontsize=10.5, fontweight="bold", color=_INK)
-    _draw_values(axes, chart)
+    (_draw_lines if chart.lines else _draw_values)(axes, chart)
     _draw_marks(axes, chart)
     _style(axes, chart)
-    if len(chart.series) > 1 or chart.references:
+    if len(chart.series) + len(chart.lines) > 1 or chart.references:
         figure.legend(loc="outside lower center", ncols=3, frameon=False, fontsize=9, columnspacing=1, handlelength=1.2)
     return figure
 
@@ -80,6 +80,17 @@ def _draw_values(axes: Axes, chart: Chart) -> None:
     axes.set_xlim(0, len(chart.times))
 
 
+def _draw_lines(axes: Axes, chart: Chart) -> None:
+    """The scale fits the values, since a level's zero means nothing."""
+    middles = np.arange(len(chart.times)) + 0.5
+    for (name, values), colour in zip(chart.lines.items(), cycle(_COLOURS), strict=False):
+        levels = np.array(values, dtype=float)
+        axes.plot(middles, levels, color=colour, linewidth=1.5, marker=".", markersize=3, label=_literal(cut(name, 24)))
+    for name, limits in chart.references.items():
+        axes.axhline(limits[0], color=_MARK, linestyle=":", linewidth=1.2, label=_literal(name))
+    axes.set_xlim(0, len(chart.times))
+
+
 def _draw_marks(axes: Axes, chart: Chart) -> None:
     starts = [time.timestamp() for time in chart.times]
     for name, time in chart.marks.items():
@@ -101,7 +112,7 @@ def _style(axes: Axes, chart: Chart) -> None:
         color=_GREY,
     )
     axes.yaxis.set_major_locator(MaxNLocator(nbins=4, integer=True, steps=[1, 2, 5, 10]))
-    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.10g}" if chart.lines else "{x:,.0f}"))
     axes.tick_params(colors=_GREY, labelsize=9)
     axes.tick_params(axis="y", length=0)
     axes.grid(axis="y", color=_GRID)

@@ -12,6 +12,7 @@ from tools.query.values import ResultRow
 _LONGEST_CELL = 110
 # By column title.
 _TIME_FORMATS = {"week": "%a %b %d", "day": "%a %b %d", "hour": "%a %b %d %H:%M", "from": "%a %b %d %H:%M"}
+_TIME_KEYS = ("time", "since", "last_seen", "min", "max")
 PHONE_WIDTH = 40  # characters of a code block
 
 
@@ -104,6 +105,6 @@ def _cell(key: str, value: str | float | None, title: str) -> str:
 
 def time_in(key: str, value: object) -> datetime | None:
     try:
-        return datetime.fromisoformat(value) if key == "time" and isinstance(value, str) else None
+        return datetime.fromisoformat(value) if key in _TIME_KEYS and isinstance(value, str) else None
     except ValueError:
         return None

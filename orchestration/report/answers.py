@@ -23,21 +23,24 @@ _ROWS_SHOWN = 25
 
 def answer_for(query: Select, result: Result, data: Dataset) -> Answer:
     words = Wording(data.catalogue, query.zone)
-    columns = _columns(query, result, words)
+    answer = laid_out(query, result, sentence(_headline(query, result, words)), _columns(query, result, words), words)
+    answer.at, answer.chart = _moment(query, result), time_chart(query, result, data)
+    answer.notes = list(caveats(query, result, data))
+    return answer
+
+
+def laid_out(query: Select, result: Result, headline: str, columns: dict[str, str], words: Wording) -> Answer:
     is_sized = query.limit or query.before or query.after or any(key.startswith(TIME) for key in query.group_by)
     shown = min(len(result.rows), MOST_ROWS_SHOWN if is_sized else _ROWS_SHOWN) if columns else 0
     return Answer(
         status="answered",
-        headline=sentence(_headline(query, result, words)),
+        headline=headline,
         value=result.value,
-        at=_moment(query, result),
         rows=result.rows,
         total=result.total,
         columns=columns,
         rows_shown=shown,
         truncation="" if singled_out(query, result) and shown == 1 else truncation(query, result, shown, words),
-        chart=time_chart(query, result, data),
-        notes=list(caveats(query, result, data)),
         reading=plain_sentence(query, words),
         interpretation=query,
     )

@@ -30,7 +30,12 @@ from tools.store.dataset import Dataset
 _CONDITION_NAMES = {SEVERITY: "the severity", KIND: "the kind of event"}
 
 
-def freshness(coverage: Coverage, now: datetime, zone: str) -> str:
+def freshness(data: Dataset, now: datetime, zone: str) -> str:
+    polls = f" The newest poll is {_age(now - data.polls.last)}." if data.polls.last else ""
+    return _logs_covered(data.coverage, now, zone) + polls
+
+
+def _logs_covered(coverage: Coverage, now: datetime, zone: str) -> str:
     if not coverage.first or not coverage.last:
         return "No logs are stored." if coverage.is_empty else "None of the stored lines has a time."
     first, last = coverage.first, coverage.last

@@ -18,7 +18,7 @@ from tools.store.dataset import Dataset
 
 _NEARLY_WHOLE = 0.9
 _INSTANT = timedelta(milliseconds=1)
-_MOST_SERIES = 6
+MOST_SERIES = 6
 _A_MONDAY = datetime(1969, 12, 29, tzinfo=UTC)
 
 
@@ -47,12 +47,12 @@ def time_chart(query: Select, result: Result, data: Dataset) -> Chart | None:
 def _largest(series: Mapping[str, Mapping[int, float]]) -> dict[str, Mapping[int, float]]:
     """As many as colours can tell apart."""
     ranked = sorted(series, key=lambda name: (-sum(series[name].values()), name))
-    if len(ranked) <= _MOST_SERIES:
+    if len(ranked) <= MOST_SERIES:
         return {name: series[name] for name in ranked}
     rest: Counter[int] = Counter()
-    for name in ranked[_MOST_SERIES - 1 :]:
+    for name in ranked[MOST_SERIES - 1 :]:
         rest.update(series[name])
-    return {name: series[name] for name in ranked[: _MOST_SERIES - 1]} | {"all the others": rest}
+    return {name: series[name] for name in ranked[: MOST_SERIES - 1]} | {"all the others": rest}
 
 
 def chart_of(query: Query, bucket: str, tallies: Mapping[int, float], data: Dataset) -> Chart | None:

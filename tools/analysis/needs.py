@@ -8,6 +8,8 @@ from tools.analysis import outputs
 from tools.analysis.relationships import find_entity_relationships
 from tools.analysis.result import Result
 from tools.analysis.selection import Resolved, resolve
+from tools.analysis.state.asking import readings_of
+from tools.analysis.state.select import select_states
 from tools.analysis.subqueries import lines_of, with_results
 from tools.query.keys import EVENT_ID, FIELD, KIND, LABEL, SEVERITY, TIME
 from tools.query.model import (
@@ -163,6 +165,8 @@ def run_tools(needs: Collection[Need], query: Query, data: Dataset) -> Result:
     [output] = [need for need in needs if need in OUTPUT_TOOLS]
     asked = _arguments(needs, query)
     ready = with_results(query.but(where=asked), data)
+    if readings_of(ready):
+        return select_states(ready, data, lambda of_lines: run_tools(needs_of(of_lines), of_lines, data))
     if ready.is_topology:
         return OUTPUT_TOOLS[output](Resolved(ready, ready.where, {}, ()), ready, data)
     resolved = resolve(ready, data)

@@ -6,6 +6,9 @@ from typing import TypeVar
 from config.errors import UserError
 from tools.analysis.rewriting import each_leaf, in_measure
 from tools.analysis.selection import Resolved, resolve
+from tools.analysis.state.asking import readings_of
+from tools.analysis.state.conditions import StateJudge
+from tools.analysis.state.groups import state_groups, with_states
 from tools.analysis.tables import leaders, measure_groups
 from tools.query.model import (
     Aggregate,
@@ -58,7 +61,7 @@ def with_results(query: SomeQuery, data: Dataset) -> SomeQuery:
 
 
 def resolved(query: BaseQuery, data: Dataset) -> Resolved:
-    return resolve(with_results(query, data), data)
+    return resolve(with_states(with_results(query, data), data), data)
 
 
 def lines_of(query: BaseQuery, data: Dataset) -> Select:
@@ -71,6 +74,9 @@ def _rows_of(select: Select, data: Dataset) -> Is:
     if not select.group_by or (len(select.group_by) > 1 and not select.is_ranked):
         raise UserError("I can use one result in another only if it is a list or a ranking of one thing.")
     select, column = with_results(select, data), select.group_by[-1]
-    frame = measure_groups(resolve(select, data), select, data).frame
+    if readings_of(select):
+        frame = state_groups(select, StateJudge(select, data)).frame
+    else:
+        frame = measure_groups(resolve(select, data), select, data).frame
     kept = leaders(frame, select, data).frame if select.limit or select.is_ranked else frame
     return Is(column, tuple(dict.fromkeys(kept[column].tolist())))

@@ -27,7 +27,7 @@ class Concentration(Value):
 def may_be_concentrated(query: Query, result: Result, data: Dataset) -> bool:
     """Reads nothing from the store."""
     names_modems = any(not s.excluded and not data.knowledge.entities[s.column].is_place for s in query.scopes)
-    if names_modems or not isinstance(query, Select) or not _is_plain_tally(query):
+    if names_modems or result.evidence or not isinstance(query, Select) or not _is_plain_tally(query):
         return False
     if query.subject == MODEM:
         is_whole = len(result.rows) == result.total or query.is_ranked

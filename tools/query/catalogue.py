@@ -2,13 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
 from typing import Literal, NamedTuple
 
 from config.knowledge import ColumnSpec, Knowledge
-from tools.query.keys import FIELD, HOUR_OF_DAY, INCIDENT, LABEL, OF_EVERY_LINE, READING, TIME, WEEKDAY, bucket_length
+from tools.query.keys import (
+    FIELD,
+    HOUR_OF_DAY,
+    INCIDENT,
+    LABEL,
+    MAC_STATE,
+    OF_EVERY_LINE,
+    READING,
+    TIME,
+    WEEKDAY,
+    bucket_length,
+)
 
 _UNITS = {"week": 604_800, "day": 86_400, "hour": 3600, "minute": 60, "second": 1}
 _AN_ID = re.compile(r"(?:Id|ID|_id|Index|Code|_code|Port|_port)s?$")
@@ -68,10 +79,13 @@ def length_in_words(length: timedelta) -> str:
 
 
 class Catalogue:
-    def __init__(self, knowledge: Knowledge, discovered: Iterable[Discovered] = ()) -> None:
+    def __init__(
+        self, knowledge: Knowledge, discovered: Iterable[Discovered] = (), mac_states: tuple[str, ...] = ()
+    ) -> None:
         self.knowledge = knowledge
         self.discovered = {found.key: _discovered(found, knowledge) for found in discovered}
         self._columns = self.discovered | {column.key: column for column in _declared(knowledge)}
+        self._columns[MAC_STATE] = replace(self._columns[MAC_STATE], values=mac_states)
 
     def __iter__(self) -> Iterator[Column]:
         return iter(self._columns.values())

@@ -1,10 +1,12 @@
 """Reading one dataset: the fleet, or a single upload."""
 
+import copy
 import re
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import pyarrow as pa
 
@@ -22,6 +24,7 @@ from tools.store.kept_incidents import KeptIncidents
 from tools.store.lines import Line as Line
 from tools.store.lines import Totals as Totals
 from tools.store.placement import Placement
+from tools.store.poll_coverage import PollCoverage, poll_coverage_of
 from tools.store.tallies import TALLY, tally_frame
 from tools.store.topology import Topology
 
@@ -38,15 +41,32 @@ class Dataset:
         self.kept_incidents = kept_incidents
         self.placement = Placement(engine, knowledge, name)
         self.topology = Topology(self.placement, knowledge)
+        self.now: datetime | None = None  # of the question; without it, the latest state is the newest stored
         self._engine = engine
+
+    def at(self, now: datetime) -> Self:
+        """The same dataset, for a question that is asked at that moment."""
+        _ = self.catalogue, self.coverage  # looked up here, so that every question shares them
+        view = copy.copy(self)
+        view.now = now
+        return view
 
     @cached_property
     def catalogue(self) -> Catalogue:
-        return Catalogue(self.knowledge, discover(self._engine, self.name))
+        return Catalogue(self.knowledge, discover(self._engine, self.name), self.polls.mac_states)
 
     @cached_property
     def coverage(self) -> Coverage:
         return coverage_of(self._engine, self.name)
+
+    @cached_property
+    def polls(self) -> PollCoverage:
+        return poll_coverage_of(self._engine, self.name)
+
+    @property
+    def is_empty(self) -> bool:
+        """It has neither log lines nor polls."""
+        return self.coverage.is_empty and not self.polls.last
 
     def entity(self, entity_type: str) -> EntityType:
         if entity_type not in self.knowledge.entities:

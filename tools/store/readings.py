@@ -9,6 +9,8 @@ from tools.store.rows import TIME
 from tools.store.summaries import constant
 
 ONLINE, OFFLINE = "online", "offline"
+PARTIAL, STUCK = "partial", "stuck"  # online without some channels; offline, but trying to get on
+GONE = "(?i)off-?line|down$|unreachable|other|resetting"  # the MAC states of an offline modem that is not stuck
 UPSTREAM, DOWNSTREAM = "upstream", "downstream"
 LEVELS = ("us_snr", "us_rx_power", "us_tx_power", "ds_power", "ds_mer")
 COUNTERS = ("unerroreds", "correcteds", "uncorrectables", "flaps")

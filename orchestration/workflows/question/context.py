@@ -20,6 +20,7 @@ from orchestration.planners.plan import Plan
 from orchestration.planners.state_driven import Progress
 from tools.analysis.needs import Need
 from tools.analysis.result import Result
+from tools.analysis.state.asking import is_about_now
 from tools.query.model import Query
 from tools.query.values import Window
 from tools.store.dataset import Dataset
@@ -84,7 +85,7 @@ class QuestionDeps:
             context.background,
             after_a_miss=context.after_a_miss,
         )
-        if context.default_window and reading.leaves_time_open and reading.query:
+        if context.default_window and reading.leaves_time_open and reading.query and not is_about_now(reading.query):
             reading.query = reading.query.during(context.default_window)
         return reading
 

@@ -1,5 +1,7 @@
 """The question workflow: from an operator's words to an Answer."""
 
+from dataclasses import replace
+
 from config.errors import UserError
 from orchestration.answer import Answer
 from orchestration.language.problems import Problem
@@ -9,18 +11,32 @@ from orchestration.machine.workflow import Workflow
 from orchestration.report.answers import answer_for, answer_for_problem
 from orchestration.report.caveats import freshness
 from orchestration.report.diagnosis.incident_fact import with_fact
+from orchestration.report.state.answer import state_answer
 from orchestration.report.wording import Wording
 from orchestration.report.working import working
 from orchestration.workflows.question.advising import Insight, Recommendation, has_next_questions
 from orchestration.workflows.question.context import Finding, QuestionContext, QuestionDeps
 from orchestration.workflows.question.findings import FINDERS
 from orchestration.workflows.question.planning import ChooseNeed, PlanState, QuestionState, TryNeed
-from tools.analysis.needs import needs_of, run_tools
+from tools.analysis.needs import Need, needs_of, output_need, run_tools
+from tools.analysis.state.asking import NoEvidenceError, reads_lines
 from tools.diagnosis.concentration import may_be_concentrated
 from tools.diagnosis.modems_hit import with_modems_hit
-from tools.query.model import Diagnose, Select
+from tools.query.model import Diagnose, Diagnosis, Query, Select
 
 _NO_LOGS = Problem(status="declined", message="I have no logs yet. Load some with `modembot ingest PATH`.")
+_ONLY_POLLS = Problem(
+    status="declined",
+    message="That takes log lines, and only polls are stored. Load logs with `modembot ingest PATH`.",
+    nearby=["who is offline?", "which modems are out of spec?"],
+)
+
+
+def _needs_lines(query: Query) -> bool:
+    if isinstance(query, Diagnose):
+        return query.name in (Diagnosis.COMPARE, Diagnosis.TREND, Diagnosis.RECURRENCE)
+    is_of_logs = isinstance(query, Select) and output_need(query) is not Need.TABULATE_INCIDENTS
+    return is_of_logs and reads_lines(query)
 
 
 def _needs_planning(context: QuestionContext) -> bool:
@@ -43,8 +59,10 @@ class InitialEvaluation(QuestionState):
 
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         reading = deps.read(context.question, context)
-        if deps.data.coverage.is_empty and not reading.asks_for_a_meaning:
+        if deps.data.is_empty and not reading.asks_for_a_meaning:
             reading = Reading(text=context.question, problem=_NO_LOGS)
+        elif deps.data.coverage.is_empty and reading.query and _needs_lines(reading.query):
+            reading = Reading(text=context.question, problem=_ONLY_POLLS)
         return context.but(reading=reading)
 
 
@@ -60,6 +78,13 @@ class Execute(QuestionState):
     )
 
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
+        try:
+            return self._run(context, replace(deps, data=deps.data.at(context.now)))
+        except NoEvidenceError as error:
+            declined = Problem(status="declined", message=str(error))
+            return context.but(reading=Reading(text=context.question, problem=declined))
+
+    def _run(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         assert context.plan and context.query
         query = with_modems_hit(context.query, deps.data, context.now)
         if need := next((need for need in context.plan.needs if need in FINDERS), None):
@@ -88,6 +113,8 @@ class Report(QuestionState):
         assert context.reading
         if context.reading.problem:
             answer = answer_for_problem(context.reading.problem, deps.data)
+        elif isinstance(context.query, Select) and context.result and context.result.evidence:
+            answer = state_answer(context.query, context.result, context.result.evidence, deps.data.at(context.now))
         elif isinstance(context.query, Select) and context.result:
             answer = answer_for(context.query, context.result, deps.data)
         elif context.query and context.finding:
@@ -110,7 +137,7 @@ class Report(QuestionState):
             answer.kind_labels = Wording(deps.data.catalogue).kind_labels(answer.rows)
         zone = context.query.zone if context.query else context.zone
         if not context.reading.asks_for_a_meaning:
-            answer.freshness = freshness(deps.data.coverage, context.now, zone)
+            answer.freshness = freshness(deps.data, context.now, zone)
         answer.planner = context.suggested_by or (context.plan.planner if context.plan else "rules")
         if context.fallback:
             answer.planner_note = f"The rules took over because {context.fallback}."
