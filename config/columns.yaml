@@ -37,7 +37,7 @@ columns:
     label: channel
     plural: channels
     type: number
-    aliases: ["channel|chan id?"]
+    aliases: ["channel|chan|ch id?"]
     fields: [UcId, UcIdList, DcId, DcIdList, ChannelId, Channel, channel]
     patterns: ['Chan(?:nel)? ?ID ?[:=] ?([0-9][0-9 ]*)', '(?:up|down)stream channel ([0-9]+)']
   ds_channel:
@@ -172,6 +172,7 @@ columns:
     type: time
     label: start time
     plural: start times
+    aliases: [onset]
   end:
     table: incidents
     type: time
@@ -207,11 +208,11 @@ self_labels: [CM-VER, CM-QOS, sysDescr]
 # Headings that mean the same in an inventory. A label with any of these names answers to the others.
 label_synonyms:
   - [vendor, manufacturer, maker, make, brand, oem, modem vendor, who makes, who made]
-  - [model, modem model, model name, model number, hardware model]
+  - [model, modem model, model name, model number, hardware model, kind of modem, type of modem, modem type]
   - [firmware, firmware version, fw, fw version, software, software version, sw version, sw rev, code version]
   - [account, acct, account number, acct number, account no, account id, customer number, subscriber id]
   - [address, street address, service address, home address, postal address, street]
-  - [service tier, tier, service class, class of service, customer type, segment]
+  - [service tier, tier, service class, class of service, class, customer type, segment]
   - [CM-VER, docsis version, docsis]
   - [serial, serial number]
   - [phone, phone number, telephone]

@@ -118,6 +118,7 @@ vocabulary:
     aggregate.max: ["max, maximum"]
     aggregate.min: ["minimum"]
     share: ["%, percent, per cent, percentage, pct, proportion, fraction, portion, share of, what share, as a share"]
+    count.lines: ["how chatty|busy|noisy|verbose|talkative"]
     count.size: ["how big, size of"]
     count:
       - how high|large is|was the? number|count of?
@@ -356,6 +357,7 @@ vocabulary:
       - if you|we|i do? not count|include, if you|we|i ignore|exclude|remove|drop|skip, if you|we|i leave|take out
       - not show|want|need, not care about, not interested in
     except.instead: ["rather than, instead of, in place of"]
+    free_of: ["free"]
     excluded: ["excluded, ignored, aside, left|filtered|taken out, removed, omitted, hidden"]
     leave: ["leave, leaving"]
     out: ["out"]
@@ -419,7 +421,7 @@ vocabulary:
     order.after: ["preceded by, following a|an, followed a|an"]
     soon: ["right|immediately|shortly|soon|straight|directly after|following|afterward"]
     soon.before: ["right|immediately|shortly|soon|straight|directly before, leading|led up to"]
-    afterwards: ["later, later on, afterward, subsequently, after that, sometime later|after"]
+    afterwards: ["later, later on, afterward, subsequently, after that, sometime later|after, at some|a later point|time, at some point later|after"]
     any_order: ["order does not matter, in any|either order, regardless of order, any time later|after counts?"]
     each_other: ["of each other, of one another, apart"]
     # Time
@@ -505,7 +507,7 @@ vocabulary:
       - widen|extend|expand|stretch|broaden|raise|bump|increase|reduce it|that|this? up|out? to?
       - lower|open it|that|this up|out? to?, lower|open up|out? to, open up|out
       - raise|lower|move|set the bar to?
-      - wrong node|modem|one|rpd|mac|day|pod|ip, go back to, what if, should be, switch, change, swap, this time, likewise
+      - wrong node|modem|one|rpd|mac|day|pod|ip, go back to, what if, should be, switch, change, swap, replace, this time, likewise
     back: ["go back, undo that|it?, back up one, the previous|earlier one|question again"]
     correction: ["meant, mean, make that, correction, or rather"]
     apology: ["sorry, actually, oops, whoops, scratch that, my bad|mistake, typo, no wait, that is not what i wanted|meant|asked for?, that is wrong|incorrect"]
@@ -525,7 +527,7 @@ vocabulary:
     agree.well: ["ok, okay"]
 
     # Small words that the grammar looks at
-    article: ["a, an"]
+    article: ["a, an, another"]
     the: ["the"]
     all: ["all, every, all of, whole, entire, full, complete"]
     any: ["any"]
@@ -610,7 +612,7 @@ vocabulary:
     interjection.well: ["fine, good"]
     filler:
       - me, can, could, would, will, should, if any, whether, up, back, some, such, here, so far, thus far, to date
-      - are we talking about?, out there, landed,  going by the latest links, individual, separate, actual, raw, exact, at all
+      - are we talking about?, out there, landed, fell,  going by the latest links, individual, separate, actual, raw, exact, at all
       - even, really, already, simply, basically, very, specific, particular, respective, relevant, related, corresponding
       - seen, saw, seeing, showing, showed, shown, logging, recorded, reporting, observed
       - throw, throwing, threw, thrown, take, taking, took, taken, getting, experience, experienced, experiencing

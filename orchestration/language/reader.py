@@ -210,7 +210,9 @@ class Reader:
         asks_which = having(spans, "count", "which", "who", "rank") and not having(spans, "it", "those", "action")
         reading.is_about_data = bool(asks_which and having(spans, "noun", "who", "event", "everything"))
         clauses = separate(text, spans)
-        reading.is_about_data |= bool(having(clauses.question, "identifier", "event", "trait", "who", "diagnose"))
+        reading.is_about_data |= bool(
+            having(clauses.question, "identifier", "event", "trait", "state", "who", "diagnose", "number")
+        )
         reading.is_request = (clauses.asks or not having(spans, *TALK, *STRANGE)) and not _OF_A_PERSON.search(spans)
         question, remarks = borrow_from_asides(text, clauses, in_thread=in_thread)
         if thread.background and not in_thread and (question or not parsed.tagged):

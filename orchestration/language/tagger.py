@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from zoneinfo import available_timezones
 
-from orchestration.language.column_names import ColumnTagger
+from orchestration.language.column_names import ColumnTagger, names_of
 from orchestration.language.lexicon import Lexicon
 from orchestration.language.roles import Role, as_role
 from orchestration.language.spans import Span, Spans
@@ -54,7 +54,7 @@ class Tagger:
         for token in tokenise(self._text):
             if tokens and token.shape == "possessive" and tokens[-1].text.lower() in _CONTRACTING:
                 token = tokens[-1]._replace(text=tokens.pop().text + token.text)
-            tokens.append(token)
+            tokens += self._unglued(token)
         unknown = [token for token in tokens if not self._lexicon.spell_out(token.text.lower())]
         words = [token for token in unknown if token.shape in ("word", "mac", "ip", "quoted")]
         self._look_up({part.text.strip("\"'`") for token in words for part in (token, *_parts(token))})
@@ -65,6 +65,17 @@ class Tagger:
         return self._phrases(
             [span for one in tagged for span in ([one] if isinstance(one, Span) else self._spans(one))]
         )
+
+    def _unglued(self, token: Token) -> list[Token]:
+        """`Role:standby` and "business-class" are a field and its value."""
+        parts = re.fullmatch(r"([A-Za-z]\w+)([:-])(.+)", token.text) if token.shape == "word" else None
+        if not parts:
+            return [token]
+        names = names_of(self._data.catalogue)
+        if not (names.column(parts[1]) if parts[2] == ":" else names.value(parts[1]) and parts[3].isalpha()):
+            return [token]
+        first, joint, rest = (Token("word", parts[n], token.start + parts.start(n)) for n in (1, 2, 3))
+        return [first, joint._replace(shape="stop"), rest] if parts[2] == ":" else [first, rest]
 
     def _is_a_name(self, token: Token) -> bool:
         is_small_number = token.text.isdecimal() and len(token.text) < _FEWEST_ID_DIGITS
@@ -151,7 +162,7 @@ class Tagger:
         split = pieces(token)
         words = [piece.text.lower() for piece in split if piece.shape == "word"]
         has_digit = re.search(r"\d", re.sub(r"(?i)\bt[234]s?\b", "", token.text))
-        is_serial = len(re.findall(r"[.:]", token.text)) > 1 or re.fullmatch(r"\d+(?:-\d+){2,}", token.text)
+        is_serial = len(re.findall(r"[.:]", token.text)) > 1 or re.fullmatch(r"\w+(?:-\d+){2,}", token.text)
         is_serial = is_serial or re.search(r"\d{5}", token.text)
         is_serial = is_serial or re.fullmatch(r"(?i)[a-z]{3,}\d+[a-z]\d\d+", token.text)  # shaped like a node's name
         if has_digit and (is_serial or not all(self._lexicon.spell_out(word) for word in words)):

@@ -34,6 +34,9 @@ def separate(text: str, spans: Spans) -> Separated:
         if clause in asking
         or not (clause in talk or clause.has("diagnose") or is_aside(clause, follows_question=clause[0].start > start))
     ]
+    kept = _without_headings(kept, asking, text) if asking else kept
+    if asking and not any(clause.has(*FILTERS, "noun", "diagnose", "definition", "mttr") for clause in kept):
+        kept = [c for c in clauses if c in kept or (c.has("event", "trait", "state") and not c.has(*TALK, "diagnose"))]
     if asking and all(clause.values("diagnose") == {"card"} for clause in asking):
         kept = [clause for clause in kept if clause in asking or not clause.has("event", "number", "bounds", "unseen")]
     if not asking:
@@ -43,6 +46,14 @@ def separate(text: str, spans: Spans) -> Separated:
     is_real = any(clause.has(*SUBSTANCE, "definition") for clause in asking)
     decline_topics(text, question if is_real else [*question, *having(spans, "unavailable")] if question else spans)
     return Separated(question, [span for clause in clauses if clause not in kept for span in clause], bool(asking))
+
+
+def _without_headings(kept: list[Clause], asking: list[Clause], text: str) -> list[Clause]:
+    """Lines that are pasted above a whole question, such as an alert's, only lend it their names."""
+    first = asking[-1]
+    if not (first.has("event", "state", "diagnose") and first.opening in (*ASKING, "show")):
+        return kept
+    return [clause for clause in kept if "\n" not in text[clause[-1].end : first[0].start]]
 
 
 def _asking(clauses: list[Clause]) -> list[Clause]:

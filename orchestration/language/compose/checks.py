@@ -30,7 +30,8 @@ def check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) -> 
         raise unclear(
             "I can apply a threshold to a whole period, but not to each hour or day of it. Which period do you mean?"
         )
-    if sentence.has_threshold and any(_is_any_such_stretch(item, sentence) for item in sentence.items("time")):
+    is_of_several = sentence.has_threshold or (len(sentence.items("event")) > 1 and sentence.says("in", "within"))
+    if is_of_several and any(_is_any_such_stretch(item, sentence) for item in sentence.items("time")):
         raise unclear(
             "I can't look for bursts within any such stretch. If you mean the latest one, say “in the last …”."
         )

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 
 from config.knowledge import MODEM, MODEM_IP
 from orchestration.language.compose.clues import INTENTS, counted_column, lists_things
+from orchestration.language.compose.combining import dimension
 from orchestration.language.compose.conditions import Conditions
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.memory import Memory
 from orchestration.language.problems import unclear
 from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, having
-from tools.query.keys import READING, is_entity, is_of_modem
+from tools.query.keys import FIELD, READING, is_entity, is_of_modem
 from tools.query.model import Form, Is, Query, Select, form_of, is_scope, is_topology
 
 _CONTINUING_OPENERS = ("and", "but", "only", "except", "not")
@@ -24,7 +25,11 @@ def is_follow_up(sentence: Sentence, named: Sequence[Is], memory: Memory, *, has
     if sentence.has("afresh"):
         return False
     has_scope = any(not scope.excluded for scope in named) or bool(sentence.labels and sentence.has("noun", "event"))
-    if sentence.has("row") or (sentence.has("it", "container") and not has_scope) or _those_point_back(sentence):
+    if (
+        sentence.has("row")
+        or (sentence.has("it", "container") and not has_scope and not names_its_own(sentence))
+        or _those_point_back(sentence)
+    ):
         return True
     if sentence.states and not (has_scope or sentence.has(*_ALWAYS_EDITS) or sentence.role(0) in _CONTINUING_OPENERS):
         return _state_follows_up(sentence, memory)
@@ -55,6 +60,18 @@ def is_follow_up(sentence: Sentence, named: Sequence[Is], memory: Memory, *, has
             has_noun or sentence.has("logs", "lines", "where", "everything", "behind")
         )
     return not (has_noun and (sentence.items("event") or (has_time and "worst" in sentence.values("rank"))))
+
+
+def names_its_own(sentence: Sentence) -> bool:
+    """In "trace request 7, all its lines" the pronoun points within the message."""
+    fields = [
+        item.index
+        for item in sentence.wanted("event")
+        if item.span.value and dimension(item.span.value).startswith(FIELD)
+    ]
+    return bool(fields) and all(
+        fields[0] < item.index and item.span.words in ("it", "its") for item in sentence.items("it")
+    )
 
 
 def _state_follows_up(sentence: Sentence, memory: Memory) -> bool:
@@ -144,7 +161,9 @@ def _those_point_back(sentence: Sentence) -> bool:
         return False
     before = sentence.spans[:index]
     nouns = having(before, "noun")
-    follows_a_question = nouns and having(before, "event") and having(before, "comma", "and")
+    follows_a_question = (
+        (nouns or having(before, "everything")) and having(before, "event") and having(before, "comma", "and")
+    )
     if nouns and sentence.role(index - 1) in ("with", "and") and sentence.role(index + 1) == "noun":
         return False  # "modems with their node"
     return not (having(before, "identifier", "trait") or len(nouns) > 1 or follows_a_question)

@@ -55,7 +55,7 @@ def output_of(clues: Clues) -> Query | None:
         return None
     if sentence.has("lasting") and sentence.has("aggregate"):
         return Select(measure=Aggregate(next(iter(sentence.values("aggregate"))), DURATION))
-    fact = _fact(clues)
+    fact = None if sentence.has("aggregate", "count", "by", "per") else _fact(clues)
     if not fact and not is_named and not sentence.has("extreme"):
         return None
     for index in [index for index, noun in nouns.items() if noun in clues.knowledge.entities]:
@@ -85,6 +85,8 @@ def _fact(clues: Clues) -> str | None:
         return DURATION
     if sentence.has("when"):
         return END if sentence.has("ended") or Is(STATE, ("online",)) in sentence.states else START
+    if named := nouns.take(next((index for index, noun in nouns.items() if noun in (START, END, DURATION)), None)):
+        return named
     channel = next((index for index, noun in nouns.items() if noun.endswith("channel")), None)
     return CHANNEL if nouns.take(channel) else None
 

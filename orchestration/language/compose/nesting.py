@@ -8,7 +8,10 @@ from orchestration.language.spans import Match, Pattern, Spans, having, role_at
 from tools.query.keys import is_of_line
 from tools.query.model import MemberOf, Query, Select
 
-_OPENING = Pattern("(?<= on|for|of|from|in|behind|except|both|and|or|not|with) (the|time possessive|both) number? rank")
+_OPENING = Pattern(
+    "(?<= on|for|of|from|in|behind|except|both|and|or|not|with) (the|time possessive|both) number? rank"
+    "|(?<= on|for|of|from|behind|has|is|except) (the|which) noun (that|which|who)? (with|has) the? rank"
+)
 _HEADS: tuple[Role, ...] = ("logs", "lines", "event", "count", "noun", "who", "share")
 _INSIDE: tuple[Role, ...] = (
     *("number", "one", "offender", "by", "for", "of", "on", "in", "over", "the", "count", "aggregate", "with"),
@@ -70,7 +73,7 @@ def _is_nested(inner: Match, before: Spans) -> bool:
     """ "T3 counts for the top 5 modems" is only a ranking, and so is "a breakdown of the worst nodes"."""
     if (
         not having(before, *_HEADS)
-        or inner.value("rank") in ("most", "common")
+        or (inner.value("rank") in ("most", "common") and role_at(inner, 1) != "noun")
         or having(before, "rank")[-1:] == before[-2:-1] != []
     ):
         return False

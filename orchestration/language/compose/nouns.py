@@ -44,6 +44,8 @@ class Nouns(dict[int, str]):
                 sentence.has("split") and sentence.role(index - 1) == "on" and not sentence.spans[index].plural
             )
             is_chained = sentence.before(index, "and", "comma", "or", "versus") in found
+            is_crossed = sentence.role(index + 1) == "by" and index + 2 in self and not sentence.spans[index].plural
+            is_chained |= is_crossed and sentence.has("split") and noun != MODEM  # "a pod by vendor matrix"
             is_a_measure = lead == "by" and "amount" in sentence.spans[index].uses
             if (lead == "per" or (lead == "by" and not is_agent) or is_split_on or is_chained) and not is_a_measure:
                 found.append(index)

@@ -9,6 +9,7 @@ from typing import cast
 from config.knowledge import MODEM
 from orchestration.language.compose.clues import entity_subject
 from orchestration.language.compose.combining import one_of
+from orchestration.language.compose.continuity import names_its_own
 from orchestration.language.compose.sentence import Item, Sentence
 from orchestration.language.grammar.references import LAST_ROW, THE_INCIDENT, NthIncident
 from orchestration.language.memory import Episode, Memory
@@ -69,10 +70,10 @@ class ScopeReader:
 
     def pointed_at(self) -> list[Is]:
         """ "it", "that node", "#2"."""
-        names_its_own = bool(self._sentence.wanted("identifier"))
+        has_its_own = bool(self._sentence.wanted("identifier")) or names_its_own(self._sentence)
         entries = []
         for item in self._sentence.items("it", "row"):
-            if item.span.role == "it" and names_its_own:
+            if item.span.role == "it" and has_its_own:
                 continue
             if item.span.role == "row" and (incident := self._incident(item)):
                 self.picked_incident = incident

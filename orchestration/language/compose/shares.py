@@ -20,6 +20,11 @@ def whole_and_part(spans: Spans) -> tuple[Spans, Spans]:
     """Where and when go with the whole, unless they are all that the part has."""
     if (owner := _OWNER.search(spans)) and having(spans[owner[1] :], *_HEADS):  # "Arris's share of the modems"
         return spans[: owner[0]] + spans[owner[1] :], spans[owner[0] : owner[0] + 1]
+    share = spans.index(having(spans, "share")[0])
+    leading = having(spans[:share], "event", "trait", "identifier")
+    is_the_subject = role_at(spans, 0) not in ("of", "on", "for", "in") and not having(spans[:share], "comma", "rank")
+    if leading and is_the_subject and (role_at(spans, share + 1) == "of" or spans[share].words.endswith(" of")):
+        return [span for span in spans if span not in leading], leading  # "T4s make up what percent of all faults?"
     cut = _start_of_part(spans)
     groups = {index + step for index, span in enumerate(spans) if span.role in ("by", "per") for step in (0, 1)}
     groups = {index for index in groups if "noun" in (role_at(spans, index), role_at(spans, index + 1))}

@@ -15,7 +15,7 @@ from orchestration.language.tagger import Identifier
 from tools.analysis.members import members
 from tools.query.catalogue import Column
 from tools.query.keys import EVENT_ID, INCIDENT, LABEL, READING, is_of_line
-from tools.query.model import Compare, Is, Matches, Not, Predicate, Present
+from tools.query.model import Compare, Is, Matches, Not, Predicate, Present, column_of
 from tools.query.values import Bounds
 from tools.store.labels import find_label_values
 
@@ -50,7 +50,7 @@ class _Comparison:
             link.append(self.rest[0])
             self.rest = self.rest[1:]
         self._is_negated = len(having(link, "not", "except")) % 2 == 1 or (link.has("everything") and link.has("but"))
-        self._is_assigned = link.has("equals") or any(span.words == "!=" for span in link)
+        self._is_assigned = link.has("equals") or any(span.words == "!=" or _is_glued(span, around) for span in link)
         self._is_possessed = link.has("has")
         self._is_stated = self._is_assigned or link.has("is")
 
@@ -205,6 +205,11 @@ class _Comparison:
         self.rest = [span for span in self.rest if span.start >= position]
 
 
+def _is_glued(colon: Span, around: Surroundings) -> bool:
+    """As in `Role:standby`, where "Reason: no connectivity" is more likely a ticket's."""
+    return colon.words == ":" and bool(around.question[colon.end : colon.end + 1].strip())
+
+
 def negated(predicate: Predicate) -> Predicate:
     if isinstance(predicate, Is):
         return predicate.but(excluded=not predicate.excluded)
@@ -292,6 +297,12 @@ def _bare_value(match: Match, around: Surroundings) -> Spans:
 def _the_hitrons(match: Match, around: Surroundings) -> Spans | None:
     said = match[0]
     return [said, said.but(role="noun", value=MODEM, start=said.end)] if said.plural else None
+
+
+@rules.on("(?<= rank|count) trait (?= stop|comma|on|in|is|$)")
+def _the_most_arris(match: Match, around: Surroundings) -> Spans | None:
+    is_a_label = (column_of(match[0].value) or "").startswith(LABEL)
+    return [match[0], match[0].but(role="noun", value=MODEM, start=match[0].end, plural=True)] if is_a_label else None
 
 
 @rules.on("presence (or presence)? article? (column|noun)", "(with|has|not) (article|any|not)? column (?! count|split)")

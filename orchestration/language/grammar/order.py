@@ -1,10 +1,12 @@
 """The order of events: "a T4 then a reboot", "within 5 minutes of", "the 3 lines before", "never completed"."""
 
+import re
 from datetime import timedelta
 from typing import Literal, NamedTuple
 
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
+from tools.query.keys import bucket_length
 from tools.query.model import Matches
 
 SOON = timedelta(minutes=10)
@@ -40,6 +42,13 @@ def length_of(span: Span) -> timedelta | None:
         return None
     start, end = span.value.first.stretch
     return timedelta(seconds=end.timestamp() - start.timestamp())
+
+
+@rules.on("(?<= in|compare) article noun")
+def _within_an_hour(match: Match, around: Surroundings) -> Spans | None:
+    length = bucket_length(match[1].value)
+    is_of_order = re.search(r"(?i)\b(?:within|inside|then|after|before|follow)|->", around.question)
+    return match.become("duration", length) if length and is_of_order else None
 
 
 _SIDE = "only? (before|after|around|soon)"
@@ -107,15 +116,19 @@ def _within(match: Match, around: Surroundings) -> Spans | None:
     return [match[0].but(value=match[0].value._replace(within=length)), *kept]
 
 
-@rules.on("event (and|with) (article|any)? event in time each_other?")
+@rules.on("event (and|with) (article|any)? event in (time|duration) each_other?")
 def _near_each_other(match: Match, around: Surroundings) -> Spans | None:
-    length = length_of(match.one("time"))
+    length = length_of(match.one("time", "duration"))
     if not length or not (match.has("each_other") or match.one("in").words == "within"):
         return None
-    return [match[0], match.one("time").but(role="ordering", value=Order("either", length)), having(match, "event")[1]]
+    return [
+        match[0],
+        match.one("time", "duration").but(role="ordering", value=Order("either", length)),
+        having(match, "event")[1],
+    ]
 
 
-@rules.on("event (number times|bounds|switch) in time", "bounds event in time")
+@rules.on("event (number times|bounds|switch) in (time|duration)", "bounds event in (time|duration)")
 def _twice_within(match: Match, around: Surroundings) -> Spans | None:
     length, bounds = length_of(match[-1]), match.value("bounds")
     is_twice = match.value("number") == 2 or match[1].words == "again"

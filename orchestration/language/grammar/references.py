@@ -2,7 +2,7 @@
 
 from orchestration.language.grammar.names import LOOSE_NOUNS
 from orchestration.language.grammar.surroundings import Surroundings
-from orchestration.language.spans import Match, Rules, Spans, without
+from orchestration.language.spans import Match, Rules, Spans, having, without
 from tools.query.keys import FIELD, LABEL, RAW, bucket_length
 from tools.query.model import column_of
 
@@ -13,6 +13,7 @@ class NthIncident(int):
 
 LAST_ROW, THE_INCIDENT = -1, NthIncident(-2)
 PERIODS = ("period", "incident")  # talk that may also name a period
+_CONTRASTS = ("not", "rather than", "instead of")
 _PAUSE = "(comma|stop|dash|not|speaker|or)"
 
 rules: Rules[Surroundings] = Rules()
@@ -43,6 +44,25 @@ def _not_that_but_this(match: Match, around: Surroundings) -> Spans | None:
     return None if match.has("event") else match.become("switch", "subject")
 
 
+@rules.on("^ (apology|comma|speaker|show|not|stop|the|count)* noun comma? (not|except) the? (event|logs|lines) stop? $")
+def _this_not_that(match: Match, around: Surroundings) -> Spans | None:
+    """ "modems, not reboots" changes what is counted."""
+    is_a_contrast = (
+        having(match, "event", "logs", "lines")[-1].plural and having(match, "not", "except")[-1].words in _CONTRASTS
+    )
+    return (
+        [match[0].but(role="switch", value="subject", end=match[0].start), match.one("noun")] if is_a_contrast else None
+    )
+
+
+@rules.on(
+    *(f"switch the? {role} (for|with|to) the? {role}" for role in ("event", "identifier", "time", "trait", "noun"))
+)
+def _swap_for(match: Match, around: Surroundings) -> Spans | None:
+    return [match[0], match[-1]] if match[0].words in ("swap", "replace", "change", "switch") else None
+
+
+rules.delete("the other noun comma? (?= identifier)")
 rules.delete("apology", "^ and? if (?= bounds|only|time|on|for)")
 rules.rename("switch", "correction")
 

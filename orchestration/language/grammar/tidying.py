@@ -79,6 +79,33 @@ def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
 rules.rename("then", "(around|at|from|since|by) later")
 _SMALL = "(and|the|speaker|which|is|has|show|you|in|that|only|everywhere|courtesy|filler|interjection|agree|thanks)"
 rules.rename("count", f"^ ({_SMALL}|stop|comma)* total ({_SMALL}|stop|comma)* $")  # "and the overall total?"
+rules.rename("count", "(?<= comma|stop|dash) (only|the|in)* total (?= courtesy* (stop|$))")
+rules.rename("sequel", "(?<= and|comma) afterwards (?= has? article? (kind|faults|severity))")
+
+
+@rules.on("(?<= kind|faults|severity|text) dash (?= kind|faults|severity|text)")
+def _arrow(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("sequel") if match[0].words in ("->", "-->", "→") else None
+
+
+@rules.on("count")
+def _how_chatty(match: Match, around: Surroundings) -> Spans | None:
+    return [match[0].but(value=None), match[0].but(role="lines", value=None)] if match[0].value == "lines" else None
+
+
+@rules.on("(kind|faults|severity) free_of")
+def _fault_free(match: Match, around: Surroundings) -> Spans:
+    return [match[1].but(role="not", start=match[0].start, end=match[0].start), match[0].but(end=match[1].end)]
+
+
+rules.rename("unknown", "free_of")
+
+
+@rules.on("search (?! [^ stop]* (text|regex|quoted_identifier))")
+def _appears(match: Match, around: Surroundings) -> Spans | None:
+    return [] if match[0].words.startswith(("appear", "show")) else None
+
+
 rules.rename("count", "^ (and|only)? distinct (?= noun)")
 rules.rename("aggregate", "total (?= (of|the)* column)", value="sum")
 
