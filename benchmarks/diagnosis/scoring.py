@@ -9,6 +9,7 @@ from bot.requests import IngestRequest
 from bot.service import Service
 from tools.diagnosis.incident import Incident
 from tools.diagnosis.incidents import find_incidents
+from tools.query.keys import LABEL
 from tools.query.model import Diagnose, Diagnosis
 from tools.query.values import Window
 from tools.simulator.scenario import Planned, Scenario
@@ -22,6 +23,8 @@ _CLOSE = timedelta(minutes=20)
 class Verdict:
     planned: Planned
     found: Incident | None  # on the right element, at the right time
+    channel: int | None = None  # that was impaired
+    is_silent: bool = False
 
     @property
     def has_right_cause(self) -> bool:
@@ -42,9 +45,14 @@ def score(scenario: Scenario, service: Service, dataset: str, folder: Path) -> S
     scenario.write(folder)
     service.ingest(IngestRequest(paths=[folder], dataset=dataset))
     result = Score(extra=list(_found_day_by_day(scenario, service, dataset)))
-    for planned in scenario.planned:
+    unlogged = (*scenario.silent_outages, *scenario.firmware_bursts)
+    for planned in (*scenario.planned, *(Planned(one, is_faint=False, is_overlapping=False) for one in unlogged)):
         found = next((incident for incident in result.extra if _is_the_same(planned, incident, scenario)), None)
-        result.verdicts.append(Verdict(planned, found))
+        channel, is_silent = (
+            scenario.impaired_channels.get(planned.incident),
+            planned.incident in scenario.silent_outages,
+        )
+        result.verdicts.append(Verdict(planned, found, channel, is_silent))
         result.extra = [incident for incident in result.extra if incident is not found]
     return result
 
@@ -66,5 +74,8 @@ def _is_the_same(planned: Planned, found: Incident, scenario: Scenario) -> bool:
     truth = planned.incident
     if found.start >= truth.end or found.end <= truth.start or found.entity_type == "fleet":
         return False
+    if found.is_of_label or truth.cause == "shared_label":
+        blamed_label = (found.entity_type.lower(), found.entity.lower())
+        return blamed_label == (LABEL + truth.entity_type, truth.entity.lower())
     blamed = scenario.members(found.entity_type, found.entity, truth.start)
     return blamed == scenario.members(truth.entity_type, truth.entity, truth.start)

@@ -3,7 +3,16 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-Cause = Literal["outage", "upstream_noise", "downstream_impairment", "power", "provisioning", "drop_or_home", "unknown"]
+Cause = Literal[
+    "outage",
+    "upstream_noise",
+    "downstream_impairment",
+    "power",
+    "provisioning",
+    "drop_or_home",
+    "shared_label",
+    "unknown",
+]
 
 RECOVERY_KINDS = ("online", "recovery")
 _TELLING = 0.5  # a kind with less weight than this supports a cause, but can't name one
@@ -55,11 +64,14 @@ SIGNATURES: dict[Cause, Signature] = {
     "drop_or_home": Signature(
         "drop or in-home fault", "the modem's levels, then its drop, splitters, connectors and power supply"
     ),
+    "shared_label": Signature(
+        "burst of faults", "what changed for these modems just before, such as a firmware push or a new config file"
+    ),
     "unknown": Signature(
         "faults of unclear cause", "the lines themselves, and whether maintenance or an upgrade was planned"
     ),
 }
-FAMILIES = tuple(cause for cause in SIGNATURES if cause != "drop_or_home")
+FAMILIES = tuple(cause for cause in SIGNATURES if cause not in ("drop_or_home", "shared_label"))
 
 
 def family_of(kind: str) -> Cause:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from pydantic import Field
 
 from tools.diagnosis.causes import Cause
+from tools.query.keys import LABEL
 from tools.query.released import StoredScope
 from tools.query.values import Value, Window
 
@@ -29,7 +30,14 @@ class Sighting(Value):
             return False
         if (self.entity_type, self.entity) == (earlier.entity_type, earlier.entity):
             return True
+        if self.is_of_label != earlier.is_of_label:  # the first few of a label's modems look like the whole plant
+            return WHOLE_PLANT in (self.entity, earlier.entity) and abs(self.start - earlier.start) <= SETTLING_TIME
         return self.cause == earlier.cause and (self._holds(earlier) or earlier._holds(self))
+
+    @property
+    def is_of_label(self) -> bool:
+        """Its entity type is then the label's key, and its entity the value."""
+        return self.entity_type.startswith(LABEL)
 
     def _holds(self, other: "Sighting") -> bool:
         return self.entity_type == WHOLE_PLANT or other.within.get(self.entity_type) == self.entity
@@ -41,13 +49,26 @@ class Symptom(Value):
     modems: int
 
 
+class Polled(Value):
+    """The polls on either side of an outage's start and end."""
+
+    modems: int = 0  # that went offline; none if it is the RPD itself that was polled
+    last_up: datetime | None
+    first_down: datetime
+    last_down: datetime
+    first_up: datetime | None
+
+
 class Incident(Sighting):
-    modems: tuple[str, ...]  # those affected, worst first
-    modems_total: int
-    not_recovered: tuple[str, ...]  # still faulting, or silent since a fault that stops service
-    is_open: bool
-    symptoms: tuple[Symptom, ...]  # the evidence, commonest first
-    usual_events: float | None  # the faults that these modems log in as long a time, if there is history to tell
+    modems: tuple[str, ...] = ()  # those affected, worst first
+    modems_total: int = 0
+    not_recovered: tuple[str, ...] = ()  # still faulting, offline, or silent since a fault that stops service
+    is_open: bool = False
+    symptoms: tuple[Symptom, ...] = ()  # the logged evidence, commonest first
+    usual_events: float | None = None  # the faults that these modems log in as long a time, if history can tell
+    polled: Polled | None = None
+    is_presumed: bool = False  # the only evidence is the RPD's own, so all its modems are taken to be affected
+    has_no_all_clear: bool = False  # of such an RPD, nor any sign of life from its modems
     neighbours: int = 0  # for one modem: the others in its narrowest known place
     parts: StoredScope | None = None  # the few places below it that hold nearly all of the affected modems
     unplaced: tuple[str, ...] = ()  # modems hit at the same time that may be here, but whose place is unknown

@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from tools.diagnosis.incident import SETTLING_TIME, Incident
 from tools.diagnosis.periods import DAY, Period
-from tools.diagnosis.search.observing import observe
+from tools.diagnosis.search.observing import observe, polled_period
 from tools.diagnosis.search.searching import METHOD, search
 from tools.query.values import FLEET, Window
 from tools.store.dataset import Dataset
@@ -26,9 +26,9 @@ _one_at_a_time = Lock()  # two who ask about the same months need only one searc
 
 
 def recorded_period(data: Dataset) -> Period | None:
-    """From the first line to just after the last."""
-    first, last = data.coverage.first, data.coverage.last
-    return Period(first, last + TICK) if first and last else None
+    """From the first line or poll to just after the last."""
+    edges = [edge for edge in (data.coverage.first, data.coverage.last, *(polled_period(data) or ())) if edge]
+    return Period(min(edges), max(edges) + TICK) if edges else None
 
 
 def horizon_of(data: Dataset, recorded: Period, now: datetime, *, is_timed: bool) -> datetime:

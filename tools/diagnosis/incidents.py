@@ -15,10 +15,24 @@ from tools.diagnosis.recovery import with_later_recoveries
 from tools.diagnosis.search.baseline import taken
 from tools.diagnosis.search.detection import Observations
 from tools.diagnosis.search.observing import minute_of, observe, time_of
+from tools.diagnosis.search.rpd_alarms import LINK_ALARMS
 from tools.diagnosis.search.searching import search
-from tools.diagnosis.selections import with_kinds, with_plain_scopes
+from tools.diagnosis.selections import NODE, with_kinds, with_plain_scopes
 from tools.query.keys import CAUSE, IS_OPEN, KIND, START
-from tools.query.model import Aggregate, BaseQuery, Diagnose, Is, Select, Where, column_of, leaves, values_of
+from tools.query.model import (
+    Aggregate,
+    AllOf,
+    BaseQuery,
+    Diagnose,
+    Is,
+    Not,
+    Present,
+    Select,
+    Where,
+    column_of,
+    leaves,
+    values_of,
+)
 from tools.query.values import FLEET, Window
 from tools.store.dataset import Dataset
 from tools.store.faults import Hits, Ints
@@ -134,7 +148,7 @@ def _search(query: Select, named: list[str], data: Dataset, now: datetime, may_u
     if may_use_kept and data.name == FLEET and _are_kinds(query.lines) and not is_last_day:
         found = incidents_around(query.windows, data, now)
     else:
-        found = search(seen, data, horizon)
+        found = search(seen, data, horizon, lines_only=not _are_kinds(query.lines))
     conditions = IncidentConditions(data, now, query.zone)
     kinds = values_of(KIND, query.where)
     wanted = (*query.without(*query.scopes, *query.lines).where, *([Is(KIND, kinds)] if kinds else []))
@@ -227,7 +241,9 @@ def _by_hour(faults: Hits, time: datetime, zone: str) -> tuple[tuple[int, int], 
 
 def _faults_of_no_modem(query: Select, data: Dataset, horizon: datetime) -> int:
     windows = tuple(window.but(end=min(window.end or horizon, horizon)) for window in query.windows)
-    return data.totals(Select((*query.scopes, Is(MODEM, ("",)), *_faults(query, data))).during(*windows)).events
+    faults = Select((*query.scopes, Is(MODEM, ("",)), *_faults(query, data))).during(*windows)
+    searched = (Not(AllOf((*LINK_ALARMS, Present(NODE)))),) if NODE in data.knowledge.entities else ()
+    return data.totals(faults.narrowed(*searched)).events
 
 
 def _chronic(seen: Observations, faults: Hits) -> tuple[str, ...]:

@@ -12,6 +12,8 @@ from numpy.typing import NDArray
 from config.knowledge import MODEM
 from tools.query.keys import KIND
 from tools.query.model import Select, values_of
+from tools.store.bindings import Bindings
+from tools.store.column_sql import labels_in_one_spelling
 from tools.store.dataset import Dataset
 from tools.store.statement import Statement
 
@@ -55,7 +57,7 @@ def hits(data: Dataset, selection: Select) -> Hits:
     statement = Statement(data, selection)
     kind = f"toUInt16(indexOf({statement.bind(values_of(KIND, selection.where))}, line.kind) - 1)"
     sql = f"SELECT {_MODEM}, {kind}, {_MINUTE}, sum(line.repeats) {statement.source()} GROUP BY 1, 2, 3"
-    return Hits(*_columns(data.read_arrow(sql, statement.values), 4))
+    return Hits(*int_columns(data.read_arrow(sql, statement.values), 4))
 
 
 def history(data: Dataset, selection: Select, families: Sequence[Sequence[str]]) -> History:
@@ -64,13 +66,13 @@ def history(data: Dataset, selection: Select, families: Sequence[Sequence[str]])
     family = " + ".join(f"{index} * (line.kind IN {statement.bind(kinds)})" for index, kinds in enumerate(families))
     hours = f"bitCount(groupBitOr(bitShiftLeft(toUInt64(1), toUInt8({_HOUR} % {statement.bind(HISTORY_HOURS)}))))"
     sql = f"SELECT {_MODEM}, {family}, {hours}, count(), sum(line.repeats) {statement.source()} GROUP BY 1, 2"
-    return History(*_columns(data.read_arrow(sql, statement.values), 5))
+    return History(*int_columns(data.read_arrow(sql, statement.values), 5))
 
 
 def hours_with_lines(data: Dataset, selection: Select) -> Ints:
     statement = Statement(data, selection)
     sql = f"SELECT {_HOUR} AS hour {statement.source()} GROUP BY hour ORDER BY hour"
-    return _columns(data.read_arrow(sql, statement.values), 1)[0]
+    return int_columns(data.read_arrow(sql, statement.values), 1)[0]
 
 
 def signs_of_health(data: Dataset, selection: Select, recoveries: Sequence[str]) -> tuple[Ints, Ints, Ints]:
@@ -79,18 +81,28 @@ def signs_of_health(data: Dataset, selection: Select, recoveries: Sequence[str])
     is_recovery = f"line.kind IN {statement.bind(recoveries)}"
     sql = f"""SELECT {_MODEM}, max({_MINUTE}), max({is_recovery}) {statement.source()}
               GROUP BY 1, if({is_recovery}, {_MINUTE}, 0)"""
-    modem, minute, recovered = _columns(data.read_arrow(sql, statement.values), 3)
+    modem, minute, recovered = int_columns(data.read_arrow(sql, statement.values), 3)
     return modem, minute, recovered
 
 
 def every_modem(data: Dataset) -> Ints:
     sql = """SELECT MACStringToNum(name) FROM names WHERE dataset = {dataset:String} AND entity_type = {modem:String}"""
-    return _columns(data.read_arrow(sql, {"dataset": data.name, "modem": MODEM}), 1)[0]
+    return int_columns(data.read_arrow(sql, {"dataset": data.name, "modem": MODEM}), 1)[0]
 
 
 def links_at(data: Dataset, place_type: str, time: datetime) -> Links:
     """At that time, a modem was in the place of its link of the highest rank."""
-    table = data.placement.ranked_at(place_type, time)
+    return _links(data.placement.ranked_at(place_type, time))
+
+
+def label_values(data: Dataset, label: str) -> Links:
+    """As if each value were a place."""
+    bindings = Bindings(data.name)
+    sql = f"SELECT MACStringToNum(modem), spelled, 0 FROM {labels_in_one_spelling(bindings, label)}"
+    return _links(data.read_arrow(sql, bindings.values))
+
+
+def _links(table: pa.Table) -> Links:
     if not table.num_rows:
         none = np.empty(0, np.int64)
         return Links(none, none, none, [])
@@ -98,7 +110,7 @@ def links_at(data: Dataset, place_type: str, time: datetime) -> Links:
     return Links(_ints(table.column(0)), _ints(places.indices), _ints(table.column(2)), places.dictionary.to_pylist())
 
 
-def _columns(table: pa.Table, width: int) -> list[Ints]:
+def int_columns(table: pa.Table, width: int) -> list[Ints]:
     return [_ints(table.column(index)) if table.num_rows else np.empty(0, np.int64) for index in range(width)]
 
 

@@ -58,10 +58,21 @@ class IncidentWording:
         incident, label = self._incident, SIGNATURES[self._incident.cause].label
         if incident.entity_type == WHOLE_PLANT:
             return f"{label} across the plant"
+        if incident.is_of_label:
+            shared = figures.name_of(incident.entity_type, incident.entity, self._words)
+            return f"{self._what_they_did()} on modems with {shared}"
+        if incident.channels:
+            label += f" (channel{'s' * (len(incident.channels) > 1)} {listed(map(str, incident.channels))})"
+        if not incident.modems and incident.cause == "unknown":
+            label = "link alarm"
         if incident.entity == UNNAMED and not self._is_shared:
             return f"{label} in this log"
         element = figures.name_of(incident.entity_type, incident.entity, self._words)
         return f"{label} {'on' if self._is_shared else 'at'} {element}"
+
+    def _what_they_did(self) -> str:
+        symptoms = self._incident.symptoms
+        return f"burst of {self._words.kind(symptoms[0].kind)}" if symptoms else "loss of service"
 
     def size_and_time(self) -> str:
         incident = self._incident
@@ -69,29 +80,58 @@ class IncidentWording:
         if incident.is_open:
             when = f"open since {minute(incident.start, self._zone)}"
         size = f"{incident.modems_affected:,} of {self._words.number_of(incident.modems_total, MODEM)}, "
-        return size * self._is_shared + when
+        return size * (self._is_shared and incident.modems_total > 0) + when
 
     def details(self) -> list[str]:
         extent = self._extent() if self._is_shared else [self._neighbours()]
-        return [self._evidence(), *extent, *self._recovery(), f"Check {SIGNATURES[self._incident.cause].next_check}."]
+        return [
+            *self._polls(),
+            *self._evidence(),
+            *extent,
+            *self._recovery(),
+            f"Check {SIGNATURES[self._incident.cause].next_check}.",
+        ]
 
-    def _evidence(self) -> str:
+    def _polls(self) -> Iterator[str]:
+        if not (polled := self._incident.polled):
+            return
+        who = self._words.number_of(polled.modems, MODEM) if polled.modems else "the RPD"
+        down, last = minute(polled.first_down, self._zone), minute(polled.last_down, self._zone)
+        if polled.last_up:
+            between = figures.span(Period(polled.last_up, polled.first_down), self._zone).replace(" to ", " and ")
+            yield sentence(f"{who} went offline between the polls of {between}")
+        else:
+            yield f"The first poll, of {down}, found {who} offline, so it may have begun earlier."
+        if not polled.first_up and self._incident.not_recovered:
+            yield f"The newest poll, of {last}, shows {'them' if polled.modems else 'it'} still offline."
+
+    def _evidence(self) -> Iterator[str]:
         symptoms, usual = self._incident.symptoms, self._incident.usual_events
+        if not symptoms:
+            yield "No burst of faults was logged. A modem that is cut off can't report it."
+            return
         amounts = [f"{s.events:,} {self._words.kind(s.kind, s.events)}" for s in symptoms[:_MOST_SYMPTOMS]]
         if rest := sum(symptom.events for symptom in symptoms[_MOST_SYMPTOMS:]):
             amounts.append(counted(rest, "other fault"))
         if usual is None:
-            return f"{listed(amounts)}."
+            yield f"{listed(amounts)}."
+            return
         norm = "under 1 fault" if usual < 1 else f"about {counted(round(usual), 'fault')}"
-        return f"{listed(amounts)}, where {norm} would be usual."
+        yield f"{listed(amounts)}, where {norm} would be usual."
 
     def _extent(self) -> Iterator[str]:
         incident = self._incident
-        yield (
-            f"Mostly on {self._words.scope(incident.parts)}."
-            if incident.parts
-            else f"Worst hit: {some_names(incident.modems)}."
-        )
+        if incident.is_presumed:
+            yield "That is the RPD's own evidence, so I count all of its modems as affected."
+        elif not incident.modems:
+            yield "Its modems stayed in service." if incident.modems_total else "I know of no modems on it."
+        elif incident.is_of_label:
+            name = self._words.noun(incident.entity_type, 1)
+            yield f"They are spread over the plant, and their neighbours with another {name} were spared."
+        elif incident.parts:
+            yield f"Mostly on {self._words.scope(incident.parts)}."
+        elif incident.symptoms:
+            yield f"Worst hit: {some_names(incident.modems)}."
         if incident.unplaced:
             level = self._words.noun(incident.entity_type, 1)
             yield f"Hit at the same time, but with no known {level}: {some_names(incident.unplaced)}."
@@ -106,7 +146,10 @@ class IncidentWording:
     def _recovery(self) -> list[str]:
         incident, missing = self._incident, self._incident.not_recovered
         if not missing:
-            return ["The faults have stopped."]
+            is_known = not incident.has_no_all_clear
+            return [
+                "All are back online." if incident.polled and incident.modems else "The faults have stopped."
+            ] * is_known
         if incident.is_open and 2 * len(missing) > incident.modems_affected:
             return []  # that is what "open" means; the names are news only once most have recovered
         who = f" from {self._words.number_of(len(missing), MODEM)}: {some_names(missing)}" if self._is_shared else ""

@@ -147,7 +147,9 @@ def is_unsure(incident: Incident, data: Dataset) -> bool:
     """Faults also stop when the logs do, or when the modems stay down."""
     recorded = recorded_period(data)
     is_cut_off = bool(recorded and incident.end >= recorded.end)
-    return not incident.is_open and (is_cut_off or 2 * len(incident.not_recovered) > incident.modems_affected)
+    return not incident.is_open and (
+        is_cut_off or incident.has_no_all_clear or 2 * len(incident.not_recovered) > incident.modems_affected
+    )
 
 
 def _state(incident: Incident, data: Dataset) -> str:
@@ -177,7 +179,9 @@ def _nothing_found(asked: str, query: Query, findings: Findings, data: Dataset) 
     first, last = recorded
     if query.windows and all((w.start and w.start >= last) or (w.end and w.end <= first) for w in query.windows):
         return "I can't tell: the logs don't cover that time."
-    if not findings.history or any(map(tests_incident, query.where)):  # the faults may be those of another incident
+    if (
+        findings.is_all_time or not findings.history or any(map(tests_incident, query.where))
+    ):  # the faults may be those of another incident
         return f"No {asked}."
     if faults := dict(findings.faults):
         logged = figures.by_kind(faults, Wording(data.catalogue, query.zone))
@@ -208,7 +212,7 @@ def _chart(query: Query, findings: Findings, data: Dataset) -> Chart | None:
 
 
 def _notes(query: Query, findings: Findings, data: Dataset) -> Iterator[str]:
-    words, last = Wording(data.catalogue, query.zone), data.coverage.last
+    words, recorded = Wording(data.catalogue, query.zone), recorded_period(data)
     for seen in findings.last_seen:
         if seen.time:
             when = minute(seen.time, query.zone)
@@ -220,7 +224,7 @@ def _notes(query: Query, findings: Findings, data: Dataset) -> Iterator[str]:
             f"There is less than a day of history ({figures.duration(findings.history)}), "
             "so a chronic fault may look new, or a new one chronic."
         )
-    if any(not incident.is_open and last and incident.end > last for incident in findings.incidents):
+    if any(not incident.is_open and recorded and incident.end >= recorded.end for incident in findings.incidents):
         yield "The logs end during an incident, so I can't tell whether it is over."
     if findings.silent_hours:
         yield f"The logs have no lines at all for {counted(findings.silent_hours, 'hour')} of this time."
@@ -228,7 +232,7 @@ def _notes(query: Query, findings: Findings, data: Dataset) -> Iterator[str]:
         yield f"Not searched, as their lines name no modem: {counted(findings.faults_of_no_modem, 'fault')}."
     if findings.is_cut_short:
         yield "That period is too long to search at once, so I searched its latest part. Ask again for the rest."
-    if last and data.coverage.has_undated:
+    if data.coverage.last and data.coverage.has_undated:
         yield "Lines with no usable time are left out."
     faults = query.without(*filter(tests_incident, query.where)).narrowed(*of_kind(*data.knowledge.fault_kinds))
     yield from caveats_of_finding(faults, data, found=len(findings.incidents), undated=0)

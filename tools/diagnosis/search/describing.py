@@ -12,7 +12,7 @@ from tools.diagnosis.incident import SETTLING_TIME, Incident, Symptom
 from tools.diagnosis.search.baseline import run_starts, taken
 from tools.diagnosis.search.detection import Episode, Observations
 from tools.diagnosis.search.observing import MARGIN, minute_of, time_of
-from tools.diagnosis.search.plant import UNKNOWN, Element
+from tools.diagnosis.search.plant import UNKNOWN, Element, Plant
 from tools.query.keys import KIND
 from tools.query.model import Is, Select
 from tools.query.values import Window
@@ -32,6 +32,46 @@ class _Outcome(NamedTuple):
     is_back: np.ndarray  # for each modem
 
 
+def blame(episode: Episode, plant: Plant, modems: Ints, cause: Cause) -> Incident:
+    """Where it lies and whom it hit. The caller gives it its times."""
+    element, label = episode.element, episode.label
+    places = plant.above(element) if element else [] if label else plant.around(modems)
+    neighbours = 0 if element or label else plant.size(places[0]) - 1
+    if label:
+        cause, entity_type, entity = "shared_label", label.label.entity_type, label.label.names[label.value]
+    else:
+        entity_type, entity = plant.name(element) if element else (MODEM, plant.names(modems)[0])
+    # Signal trouble that the neighbours don't share lies between the tap and the modem.
+    if neighbours >= _FEWEST_NEIGHBOURS and cause not in ("power", "provisioning"):
+        cause = "drop_or_home"
+    return Incident(
+        entity_type=entity_type,
+        entity=entity,
+        within=dict(map(plant.name, places[:-1])),
+        cause=cause,
+        start=time_of(0),
+        end=time_of(0),
+        modems=plant.names(modems),
+        modems_total=len(episode.members(plant)),
+        neighbours=neighbours,
+        parts=_parts(plant, element, modems) if element else None,
+        unplaced=plant.names(episode.unplaced),
+        places=plant.places_of(modems),
+    )
+
+
+def _parts(plant: Plant, element: Element, modems: Ints) -> Is | None:
+    children = plant.below(element)
+    if not children:
+        return None
+    level = plant.levels[children[0].level]
+    places, hit = np.unique(level.place_of[modems], return_counts=True)
+    is_hard_hit = (places != UNKNOWN) & (hit >= _HARD_HIT * len(modems) / plant.size(element) * level.sizes[places])
+    if hit[is_hard_hit].sum() < _NEARLY_ALL * len(modems):
+        return None
+    return Is(level.entity_type, tuple(sorted(level.names[place] for place in places[is_hard_hit])))
+
+
 class Describer:
     def __init__(self, episodes: list[Episode], seen: Observations, data: Dataset, horizon: datetime) -> None:
         self._episodes, self._seen, self._plant, self._data, self._horizon = episodes, seen, seen.plant, data, horizon
@@ -42,36 +82,20 @@ class Describer:
         return [self._incident(episode) for episode in self._episodes]
 
     def _incident(self, episode: Episode) -> Incident:
-        plant, hits, element = self._plant, episode.hits, episode.element
+        hits = episode.hits
         firsts = np.flatnonzero(run_starts(hits.modem))
         modems, worst_first = hits.modem[firsts], np.argsort(-np.add.reduceat(hits.events, firsts), kind="stable")
-        places = plant.above(element) if element else plant.around(modems)
-        neighbours = 0 if element else plant.size(places[0]) - 1
         symptoms, amounts = self._symptoms(episode)
-        cause = likely_cause(amounts)
-        # Signal trouble that the neighbours don't share lies between the tap and the modem.
-        if neighbours >= _FEWEST_NEIGHBOURS and cause not in ("power", "provisioning"):
-            cause = "drop_or_home"
+        incident = blame(episode, self._plant, modems[worst_first], likely_cause(amounts))
         start, faults_end = time_of(hits.minute.min()), time_of(hits.minute.max() + 1)
-        outcome = self._outcome(taken(hits, np.append(firsts[1:], len(hits.modem)) - 1), cause)
-        entity_type, entity = plant.name(element) if element else (MODEM, plant.names(modems)[0])
-        return Incident(
-            entity_type=entity_type,
-            entity=entity,
-            within=dict(map(plant.name, places[:-1])),
-            cause=cause,
+        outcome = self._outcome(taken(hits, np.append(firsts[1:], len(hits.modem)) - 1), incident.cause)
+        return incident.but(
             start=start,
             end=outcome.end,
-            modems=plant.names(modems[worst_first]),
-            modems_total=plant.size(element) if element else 1,
-            not_recovered=plant.names(modems[worst_first][~outcome.is_back[worst_first]]),
+            not_recovered=self._plant.names(modems[worst_first][~outcome.is_back[worst_first]]),
             is_open=outcome.is_open,
             symptoms=symptoms,
             usual_events=self._usual_events(episode, modems, faults_end - start),
-            neighbours=neighbours,
-            parts=self._parts(element, modems) if element else None,
-            unplaced=plant.names(episode.unplaced),
-            places=plant.places_of(modems[worst_first]),
         )
 
     def _outcome(self, last_faults: Hits, cause: Cause) -> _Outcome:
@@ -90,19 +114,6 @@ class Describer:
                 end = max(end, time_of(half_back))
             is_open |= is_back.mean() < 0.5 and self._horizon - end < MARGIN
         return _Outcome(end, bool(is_open), is_back)
-
-    def _parts(self, element: Element, modems: Ints) -> Is | None:
-        children = self._plant.below(element)
-        if not children:
-            return None
-        level = self._plant.levels[children[0].level]
-        places, hit = np.unique(level.place_of[modems], return_counts=True)
-        is_hard_hit = (places != UNKNOWN) & (
-            hit >= _HARD_HIT * len(modems) / self._plant.size(element) * level.sizes[places]
-        )
-        if hit[is_hard_hit].sum() < _NEARLY_ALL * len(modems):
-            return None
-        return Is(level.entity_type, tuple(sorted(level.names[place] for place in places[is_hard_hit])))
 
     def _symptoms(self, episode: Episode) -> tuple[tuple[Symptom, ...], dict[str, float]]:
         """With an amount for each kind, in which a modem's repeats count for less than more modems do."""

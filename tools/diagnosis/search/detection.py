@@ -1,15 +1,18 @@
 """From faults to episodes: one for each thing that went wrong. Nothing here reads the store."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import datetime
 from math import log
 
 import numpy as np
 
 from tools.diagnosis.causes import FAMILIES, family_of
 from tools.diagnosis.search.baseline import Baseline, KnownTime, run_starts, taken
+from tools.diagnosis.search.label_bursts import LabelBurst, label_bursts
 from tools.diagnosis.search.modem_bursts import modem_bursts
 from tools.diagnosis.search.place_bursts import SETTLING_MINUTES, Burst, PlaceSearch
-from tools.diagnosis.search.plant import Element, Plant
+from tools.diagnosis.search.plant import Element, Level, Plant
 from tools.store.faults import Floats, History, Hits, Ints
 
 _SHORTEST_HISTORY = 6  # hours; with less, faults that never let up can't be called chronic
@@ -26,6 +29,9 @@ class Observations:
     hits: Hits  # sorted by modem and minute
     history: History  # of the time before the hits
     known: KnownTime
+    start: datetime  # of the hits
+    end: datetime
+    labels: Callable[[], list[Level]]  # few searches need them
     has_faults_of_no_modem: bool = False  # which are not among the hits
 
     @property
@@ -47,9 +53,16 @@ class Observations:
 
 @dataclass(frozen=True)
 class Episode:
-    element: Element | None  # None for a single modem
+    element: Element | None  # None for a single modem, or a label
     hits: Hits
     unplaced: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    label: LabelBurst | None = None
+
+    def members(self, plant: Plant) -> Ints:
+        """Every modem that it could have hurt."""
+        if self.label:
+            return self.label.label.members(self.label.value)
+        return plant.members(self.element) if self.element else np.unique(self.hits.modem)
 
 
 def episodes(seen: Observations) -> list[Episode]:
@@ -58,13 +71,19 @@ def episodes(seen: Observations) -> list[Episode]:
     family = seen.family_of_kind[seen.hits.kind]
     unexplained = np.ones(len(family), bool)
     bursts: list[tuple[int, Burst]] = []
+    of_labels: list[tuple[int, LabelBurst]] = []
     for index in np.unique(family).tolist():
         history = History(*(column[seen.history.family == index] for column in seen.history))
         baseline = Baseline(seen.plant, taken(seen.hits, family == index), history, seen.known)
         search = PlaceSearch(seen.plant, baseline, longest)
+        if search.may_be_plant_wide and (labels := seen.labels()):
+            for found in label_bursts(seen.plant, labels, baseline, longest):
+                search.set_aside(np.append(found.label.members(found.value), found.label.unplaced), found.burst)
+                of_labels.append((index, found))
         bursts += [(index, burst) for burst in search.bursts()]
         unexplained[family == index] = search.unexplained
     shared = [_shared_episode(group, seen, family) for group in _grouped(bursts, seen.plant)]
+    shared += _label_episodes(of_labels, seen, family)
     return shared + _lone_episodes(taken(seen.hits, unexplained), seen, longest)
 
 
@@ -111,6 +130,31 @@ def _shared_episode(group: list[tuple[int, Burst]], seen: Observations, family: 
     is_affected = np.isin(modems, np.concatenate([burst.modems for _, burst in group]))
     unplaced = np.intersect1d(modems, seen.plant.strays(element))
     return Episode(element, taken(hits, rows[is_affected & seen.plant.holds(element, modems)]), unplaced)
+
+
+def _label_episodes(bursts: list[tuple[int, LabelBurst]], seen: Observations, family: Ints) -> list[Episode]:
+    groups: list[list[tuple[int, LabelBurst]]] = []
+    for index, found in sorted(bursts, key=lambda pair: -pair[1].burst.score):
+        same = (group for group in groups if any(_follows_the_same(found, other) for _, other in group))
+        if group := next(same, None):
+            group.append((index, found))
+        else:
+            groups.append([(index, found)])
+    episodes, hits = [], seen.hits
+    for group in groups:
+        leader, is_during = group[0][1], np.zeros(len(family), bool)
+        for index, found in group:
+            is_during |= (family == index) & (hits.minute >= found.burst.start) & (hits.minute < found.burst.end)
+        affected = np.concatenate([found.burst.modems for _, found in group])
+        is_affected = np.isin(hits.modem, affected[leader.label.place_of[affected] == leader.value])
+        unlabelled = np.intersect1d(hits.modem[is_during], leader.label.unplaced)
+        episodes.append(Episode(None, taken(hits, is_during & is_affected), unlabelled, leader))
+    return episodes
+
+
+def _follows_the_same(weaker: LabelBurst, stronger: LabelBurst) -> bool:
+    has_its_label = stronger.label.place_of[weaker.burst.modems] == stronger.value
+    return weaker.burst.overlaps(stronger.burst, SETTLING_MINUTES) and has_its_label.mean() >= _MOSTLY
 
 
 def _lone_episodes(hits: Hits, seen: Observations, longest: int) -> list[Episode]:

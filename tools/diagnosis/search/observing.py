@@ -1,22 +1,26 @@
 """Reads what the search for incidents needs. How much that is depends on the window, never on the store's age."""
 
 from datetime import UTC, datetime, timedelta
+from functools import cache
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from tools.diagnosis.causes import FAMILIES, family_of
 from tools.diagnosis.search.baseline import KnownTime, taken
 from tools.diagnosis.search.detection import Observations
-from tools.diagnosis.search.plant import read_plant
+from tools.diagnosis.search.plant import read_labels, read_plant
 from tools.diagnosis.selections import with_kinds
 from tools.query.model import Select, Where
 from tools.query.values import Window
 from tools.store import faults
 from tools.store.dataset import Dataset
 from tools.store.faults import History
+from tools.store.offline_spells import polled_span
 
 MARGIN = timedelta(hours=12)  # how far an incident is followed beyond the window
 _NEVER_SILENT = 200  # with this many modems, an hour without a line is a gap in the logs
+_polled: WeakKeyDictionary[Dataset, tuple[datetime, datetime] | None] = WeakKeyDictionary()
 
 
 def minute_of(time: datetime) -> int:
@@ -25,6 +29,12 @@ def minute_of(time: datetime) -> int:
 
 def time_of(minute: int) -> datetime:
     return datetime.fromtimestamp(int(minute) * 60, UTC)
+
+
+def polled_period(data: Dataset) -> tuple[datetime, datetime] | None:
+    if data not in _polled:
+        _polled[data] = polled_span(data)
+    return _polled[data]
 
 
 def observe(data: Dataset, lines: Where, start: datetime, end: datetime, horizon: datetime) -> Observations:
@@ -45,7 +55,8 @@ def observe(data: Dataset, lines: Where, start: datetime, end: datetime, horizon
     hits, history = hits._replace(modem=plant.index(hits.modem)), history._replace(modem=plant.index(history.modem))
     known = _known_time(data, earliest, last, may_be_silent=len(plant.macs) < _NEVER_SILENT)
     hits = taken(hits, np.argsort(hits.modem << 32 | hits.minute))
-    return Observations(plant, kinds, hits, history, known, has_faults_of_no_modem=has_others)
+    labels = cache(lambda: read_labels(data, plant.macs))
+    return Observations(plant, kinds, hits, history, known, first, last, labels, has_faults_of_no_modem=has_others)
 
 
 def _known_time(data: Dataset, start: datetime, end: datetime, *, may_be_silent: bool) -> KnownTime:

@@ -58,6 +58,24 @@ class PlaceSearch:
                     self._explain(narrowest)
                     yield narrowest
 
+    @property
+    def may_be_plant_wide(self) -> bool:
+        return any(element.level > 0 or len(self._plant.levels) == 1 for element in self._suspects)
+
+    def each_alone(self) -> Iterator[Burst]:
+        """Every element's bursts, whatever the others have. It is for levels that don't nest."""
+        for element in sorted(self._suspects):
+            stretches = [(0, _FOREVER)]
+            while stretches:
+                start, end = stretches.pop()
+                if burst := self._strongest(element, start, end):
+                    stretches += [(start, burst.start), (burst.end, end)]
+                    yield burst
+
+    def set_aside(self, modems: Ints, burst: Burst) -> None:
+        rows = self._rows_of(modems)
+        self.unexplained[self._during(rows, burst.start - _STRAGGLER_MINUTES, burst.end + _STRAGGLER_MINUTES)] = False
+
     def _rows_of(self, modems: Ints) -> Ints:
         firsts = self._first_row[modems]
         counts = self._first_row[modems + 1] - firsts
@@ -135,8 +153,7 @@ class PlaceSearch:
         return bool(whole and whole.score - self._bar > apart)
 
     def _explain(self, burst: Burst) -> None:
-        rows = self._rows_of(np.append(self._plant.members(burst.element), self._plant.strays(burst.element)))
-        self.unexplained[self._during(rows, burst.start - _STRAGGLER_MINUTES, burst.end + _STRAGGLER_MINUTES)] = False
+        self.set_aside(np.append(self._plant.members(burst.element), self._plant.strays(burst.element)), burst)
 
 
 def _began_together(parts: list[Burst], fewest: int) -> bool:

@@ -17,6 +17,8 @@ from tools.store.faults import Ints
 
 UNKNOWN = -1
 
+_MOST_VALUES = 500  # of a label that a burst may be blamed on
+
 
 def mac_number(mac: str) -> int:
     return int(mac.replace(":", ""), 16)
@@ -170,6 +172,18 @@ def read_plant(data: Dataset, time: datetime, *seen: Ints) -> Plant:
             _place_through(lower, level, parents)
         levels += [level] if level.names else []
     return Plant(macs, [*levels, Level(WHOLE_PLANT, [WHOLE_PLANT], np.zeros(len(macs), np.int64))])
+
+
+def read_labels(data: Dataset, macs: Ints) -> list[Level]:
+    """Each label that many modems share, as a level whose places are its values."""
+    levels = []
+    for column in data.catalogue.labels:
+        if not column.stands_for_modem and not column.has_more_values and 1 < len(column.values) <= _MOST_VALUES:
+            links, place_of = faults.label_values(data, column.name), np.full(len(macs), UNKNOWN)
+            is_known = np.isin(links.modem, macs)
+            place_of[np.searchsorted(macs, links.modem[is_known])] = links.place[is_known]
+            levels += [Level(column.key, links.names, place_of)] if len(links.names) > 1 else []
+    return levels
 
 
 def _place_through(lower: Level, level: Level, parents: dict[tuple[str, str, str], str]) -> None:

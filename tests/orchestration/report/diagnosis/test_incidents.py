@@ -18,7 +18,7 @@ def test_a_reply_gives_the_evidence_who_is_missing_and_what_to_check(town):
     town.logs(quiet(), burst(on(2, each=12), OUTAGE, THEN, 4 * MINUTE))
     answer = town.logs(burst(on(2, each=11), [says.ONLINE], THEN + HOUR, MINUTE)).answer()
     [section], [incident] = answer.sections, answer.incidents
-    assert answer.headline == "None open now. 1 incident, over since Wed Nov 4 08:00: outage on RPD `NODE2`."
+    assert answer.headline == "No open incidents. One cleared Wed Nov 4 08:00: outage on RPD `NODE2`."
     assert section.lines[:2] == [
         "12 of 20 modems, Wed Nov 4 07:00 to 08:00.",
         "12 sync losses and 12 T4 timeouts, where under 1 fault would be usual.",
@@ -33,7 +33,7 @@ def test_a_modem_is_told_apart_from_the_incident_around_it(town):
     hit, silent, alive = on(2)[0], on(2)[18], on(2)[19]
     town.logs(quiet(), burst(on(2, each=12), OUTAGE, THEN), burst([alive], [says.DHCP_RENEW], THEN + HOUR))
     hit_answer, silent_answer, alive_answer = (town.answer(about=("cm_mac", m.mac)) for m in (hit, silent, alive))
-    assert hit_answer.headline == f"`{hit.mac}` is part of a wider incident, still open: outage on RPD `NODE2`."
+    assert hit_answer.headline == f"`{hit.mac}` is part of a wider incident: outage on RPD `NODE2`. It is still open."
     assert silent_answer.headline.endswith("an outage on RPD `NODE2`, so it may be part of that. It is still open.")
     assert (alive_answer.incidents, alive_answer.sections[0].title) == ([], "Nearby")
     assert f"`{alive.mac}` was last seen Wed Nov 4 08:00 (DHCP renewal)." in alive_answer.notes
@@ -70,26 +70,31 @@ def test_one_modems_own_log_is_searched_whole_without_blaming_the_home(town, tai
     times = [NOW - 60 * DAY, *(NOW - 40 * DAY + 2 * step * MINUTE for step in range(20)), NOW - 20 * DAY]
     town.operator.ingest([f"<130>{time.isoformat()} - CABLEMODEM[DOCSIS]: {says.T3.text}{tail}" for time in times])
     text = as_text(town.answer(start=None))
-    assert text.startswith(f"1 incident, over since Fri Sep 25 13:39: upstream noise {where}.")
+    assert text.startswith(f"One incident cleared Fri Sep 25 13:39: upstream noise {where}.")
     assert "I can't tell the home from the plant" in text
 
 
 def test_the_headline_says_which_incidents_are_open(town):
     town.logs(quiet(), burst(on(1), [says.T3] * 4, THEN), burst(on(7, each=8), [says.T3] * 4, NOW - 35 * MINUTE))
-    assert town.answer().headline == "2 incidents, 1 still open and 1 over. Still open: upstream noise on RPD `NODE7`."
+    assert (
+        town.answer().headline
+        == "There were 2 incidents, 1 still open and 1 over. Still open: upstream noise on RPD `NODE7`."
+    )
 
 
 def test_a_question_about_the_past_makes_no_claim_about_now(town):
     town.logs(quiet(), burst(on(1), [says.T3] * 4, THEN))
-    assert town.answer(end=THEN + HOUR).headline.startswith("1 incident, over since")
+    assert town.answer(end=THEN + HOUR).headline.startswith("One incident cleared")
     stale = town.answer(end=NOW + 5 * HOUR, now=NOW + 5 * HOUR)
-    assert stale.headline.startswith("1 incident, over since")
+    assert stale.headline.startswith("One incident cleared")
 
 
 def test_an_outage_that_nobody_came_back_from_is_not_called_over(town):
     town.logs([event for event in quiet() if event.modem not in on(2) or event.time < NOW - DAY])
     town.logs(burst(on(2), OUTAGE, NOW - 20 * HOUR))
-    assert town.answer().headline == "1 incident, not known to be over: outage on RPD `NODE2`."
+    assert (
+        town.answer().headline == "One incident is not known to be over: outage on RPD `NODE2`, since Tue Nov 3 17:00."
+    )
 
 
 def test_with_no_time_a_modem_is_looked_at_for_a_week_and_a_place_says_that_it_was_not(simulated):
