@@ -9,6 +9,7 @@ from bot.digests.scheduler import Scheduler
 from bot.operations.command_server import CommandServer
 from bot.operations.health import Health, disk_trouble
 from bot.operations.health_server import HealthServer
+from bot.operations.incident_keeping import IncidentKeeping
 from bot.operations.local_socket import claimed
 from bot.operations.memory import MemoryTrimmer
 from bot.operations.metrics import Metrics
@@ -57,7 +58,7 @@ def _allow_more_open_files() -> None:
 def _parts(service: Service, health: Health, metrics: Metrics, *, with_slack: bool) -> dict[str, Part]:
     """Each takes its ports and reads its files as it is made, so that a fault shows before anything has started."""
     settings, feeds = service.settings, service.feeds()
-    parts: dict[str, Part] = {"feeds": feeds, "memory": MemoryTrimmer()}
+    parts: dict[str, Part] = {"feeds": feeds, "memory": MemoryTrimmer(), "incidents": IncidentKeeping(service)}
     health.checks = {"stores": service.check_stores, "disk": lambda: disk_trouble(service.folder.path)}
     if settings.health_address:
         parts["health"] = HealthServer(settings.health_address, health, metrics)

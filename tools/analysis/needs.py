@@ -67,6 +67,9 @@ class Need(StrEnum):
     CHECK_RECURRENCE = "check_recurrence"
     FIND_TRENDS = "find_trends"
     HAND_OVER = "hand_over"
+    FIND_IN_COMMON = "find_in_common"
+    LIST_REPAIRS = "list_repairs"
+    WORK_OUT_AVAILABILITY = "work_out_availability"
     LIST_FIELDS = "list_fields"
     SURVEY = "survey"
     EXPLAIN = "explain"
@@ -96,6 +99,9 @@ _OUTPUT_OF_FORM: dict[Form | Diagnosis, Need] = {
     Diagnosis.RECURRENCE: Need.CHECK_RECURRENCE,
     Diagnosis.TREND: Need.FIND_TRENDS,
     Diagnosis.DIGEST: Need.HAND_OVER,
+    Diagnosis.IN_COMMON: Need.FIND_IN_COMMON,
+    Diagnosis.REPAIRS: Need.LIST_REPAIRS,
+    Diagnosis.AVAILABILITY: Need.WORK_OUT_AVAILABILITY,
     Diagnosis.FIELDS: Need.LIST_FIELDS,
     Diagnosis.OVERVIEW: Need.SURVEY,
 }

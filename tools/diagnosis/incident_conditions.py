@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from config.errors import UserError
 from config.knowledge import MODEM
 from tools.analysis.members import members, tests_modem
+from tools.analysis.state.groups import with_states
 from tools.analysis.subqueries import with_results
 from tools.diagnosis.incident import SETTLING_TIME, Incident
 from tools.diagnosis.incident_history import incidents_around
@@ -203,7 +204,7 @@ class IncidentConditions:
 
 def matching_incidents(query: BaseQuery, data: Dataset, now: datetime) -> list[Match]:
     """Of all that are stored, oldest first."""
-    where = with_results(query.matching(), data).where
+    where = with_states(with_results(query.matching(), data), data).where
     return IncidentConditions(data, now, query.zone).matching(where, incidents_around(query.windows, data, now))
 
 

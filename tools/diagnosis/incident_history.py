@@ -14,14 +14,15 @@ from tools.diagnosis.search.searching import METHOD, search
 from tools.query.values import FLEET, Window
 from tools.store.dataset import Dataset
 from tools.store.kept_incidents import PERIOD
+from tools.store.placement import Placement
 from tools.store.rows import EPOCH
 
 TICK = timedelta(milliseconds=1)
 
 _MOST_AT_ONCE = 6  # periods in one search, which places each modem where it was at the end
 _JSON = TypeAdapter(list[Incident])
-# Each write replaces the Dataset, and so drops its entry.
-_last_days: WeakKeyDictionary[Dataset, tuple[datetime, list[Incident]]] = WeakKeyDictionary()
+# Each write replaces the dataset's Placement, and so drops its entry.
+_last_days: WeakKeyDictionary[Placement, tuple[datetime, list[Incident]]] = WeakKeyDictionary()
 _one_at_a_time = Lock()  # two who ask about the same months need only one search
 
 
@@ -53,13 +54,21 @@ def incidents_around(windows: Sequence[Window], data: Dataset, now: datetime) ->
     return sorted(found, key=lambda incident: (incident.start, incident.entity))
 
 
+def keep_past_days(data: Dataset, now: datetime) -> Iterator[None]:
+    """Searches those that are not kept, newest first, pausing after each few."""
+    if recorded := recorded_period(data):
+        numbers = range(_number(recorded.start), _number(min(now - DAY, recorded.end)) + 1)
+        basis = _basis(data)
+        yield from _filling(data.kept_incidents.read(data.name, numbers, basis), numbers, basis, data, now + TICK)
+
+
 def _between(period: Period, recorded: Period, data: Dataset, horizon: datetime) -> list[Incident]:
     last_day = horizon - TICK - DAY
     settled = range(_number(recorded.start), _number(min(last_day, recorded.end)) + 1)
     numbers = range(max(settled.start, _number(period.start)), min(settled.stop, _number(period.end) + 1))
     is_recent = period.end > last_day
     found: list[Incident] = []
-    for number, incidents in sorted(_kept(numbers if period.start < last_day else range(0), recorded, data, horizon)):
+    for number, incidents in _kept(numbers, data, horizon) if numbers and period.start < last_day else ():
         found = _joined(found, incidents, _start_of(number))
     if is_recent:
         return _joined(found, _last_day(Period(last_day, horizon).within(recorded), data, horizon), last_day)
@@ -67,22 +76,30 @@ def _between(period: Period, recorded: Period, data: Dataset, horizon: datetime)
 
 
 def _last_day(period: Period, data: Dataset, horizon: datetime) -> list[Incident]:
-    searched_at, found = _last_days.get(data, (None, []))
+    searched_at, found = _last_days.get(data.placement, (None, []))
     if searched_at != horizon:
         found = _found_in(period, data, horizon)
-        _last_days[data] = horizon, found
+        _last_days[data.placement] = horizon, found
     return found
 
 
-def _kept(numbers: range, recorded: Period, data: Dataset, horizon: datetime) -> Iterator[tuple[int, list[Incident]]]:
-    if not numbers:
-        return
-    store = data.kept_incidents
-    basis = f"{METHOD} {data.knowledge.catalogue_version} {store.basis(data.name)}"
-    kept = store.read(data.name, numbers, basis)
+def _basis(data: Dataset) -> str:
+    return f"{METHOD} {data.knowledge.catalogue_version} {data.kept_incidents.basis(data.name)}"
+
+
+def _kept(numbers: range, data: Dataset, horizon: datetime) -> list[tuple[int, list[Incident]]]:
+    basis = _basis(data)
+    kept = data.kept_incidents.read(data.name, numbers, basis)
+    list(_filling(kept, numbers, basis, data, horizon))
+    return [(number, _JSON.validate_json(kept[number])) for number in numbers]
+
+
+def _filling(kept: dict[int, str], numbers: range, basis: str, data: Dataset, horizon: datetime) -> Iterator[None]:
+    store, recorded = data.kept_incidents, recorded_period(data)
     for first in sorted({number - number % _MOST_AT_ONCE for number in numbers if number not in kept}, reverse=True):
+        assert recorded
         run = range(max(first, numbers.start), min(first + _MOST_AT_ONCE, numbers.stop))
-        with _one_at_a_time, store.searching(data.name, basis) as found:
+        with _one_at_a_time, store.searching(data.name, basis, data.changes_seen) as found:
             kept |= store.read(data.name, run, basis)
             if missing := [number for number in run if number not in kept]:
                 whole = Period(_start_of(missing[0]), _start_of(missing[-1] + 1))
@@ -91,7 +108,7 @@ def _kept(numbers: range, recorded: Period, data: Dataset, horizon: datetime) ->
                     period = Period(_start_of(number), _start_of(number + 1))
                     found[number] = _JSON.dump_json([i for i in incidents if _touches(i, period)]).decode()
                 kept |= found
-    yield from ((number, _JSON.validate_json(text)) for number, text in kept.items())
+        yield
 
 
 def _found_in(period: Period, data: Dataset, horizon: datetime) -> list[Incident]:
@@ -116,9 +133,9 @@ def _joined(earlier: list[Incident], later: list[Incident], boundary: datetime) 
             continue
         twin = min(same, key=lambda other: (other.entity != incident.entity, abs(other.start - incident.start)))
         unmatched.remove(twin)
-        if twin.start > incident.start + SETTLING_TIME:  # the later search did not read back to its start
+        if twin.start != incident.start or len(twin.symptoms) < len(incident.symptoms):  # it did not read back enough
             fuller = max(incident, twin, key=lambda version: version.modems_affected)
-            outcome = {name: getattr(twin, name) for name in ("end", "is_open")}
+            outcome = {name: getattr(twin, name) for name in ("end", "is_open", "polled", "has_no_all_clear")}
             down = tuple(sorted({*twin.not_recovered} & {*fuller.modems}))
             twin = fuller.but(start=incident.start, not_recovered=down, **outcome)
         joined.append(twin)

@@ -79,7 +79,7 @@ class IncidentTable:
 
 def tabulate_incidents(query: Select, data: Dataset, now: datetime) -> IncidentTable:
     query = with_results(query, data)
-    tally = _Tally(query, data, now)
+    tally = IncidentTally(query, data, now)
     table = IncidentTable(tally.matches, recorded_period(data))
     if query.form is Form.NUMBER:
         table.value, table.behind = tally.measure(query.measure, tally.matches, tally.scope), tally.behind()
@@ -104,14 +104,14 @@ def names_having(having: Having, context: Select, data: Dataset, now: datetime) 
     """The places or modems with that many incidents."""
     has_own_time = any(isinstance(predicate, During) for predicate in having.measure.where)
     inside = (context.during() if has_own_time else context).but(measure=having.measure, group_by=(having.per,))
-    tally = _Tally(with_results(inside, data), data, now)
+    tally = IncidentTally(with_results(inside, data), data, now)
     tallies = {group.key[0]: group.value for group in tally.groups(tally.query)}
     if 0 in having.bounds and not isinstance(having.measure, Aggregate):
         tallies = dict.fromkeys(tally.every_value(having.per, tally.scope), 0.0) | tallies
     return Is(having.per, tuple(str(name) for name, n in tallies.items() if n is not None and n in having.bounds))
 
 
-class _Tally:
+class IncidentTally:
     def __init__(self, query: Select, data: Dataset, now: datetime) -> None:
         self.query, self._data, self._now = query, data, now
         self._conditions = IncidentConditions(data, now, query.zone)
@@ -130,12 +130,12 @@ class _Tally:
             case Count(unit, where) if unit == INCIDENTS:
                 return len(self._narrowed(where, matches))
             case Distinct(column, where):
-                return len(self._split([column], self._narrowed(where, matches)))
+                return len(self.split([column], self._narrowed(where, matches)))
             case Aggregate(function, column, where) if is_of_incident(column):
                 numbers = [n for m in self._narrowed(where, matches) for n in self._numbers(column, m)]
                 return _FUNCTIONS[function](numbers) if numbers or function == "sum" else None
             case Per(function, of, per):
-                split = self._split([per], matches)
+                split = self.split([per], matches)
                 keys = {*split, *((value,) for value in self.every_value(per, scope))}
                 tallies = [n for key in keys if (n := self.measure(of, split.get(key, []), scope)) is not None]
                 return _FUNCTIONS[function](tallies) if tallies else None
@@ -157,7 +157,7 @@ class _Tally:
 
     def groups(self, query: Select) -> list[Group]:
         columns, measure = list(dict.fromkeys(query.group_by)), query.measure
-        split = self._split(columns, self.matches)
+        split = self.split(columns, self.matches)
         wants_fewest = query.is_ranked and query.order == "ascending" and isinstance(measure, Count | Distinct)
         is_timeline = query.form is Form.TABLE and columns[0].startswith(TIME) and isinstance(measure, Count)
         if len(columns) == 1 and (wants_fewest or is_timeline or any(s.column == columns[0] for s in self._had)):
@@ -169,7 +169,7 @@ class _Tally:
         return [group for group in groups if group.value is not None]
 
     def beside(self, column: str, groups: list[Group]) -> list[list[Scalar]]:
-        return [sorted(key[0] for key in self._split([column], group.matches)) for group in groups]
+        return [sorted(key[0] for key in self.split([column], group.matches)) for group in groups]
 
     def every_value(self, column: str, scope: Where) -> list[Scalar]:
         """Those in scope, with an incident or without."""
@@ -216,7 +216,7 @@ class _Tally:
     def _numbers(self, column: str, match: Match) -> list[float]:
         return [value for value in self._conditions.values(column, match) if not isinstance(value, str)]
 
-    def _split(self, columns: Sequence[str], matches: list[Match]) -> dict[Key, list[Match]]:
+    def split(self, columns: Sequence[str], matches: list[Match]) -> dict[Key, list[Match]]:
         """An incident counts for each of its nodes, with its modems there."""
         split: dict[Key, list[Match]] = defaultdict(list)
         for match in matches:

@@ -144,7 +144,7 @@ def _search(query: Select, named: list[str], data: Dataset, now: datetime, may_u
 
     seen = observe(data, query.lines, max(start, earliest), end, horizon)
     in_scope = seen.plant.inside(query.scopes)
-    is_last_day = start == max(now - DAY, logged.start) and end == logged.end  # which is never kept
+    is_last_day = start == max(now - DAY, logged.start) and end >= min(now, logged.end)  # which is never kept
     if may_use_kept and data.name == FLEET and _are_kinds(query.lines) and not is_last_day:
         found = incidents_around(query.windows, data, now)
     else:

@@ -10,12 +10,25 @@ from tools.diagnosis.incident_conditions import matching_incidents
 from tools.diagnosis.incident_table import names_having, tabulate_incidents
 from tools.diagnosis.recovery import with_later_recoveries
 from tools.diagnosis.selections import SomeQuery
-from tools.query.model import Follows, Having, HitBy, Is, MemberOf, Predicate, Select, is_over_incidents
+from tools.query.model import (
+    Diagnose,
+    Diagnosis,
+    Follows,
+    Having,
+    HitBy,
+    Is,
+    MemberOf,
+    Predicate,
+    Select,
+    is_over_incidents,
+)
 from tools.store.dataset import Dataset
 
 
 def with_modems_hit(query: SomeQuery, data: Dataset, now: datetime) -> SomeQuery:
     """Each HitBy has become its modems, and each result about incidents its rows."""
+    if isinstance(query, Diagnose) and query.name is Diagnosis.IN_COMMON:  # it needs the incidents' times too
+        return query
 
     def rewrite(leaf: Predicate) -> Predicate:
         match leaf:

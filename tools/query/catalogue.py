@@ -60,6 +60,10 @@ class Column:
         return self.type == "number" and not self.has_an_id and not any(v.startswith("0x") for v in self.values)
 
     @property
+    def is_address(self) -> bool:
+        return self.key.startswith(LABEL) and "address" in map(plain_name, (self.name, *self.aliases))
+
+    @property
     def stands_for_modem(self) -> bool:
         """A label such as an account or an address, which few modems share."""
         names = {plain_name(name) for name in (self.name, *self.aliases)}

@@ -38,7 +38,7 @@ class Dataset:
     def __init__(self, engine: Engine, knowledge: Knowledge, name: str, kept_incidents: KeptIncidents) -> None:
         self.name = name
         self.knowledge = knowledge
-        self.kept_incidents = kept_incidents
+        self.kept_incidents, self.changes_seen = kept_incidents, kept_incidents.changes
         self.placement = Placement(engine, knowledge, name)
         self.topology = Topology(self.placement, knowledge)
         self.now: datetime | None = None  # of the question; without it, the latest state is the newest stored

@@ -2,9 +2,11 @@
 
 import threading
 import time
+from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import timedelta
+from itertools import islice
 from typing import Any
 
 import pyarrow as pa
@@ -18,6 +20,7 @@ PERIOD = timedelta(hours=12)  # numbered from 1970. A search also reads this far
 
 _PERIOD_MS = PERIOD // timedelta(milliseconds=1)
 _BASELINE_PERIODS = 6  # and this far back, for what is usual
+_CHANGES_REMEMBERED = 10_000
 _TABLE = schema.KEPT_INCIDENTS
 _SOURCES = {"events": "events", "readings": "readings", "readings_shard": "readings", "rpd_readings": "rpd_readings"}
 _BETWEEN = "dataset = {dataset:String} AND period BETWEEN {first:Int64} AND {last:Int64}"
@@ -31,7 +34,8 @@ class KeptIncidents:
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
         self._lock = threading.Lock()
-        self._searches: dict[object, list[_Change]] = {}  # those under way, with what has changed meanwhile
+        self.changes = 0  # so far
+        self._latest: deque[_Change] = deque(maxlen=_CHANGES_REMEMBERED)
 
     def basis(self, dataset: str) -> str:
         """Changes when the plant is known markedly better. A day's moves and new customers rewrite no history."""
@@ -48,22 +52,18 @@ class KeptIncidents:
         return {period: text for period, text in self._engine.read(sql, _values(dataset, periods) | {"basis": basis})}
 
     @contextmanager
-    def searching(self, dataset: str, basis: str) -> Iterator[dict[int, str]]:
-        """Keeps what is put in the dict, but for the periods whose data changed during the search."""
+    def searching(self, dataset: str, basis: str, changes_seen: int) -> Iterator[dict[int, str]]:
+        """Keeps what is put in the dict, but for periods that have changed since the searcher last looked."""
         found: dict[int, str] = {}
-        changes: list[_Change] = []
+        yield found
         with self._lock:
-            self._searches[search := object()] = changes
-        try:
-            yield found
-            with self._lock:
-                sound = [p for p in found if not any(name == dataset and p in stale for name, stale in changes)]
-                same = {"dataset": dataset, "basis": basis, "searched": time.time_ns()}
-                if rows := [same | {"period": period, "incidents": found[period]} for period in sound]:
-                    self._engine.insert(_TABLE, pa.Table.from_pylist(rows))
-        finally:
-            with self._lock:
-                del self._searches[search]
+            if (unseen := self.changes - changes_seen) > len(self._latest):
+                return
+            stale = {periods for name, periods in islice(reversed(self._latest), unseen) if name == dataset}
+            same = {"dataset": dataset, "basis": basis, "searched": time.time_ns()}
+            sound = (period for period in found if not any(period in periods for periods in stale))
+            if rows := [same | {"period": period, "incidents": found[period]} for period in sound]:
+                self._engine.insert(_TABLE, pa.Table.from_pylist(rows))
 
     def forget(self, dataset: str) -> None:
         self._forget([(dataset, range(2**31))])
@@ -81,12 +81,9 @@ class KeptIncidents:
         if table in _SOURCES:
             sql = f"""SELECT dataset, toUnixTimestamp64Milli(min(ts)), toUnixTimestamp64Milli(max(ts))
                       FROM {_SOURCES[table]} WHERE {change.partition("WHERE ")[2]} GROUP BY dataset"""
-            spans = list(self._engine.read(sql, values)) if self._may_hold_any() else []
+            spans = list(self._engine.read(sql, values))
         with self._changing([_change(*span) for span in spans]):
             yield
-
-    def _may_hold_any(self) -> bool:
-        return bool(self._searches or self._engine.read(f"SELECT 1 FROM {_TABLE} LIMIT 1"))
 
     @contextmanager
     def _changing(self, changes: list[_Change]) -> Iterator[None]:
@@ -100,8 +97,8 @@ class KeptIncidents:
     def _forget(self, changes: list[_Change]) -> None:
         for dataset, periods in changes:
             with self._lock:
-                for seen in self._searches.values():
-                    seen.append((dataset, periods))
+                self.changes += 1
+                self._latest.append((dataset, periods))
                 if self._engine.read(f"SELECT 1 FROM {_TABLE} WHERE {_BETWEEN} LIMIT 1", _values(dataset, periods)):
                     self._engine.alter(_TABLE, f"DELETE WHERE {_BETWEEN}", _values(dataset, periods))
 

@@ -32,7 +32,7 @@ def incident_table_answer(query: Select, table: IncidentTable, data: Dataset) ->
         status="answered",
         headline=_headline(query, table, words),
         value=None if table.value is None or _is_time(query.measure) else as_number(round(table.value, 2)),
-        at=_cell(START, table.value, query.zone) if table.value and _is_time(query.measure) else None,
+        at=cell(START, table.value, query.zone) if table.value and _is_time(query.measure) else None,
         rows=rows,
         total=total,
         columns=columns,
@@ -54,7 +54,7 @@ def _is_time(measure: Measure | None) -> bool:
     return isinstance(measure, Aggregate) and measure.column in (START, END)
 
 
-def _cell(column: str, value: Scalar, zone: str) -> Scalar:
+def cell(column: str, value: Scalar, zone: str) -> Scalar:
     if column in (START, END) or bucket_length(column):
         return figures.local_time(datetime.fromtimestamp(float(value), UTC), zone)
     return value
@@ -68,11 +68,11 @@ def _rows(query: Select, table: IncidentTable, data: Dataset, words: Wording) ->
     names = {column: name_of(column, [tally], data) for column in (*keys, *table.beside)}
     rows: list[ResultRow] = []
     for number, group in enumerate(table.groups):
-        row: ResultRow = {names[c]: _cell(c, value, query.zone) for c, value in zip(keys, group.key, strict=True)}
+        row: ResultRow = {names[c]: cell(c, value, query.zone) for c, value in zip(keys, group.key, strict=True)}
         value = group.value or 0
-        row[tally] = _cell(START, value, query.zone) if _is_time(measure) else as_number(round(value, 2))
+        row[tally] = cell(START, value, query.zone) if _is_time(measure) else as_number(round(value, 2))
         for column, cells in table.beside.items():
-            values = [_cell(column, cell, query.zone) for cell in cells[number]]
+            values = [cell(column, each, query.zone) for each in cells[number]]
             row[names[column]] = ", ".join(map(str, values)) if len(values) > 1 else next(iter(values), None)
         rows.append(row)
     titles = {name: words.noun(column, 1) for column, name in names.items()} | {tally: _title(measure, query, words)}
@@ -171,7 +171,7 @@ def _groups_headline(query: Select, table: IncidentTable, incidents: str, words:
     if not table.groups:
         return f"No {words.noun(subject, 1)} is known for {counted(len(table.matches), 'such incident')}."
     if query.form in (Form.LIST, Form.NUMBER):
-        names = some_names([_cell(subject, group.key[-1], query.zone) for group in table.groups], table.total)
+        names = some_names([cell(subject, group.key[-1], query.zone) for group in table.groups], table.total)
         return f"{words.number_of(table.total, subject)} in {incidents}: {names}."
     is_fewest = query.is_ranked and query.order == "ascending"
     best = (min if is_fewest else max)(group.value or 0 for group in table.groups)
@@ -192,7 +192,7 @@ def _name(query: Select, group: Group, words: Wording) -> str:
     def name(column: str, value: Scalar) -> str:
         if column == CAUSE:
             return f"the cause “{next(s.label for cause, s in SIGNATURES.items() if cause == value)}”"
-        named = figures.name_of(column, _cell(column, value, query.zone), words)
+        named = figures.name_of(column, cell(column, value, query.zone), words)
         return named.partition(" ")[2] if column == ELEMENT else named
 
     return ", ".join(map(name, dict.fromkeys(query.group_by), group.key))

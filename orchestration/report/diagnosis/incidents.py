@@ -11,6 +11,7 @@ from orchestration.report import figures
 from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.charts import chart_of
 from orchestration.report.diagnosis.incident_wording import IncidentWording, incidents_in_words, minutes_in_words
+from orchestration.report.diagnosis.own_log import with_own_log
 from orchestration.report.plain import plain_sentence
 from orchestration.report.wording import Wording, capitalised, code, counted, listed, minute, sentence, some_names
 from tools.diagnosis.incident import Findings, Incident
@@ -35,6 +36,10 @@ _CHARTED_HOURS = range(6, 8 * 24)
 
 
 def incidents_answer(query: Diagnose, findings: Findings, data: Dataset) -> Answer:
+    return with_own_log(_answer(query, findings, data), query, data)
+
+
+def _answer(query: Diagnose, findings: Findings, data: Dataset) -> Answer:
     unasked = "" if query.windows else _searched(findings, query.zone)
     query, words, incidents = query.during(*findings.windows), Wording(data.catalogue, query.zone), findings.incidents
     shown = f"first {_MOST_LISTED}" if query.limit else f"{_MOST_LISTED} most serious"

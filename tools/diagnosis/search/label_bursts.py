@@ -12,8 +12,8 @@ from tools.diagnosis.search.plant import UNKNOWN, Level, Plant
 from tools.query.catalogue import plain_name
 from tools.store.faults import Ints
 
-_FEWEST_SPARED = 8  # modems without the label that a place's trouble would have hit, if it is to be ruled out
-_MOST_OF_THE_OTHERS = 0.25  # of that number, which were hit all the same
+_MOST_OF_THE_OTHERS = 0.25  # of the modems without the label that a place's trouble would have hit
+_NO_COINCIDENCE = 12.0  # a log likelihood ratio, against the hits falling evenly on their neighbours
 _ONE_PLACE = 0.8  # of the burst
 _FIRMWARE = ("firmware", "fw", "software", "swversion", "swrev")
 _EDGE_FOR_FIRMWARE = 3.0  # a log likelihood ratio. A model often has one firmware, and firmware is what changes
@@ -56,8 +56,11 @@ def _is_not_of_a_place(found: LabelBurst, hit: Ints, plant: Plant) -> bool:
     expected = float((share * by_group(np.flatnonzero(is_other))).sum())
     seen = by_group(hit[is_other[hit]])
     # Trouble of its own at one node, at the same time, says nothing about the rest.
-    seen = np.minimum(seen, share * by_group(np.flatnonzero(is_other)) + 1)[share > 0]
-    return expected >= _FEWEST_SPARED and seen.sum() <= _MOST_OF_THE_OTHERS * expected
+    others = float(np.minimum(seen, share * by_group(np.flatnonzero(is_other)) + 1)[share > 0].sum())
+    if others >= _MOST_OF_THE_OTHERS * expected:
+        return False
+    pairs, scale = ((len(modems), len(modems)), (others, expected)), (len(modems) + others) / (len(modems) + expected)
+    return sum(hit * log(hit / (evenly * scale)) for hit, evenly in pairs if hit) >= _NO_COINCIDENCE
 
 
 def _best_of_each(candidates: list[LabelBurst], baseline: Baseline) -> Iterator[LabelBurst]:
@@ -84,5 +87,9 @@ def _fit(found: LabelBurst, is_hit: np.ndarray, is_known: np.ndarray) -> float:
     has_it = found.label.place_of[is_known] == found.value
     counts = ((int(is_hit[side].sum()), int(side.sum())) for side in (has_it, ~has_it))
     likelihood = sum(part * log(part / size) for hit, size in counts for part in (hit, size - hit) if part)
-    is_firmware = plain_name(found.label.entity_type.partition(":")[2]).startswith(_FIRMWARE)
-    return likelihood + _EDGE_FOR_FIRMWARE * is_firmware
+    return likelihood + edge_of(found.label)
+
+
+def edge_of(label: Level) -> float:
+    """How much better another must fit to be blamed instead."""
+    return _EDGE_FOR_FIRMWARE * plain_name(label.entity_type.partition(":")[2]).startswith(_FIRMWARE)

@@ -17,10 +17,12 @@ from tools.store import faults
 from tools.store.dataset import Dataset
 from tools.store.faults import History
 from tools.store.offline_spells import polled_span
+from tools.store.placement import Placement
 
 MARGIN = timedelta(hours=12)  # how far an incident is followed beyond the window
 _NEVER_SILENT = 200  # with this many modems, an hour without a line is a gap in the logs
-_polled: WeakKeyDictionary[Dataset, tuple[datetime, datetime] | None] = WeakKeyDictionary()
+# Each write replaces the dataset's Placement, and so drops its entry.
+_polled: WeakKeyDictionary[Placement, tuple[datetime, datetime] | None] = WeakKeyDictionary()
 
 
 def minute_of(time: datetime) -> int:
@@ -32,9 +34,9 @@ def time_of(minute: int) -> datetime:
 
 
 def polled_period(data: Dataset) -> tuple[datetime, datetime] | None:
-    if data not in _polled:
-        _polled[data] = polled_span(data)
-    return _polled[data]
+    if data.placement not in _polled:
+        _polled[data.placement] = polled_span(data)
+    return _polled[data.placement]
 
 
 def observe(data: Dataset, lines: Where, start: datetime, end: datetime, horizon: datetime) -> Observations:

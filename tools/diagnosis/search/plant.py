@@ -10,6 +10,7 @@ import numpy as np
 
 from config.knowledge import MODEM
 from tools.diagnosis.incident import UNNAMED, WHOLE_PLANT
+from tools.query.catalogue import Column
 from tools.query.model import Is
 from tools.store import faults
 from tools.store.dataset import Dataset
@@ -176,14 +177,16 @@ def read_plant(data: Dataset, time: datetime, *seen: Ints) -> Plant:
 
 def read_labels(data: Dataset, macs: Ints) -> list[Level]:
     """Each label that many modems share, as a level whose places are its values."""
-    levels = []
-    for column in data.catalogue.labels:
-        if not column.stands_for_modem and not column.has_more_values and 1 < len(column.values) <= _MOST_VALUES:
-            links, place_of = faults.label_values(data, column.name), np.full(len(macs), UNKNOWN)
-            is_known = np.isin(links.modem, macs)
-            place_of[np.searchsorted(macs, links.modem[is_known])] = links.place[is_known]
-            levels += [Level(column.key, links.names, place_of)] if len(links.names) > 1 else []
-    return levels
+    shared = (c for c in data.catalogue.labels if not c.stands_for_modem and 1 < len(c.values) <= _MOST_VALUES)
+    levels = (label_level(data, column, macs) for column in shared if not column.has_more_values)
+    return [level for level in levels if len(level.names) > 1]
+
+
+def label_level(data: Dataset, label: Column, macs: Ints) -> Level:
+    links, place_of = faults.label_values(data, label.name), np.full(len(macs), UNKNOWN)
+    is_known = np.isin(links.modem, macs)
+    place_of[np.searchsorted(macs, links.modem[is_known])] = links.place[is_known]
+    return Level(label.key, links.names, place_of)
 
 
 def _place_through(lower: Level, level: Level, parents: dict[tuple[str, str, str], str]) -> None:

@@ -25,10 +25,8 @@ def silent_outages(
     seen: Observations, data: Dataset, polled: tuple[datetime, datetime], horizon: datetime
 ) -> list[Incident]:
     start, end = max(seen.start, polled[0]), min(seen.end, horizon)
-    if start >= end:
+    if start >= end or start > polled[1]:
         return []
-    # If the polls have stopped, the last of them still say who was down.
-    start = min(start, polled[1])
     spells = _with_their_starts(_in_plant(modem_spells(data, start, end), seen.plant), seen.plant, data, end)
     if len(spells.modem) < FEWEST_OFFLINE:
         return []
