@@ -12,7 +12,7 @@ columns:
   event_id:
     label: event id
     plural: event ids
-    aliases: [eventid, evid]
+    aliases: [event id, eventid, evid]
     sql: if(line.event_id = 0, '', toString(line.event_id))
   message:
     label: message pattern
@@ -128,7 +128,7 @@ columns:
     high: 52
     label: upstream transmit power
     plural: upstream transmit powers
-    aliases: ["upstream|us? tx|transmit|transmitting power|level?", "upstream|us|return power|level"]
+    aliases: ["upstream|us? tx|transmit|transmitting|transmitter power|level?", "upstream|us|return power|level"]
   ds_power:
     table: readings
     type: number

@@ -128,7 +128,7 @@ vocabulary:
     which: ["which, list, enumerate, identify, name, list out, list of, what are the names of"]
     who: ["who, whom, whose, anyone, anybody"]
     where: ["where, locate, whereabouts, location"]
-    when: ["when, what time, at what time"]
+    when: ["when, timestamp of?, time stamp of?, time of the, what time, at what time"]
     show:
       - show, give, get, pull, pull|bring|dig|call up, display, dump, print, fetch, find, see, view, read, describe, detect
       - send, grab, list down, need, want, would like, like to see, tell, provide
@@ -141,7 +141,7 @@ vocabulary:
     show.inspect:
       - check, check out, inspect, lookup, look up|at|into, have|take a? quick? look|peek|gander at?
       - what do i|we|you know about
-    rank: ["top, highest, biggest, largest, greatest, leading, peak, heaviest, topped, top|biggest|main source|contributor of|to"]
+    rank: ["top, highest, biggest, largest, greatest, leading, peak, hottest, strongest, heaviest, topped, top|biggest|main source|contributor of|to"]
     rank.most:
       - most big|high|large|great, most, most often|frequently, more than any other|others?, more than anyone|anybody|anything else?
       - more than all? the? others|rest, the? highest|largest|greatest|biggest number|count|amount|volume of?
@@ -153,12 +153,12 @@ vocabulary:
     rank.busiest: ["busiest, chattiest, most active|talkative"]
     rank.fewest: ["fewest, least, lowest, weakest, bottom, smallest, quietest, cleanest, healthiest"]
     rank.table: ["rank, ranked, ranking, leaderboard, league table, hit list"]
-    offender: ["offender, culprit, troublemaker, trouble maker, bad apple|actor, headache, sinner, talker, problem child|children, performer, hitter"]
+    offender: ["offender, culprit, troublemaker, trouble maker, bad apple|actor, headache, pain, sinner, talker, problem child|children, performer, hitter"]
     sorted: ["from? high|highest|most|large|largest|big to low|lowest|least|small|smallest, sort, sorted, order, ordered, descending, in order, highest|biggest|worst|most first"]
     split:
       - break|broken|broke it|that|this? down|out|up, breakdown, breakout, break, split, split up|out, group, grouped, distribution
       - distributed, distribute, cross tab|tabulate|tabulation, crosstab, pivot, pivot table, matrix, bifurcation, bifurcate, segregate, segregation, carve up?, categorise, categorize, separate out, bucketed, histogram, spread, slice, divide, divided, mix, tabulate, roll up, rolled up
-    bucket: ["bucket, bin, interval, slot, increment, resolution, granularity"]
+    bucket: ["bucket, bin, interval, slot, step, chunk, increment, resolution, granularity"]
     per.ratio: ["per, pro"]
     per: ["for|on|in|from|under|by? each, for|by every"]
     by: ["by, according to, based on, in terms of, measured by"]
@@ -208,7 +208,7 @@ vocabulary:
       - anything|what that? need|needing|require my|our? attention, everything ok|okay|good|fine|alright, was it a? quiet|calm|rough
       - what is|was the matter|deal|story|situation, where is|was the fault|problem|trouble|issue
       - anything|something is|was? wrong|broken|broke|break|down|amiss|bad|interesting|happen|happened|happening|occur|occurred
-      - anything|something going|go|went|gone on|wrong|down, anything blow|blew|blown up, anything on fire, any fires
+      - anything|something going|go|went|gone on|wrong|down, anything blow|blew|blown up, anything on fire, what is on fire, any fires
       - anything i|we should|need to? know|worry about?, anything to worry about, anything of note|concern|interest, all quiet|clear
       - did i|we miss anything, is it|that still going on?, is it|that still happening|ongoing|open, is it|that fixed|resolved|cleared
     diagnose.why:
@@ -222,7 +222,7 @@ vocabulary:
       - what kind|type|sort of incident|outage, outage|incident or an? outage|incident
       - fault|error burst|spike|storm, any spike|burst|surge|hiccup|glitch|blip
     diagnose.earlier:
-      - has|had this|that|it ever? happened|occurred before, did this|that|it ever? happen|occur before, happened before
+      - has|had this|that|it ever? happened|occurred before, did this|that|it ever? happen|occur before
       - the earlier|previous|prior one|outage|incident, the one before that?, is this|that|it the first time
     diagnose.in_common:
       - what do|did the|these|those|they|all? affected? modem|cm|sub|customer? all? have in common, in common, common factor|thread|denominator
@@ -232,28 +232,29 @@ vocabulary:
       - repeat|chronic offender, chronic modem|home|house|customer|sub, where should|do i|we send|roll a|the|my? truck|tech|crew
     diagnose.drop: ["bad|faulty drop, bad|faulty inside|home wiring"]
     diagnose.availability: ["availability, uptime"]
-    cause.outage: ["service|network|node? outage, service|network disruption|interruption, fiber|fibre cut"]
+    cause.outage: ["service|network|node? outage, fiber|fibre cut"]
     cause.power: ["power outage|cut"]
-    cause.upstream_noise: ["upstream|return path? noise, ingress, noise incident|event"]
+    cause.upstream_noise: ["upstream|return path? noise, ingress, noise incident|event?"]
     cause.downstream_impairment: ["downstream impairment"]
     cause.provisioning: ["provisioning incident|outage"]
+    storm: ["storm, wave, flood"]
     began: ["start, started, begin, began, begun, kick|kicked off, break|broke out"]
-    ended: ["end, ended, cleared, clear|cleared up, resolve|resolved, restored, get fixed, stop, stopped"]
-    lasting: ["how long, for how long, how much time, how many minutes|mins long"]
+    ended: ["end, ended, cleared, clear|cleared up, resolve|resolved, service? restored, get? fixed, stop, stopped, die|died|calm|calmed|settle|settled down"]
+    lasting: ["how long, for how long, lasted how long, how much time, length, how many minutes|mins long"]
     extreme.longest: ["longest, longest running|lasting"]
     extreme.shortest: ["shortest, briefest"]
     mttr: ["mttr, mean|average|avg time to repair|restore|recover|resolve|fix|resolution|recovery"]
     # State and levels
     state.offline:
-      - offline, off line, dark, unreachable, out of service, not online, without service|internet, not back online|up?
+      - offline, off line, dark, dead, no service, unreachable, out of service, not online, without service|internet, not back online|up?
       - has|have|did not yet? come|came back up|online?, has|have|did not yet? recover|recovered, never came back, not recovered
     state.online: ["online, on line, alive, in service, back online|up, up and running, reachable"]
-    state.not_back: ["did|has|have everybody|everyone|all come back", "did|have they all come back", "is everybody|everyone back"]
+    state.not_back: ["did|has|have everybody|everyone|all come back", "did|have they all come back", "is everybody|everyone back", "any? straggler"]
     state.stuck: ["stuck"]
     state.silent: ["silent, gone|been|went quiet|silent, not been? heard from, not checked in"]
     state.out_of_spec: ["out of spec|range|tolerance, outside of? spec, oos, bad|poor|marginal levels|signal"]
     state.in_spec: ["in|within spec|tolerance"]
-    went_offline: ["went|go|gone|going|dropped|drop|fell|knocked offline|dark, went|go|gone|going down"]
+    went_offline: ["went|go|gone|going|dropped|drop|fell|knocked offline|dark, went|go|gone|going down, dropped|drop|fell|fall off"]
     levels: ["signal|rf|power levels, signal strength|quality?, rf, levels"]
     level_word: ["db, dbmv, reading, in|from the polls, dipped, dip, dipping, on the downstream|upstream"]
     diagnose.health: ["how are things"]
@@ -287,23 +288,24 @@ vocabulary:
     healthy: ["healthy, stable, clean, behaving, all right"]
     # Understood only in a diagnosis, as in "why is it so flaky?".
     unknown.symptom:
-      - slow, bad, poor, low, flaky, unstable, dead, buffer, buffering, lag, laggy, choppy, intermittent, cut|cutting out, noisy, broken, sick, struggling, high, many, spike, spiking, burst
+      - slow, bad, poor, low, flaky, unstable, spotty, buffer, buffering, lag, laggy, choppy, intermittent, cut|cutting out, noisy, broken, sick, struggling, high, many, spike, spiking, burst
       - crash, crashed, crashing, die, died, path, open, active, ongoing, not working, looking, better, worse, higher, lower, fewer, less
       - get|getting|stay|staying online|connected, stay|staying up, connect, connecting, working, surge
-      - no|lose|lost|losing internet|service|connection|connectivity
+      - lose|lost|losing internet|service|connection|connectivity, no internet|connection|connectivity
     # The same, and they make a diagnosis of "anything" or "events": "any major events?".
     unknown.remarkable:
       - major, serious, significant, notable, noteworthy, important, widespread, odd, weird, strange, suspicious
       - worrying, alarming, funny, service|customer affecting|impacting
 
     # Nouns
+    everyone: ["everyone, everybody"]
     logs: ["log, event, message, msg, entry, record, occurrence, instance, activity, history, syslog, output, register"]
     column_word: ["field value?, column, value, tag"]
     presence.missing: ["empty, blank, missing, null, unset, absent"]
     presence.present: ["present, populated, set, filled in, non empty|blank"]
     nonzero: ["nonzero, non zero, positive"]
     affix.start: ["start|starting|begin|beginning with, prefixed with?, prefix"]
-    affix.end: ["end|ending with|in, ending, suffix, last 4|four|6|six digit|character|char of|are|is?"]
+    affix.end: ["end|ending with|in, ending, suffix, last 4|four|6|six digit|character|char? of the|their|its|her|his? mac is|are?, last 4|four|6|six digit|character|char is|are?"]
     completion: ["completion, completed, finished, finish, completing"]
     completion.lacking: ["incomplete, unfinished, uncompleted"]
     code_word: ["error|event? code"]
@@ -451,6 +453,8 @@ vocabulary:
     month.11: ["november, nov"]
     month.12: ["december, dec"]
     part.morning: ["morning"]
+    part.early: ["early|small|wee hours"]
+    part.lunch: ["lunchtime, lunch time"]
     part.afternoon: ["afternoon"]
     part.evening: ["evening"]
     part.night: ["night"]
@@ -509,7 +513,7 @@ vocabulary:
       - raise|lower|move|set the bar to?
       - wrong node|modem|one|rpd|mac|day|pod|ip, go back to, what if, should be, switch, change, swap, replace, this time, likewise
     back: ["go back, undo that|it?, back up one, the previous|earlier one|question again"]
-    correction: ["meant, mean, make that, correction, or rather"]
+    correction: ["meant, mean, should have said|typed|written, make that, correction, or rather"]
     apology: ["sorry, actually, oops, whoops, scratch that, my bad|mistake, typo, no wait, that is not what i wanted|meant|asked for?, that is wrong|incorrect"]
     how: ["how"]
     drop: ["drop, remove, forget about?, clear, lose, lift, scrap, ditch, regardless of, never mind the, take off"]
@@ -522,7 +526,7 @@ vocabulary:
       - everywhere, fleetwide, plantwide, networkwide, systemwide, globally, overall
       - fleet|plant|network|system wide, whole|entire|full|our|the fleet|plant|network|footprint|system
       - fleet, plant, network, the? rest of the fleet|plant|network
-    afresh: ["new|different|separate|another|unrelated|next question|topic|thing|subject|one, start over|again|afresh|fresh, forget all? that|everything, reset the thread|conversation, separately, unrelated"]
+    afresh: ["new|different|separate|another|unrelated|next question|topic|thing|subject|one, start over|again|afresh|fresh, forget all? that|everything, reset the thread|conversation, unrelated"]
     agree: ["yes, y, yep, yeah, yup, correct, sure, go ahead, that is right|it, right"]
     agree.well: ["ok, okay"]
 
@@ -556,7 +560,7 @@ vocabulary:
     quarter: ["a? quarter"]
     has: ["has, have, had, did, do, does, got, gotten"]
     possessive: ["'s"]
-    affected: ["affected, concerned, concern, touched, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
+    affected: ["affected, took|take|taken down, knocked|knock offline, felt, feel, concerned, concern, touched, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
     wired:
       - connected, attached, homed, hang, hanging, hung, sit, sitting, live, living, belong, belonging, serve, served
       - serving, feed, accommodated, come|coming|fall|falling under, sit|sitting|hang|hanging off, dangling, provisioned, registered, wired, cabled, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
@@ -578,14 +582,14 @@ vocabulary:
       - weekly|monthly report|meeting|standup|review|handover|handoff|summary|briefing|deck|slide
       - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field, ops, noc, dispatch, crew, team
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
-      - sat down, got in, logged on|in, clocked in, audit, leadership, management, board, exec, vp, work order, ref, reference
+      - sat down, got in, clocked in, audit, leadership, management, board, exec, vp, work order, ref, reference
       - colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
       - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, agent, lady, gentleman, onsite, on site, sanity check, escalating
     chatter.account: ["account, acct"]
     # Talk as well, but also the name of a period: "during the maintenance window" is a condition.
     chatter.period: ["maintenance|change window, maintenance, day|night|morning|evening|late|early? shift"]
     # Talk, unless it is what is asked for.
-    chatter.incident: ["incident, disruption, interruption, anomaly, downtime"]
+    chatter.incident: ["incident, service|network? disruption|interruption, anomaly, downtime"]
     chatter.analysis: ["rca, postmortem, post mortem, incident|outage report"]
     chatter.digest:
       - morning|daily|shift|ops|night? digest|handover|handoff|summary|briefing|recap|sitrep report?, shift? hand over|off
@@ -601,7 +605,7 @@ vocabulary:
       - from advance, in advance, hang|hold on, namely, might, shall, bye, goodbye, question mark, full stop, over and out, no doubt
       - i|we think|guess|suppose|believe|reckon|hope, on reflection, on second thought, request you to, do the needful, lovely
       - brilliant, gotcha, gracias, grazie, bedankt, obrigado, obrigada, svp, arigato, dzieki, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
-      - hit|affected or not, or not, yes or no, for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
+      - hit|affected or not, or not, yes or no, separately, for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
       - or something, like i am new|five, in plain|simple english|words|terms
       - itself included, including|counting itself, counting that one too?, next door, the needful, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
     # It starts a pleasantry that runs to the end of the clause.
@@ -612,7 +616,7 @@ vocabulary:
     interjection.well: ["fine, good"]
     filler:
       - me, can, could, would, will, should, if any, whether, up, back, some, such, here, so far, thus far, to date
-      - are we talking about?, out there, landed, fell,  going by the latest links, individual, separate, actual, raw, exact, at all
+      - are we talking about?, out there, landed, fell, came, lasted, allow,  going by the latest links, individual, separate, actual, raw, exact, at all
       - even, really, already, simply, basically, very, specific, particular, respective, relevant, related, corresponding
       - seen, saw, seeing, showing, showed, shown, logging, recorded, reporting, observed
       - throw, throwing, threw, thrown, take, taking, took, taken, getting, experience, experienced, experiencing
@@ -667,9 +671,9 @@ vocabulary:
     imperative: ["show|give|pull|display|dump|get|fetch|grab|need|bring|provide|send ..."]
     wish: ["want|wants|need|needs|care|cares|interested|like|likes|looking|require|requires ..., would like ..."]
     # A choice between the home and the plant, or one `side` alone, asks for a modem's card.
-    home: ["home, house, premise, drop, inside, wiring, customer, them, him, her, theirs, their|his|her side|end|line|equipment|gear|modem, the modem"]
-    plant: ["plant, network, node, street, outside, area, us, ours, our side|end, provider, isp"]
-    side: ["on their|our|his|her side|end, send|roll|dispatch a truck|tech"]
+    home: ["home, house, truck, premise, drop, inside, wiring, customer, them, him, her, theirs, their|his|her place|side|end|line|equipment|gear|modem, the modem"]
+    plant: ["plant, network, node, street, outside, area, hardline, feeder, tap, known issue, we, us, ours, our side|end, provider, isp"]
+    side: ["on their|our|his|her side|end, send|roll|dispatch a truck|tech, their|his|her line|connection|signal look|looks|seem? ok|okay|good|fine|alright|healthy"]
     verb: ["lost|lose|losing|went|fell|not|unable|failed|dropped|came|changed ..."]
 
   # Words that could mean several things, with the meanings that are offered.

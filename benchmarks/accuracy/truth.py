@@ -27,7 +27,7 @@ FAULTS = [
 ]
 _FILTERS = {"cm_mac", *PLACES, "cpe_mac", "cpe_ip", "cm_ip", "kind", "severity", "text"}
 _KEYS = {"q", "want", "of", "size", "distinct", "from", "to", "having", "per", "among", "topology", "not", *_FILTERS}
-_KEYS |= {"against", "term"}
+_KEYS |= {"against", "term", "only_reading"}
 _FINDINGS = ("incidents", "card", "compare", "rate", "recurrence", "trend", "digest", "explain")
 
 Spec = dict[str, Any]
@@ -121,7 +121,7 @@ def expected(spec: Spec) -> dict[str, Any]:
     want, of = spec["want"], spec.get("of", "")
     if want in ("decline", "unknown"):
         return {"want": want}
-    if want in _FINDINGS:
+    if want in _FINDINGS or spec.get("only_reading"):
         return _reading(spec)
     rows = _rows(spec)
     if want == "logs":

@@ -5,9 +5,12 @@ unknown word before a noun, after a preposition or in place of the event may be 
 asked about.
 """
 
+from itertools import pairwise
+
+from config.knowledge import MODEM
 from orchestration.language.problems import quote
 from orchestration.language.roles import Role
-from orchestration.language.spans import Match, Rules, Spans, Stretch, having, without
+from orchestration.language.spans import Match, Rules, Spans, Stretch, having, role_at, without
 
 _WORD = "(unknown|chatter)"
 
@@ -51,6 +54,20 @@ def _who_wants_it(match: Match, question: _Question) -> Spans | None:
     """ "Procurement wants a count ..."."""
     following = question[question.index(match[-1]) + 1]
     return without(question.skip(match), "the") if following.words.endswith("s") and "wish" in following.uses else None
+
+
+@_rules.on("^ .* diagnose .* $")
+def _beside_a_card(match: Match, question: _Question) -> Spans | None:
+    """One modem's card is the same whatever else is said of it, and a verb can't change who needs a truck."""
+    asked, names = match.values("diagnose"), having(match, "identifier")
+    is_of_a_modem = len(names) == 1 and MODEM in names[0].value.seen_as
+    says_wrong = any(span.words.endswith("wrong") for span in having(match, "diagnose"))
+    if not match.has("unknown", "chatter") or match.has("in", "since", "before", "after"):
+        return None
+    if asked == {"card"} or (is_of_a_modem and (asked == {"health"} or says_wrong)):
+        return [span for span in question.skip(match) if span.role not in ("or", "noun", "not")]
+    only_verbs = all(role_at(match, match.index(s) - 1) in ("that", "who", "which") for s in having(match, "unknown"))
+    return question.skip(match) if asked == {"repairs"} and only_verbs else None
 
 
 @_rules.on(f"(?<= identifier|time) as article? {_WORD} (?= comma|$)")
@@ -129,4 +146,9 @@ def without_bystanders(text: str, spans: Spans, *, in_thread: bool) -> tuple[Spa
     """The question without them, and a remark that says so."""
     question = _Question(spans, in_thread)
     kept = _rules.apply(spans, question)
-    return kept, [f"I passed over {quote(text, words[0], words[-1])}." for words in question.passed_over]
+    return kept, [f"I passed over {_quoted(text, words)}." for words in question.passed_over]
+
+
+def _quoted(text: str, words: Spans) -> str:
+    is_one_stretch = all(not text[first.end : second.start].strip() for first, second in pairwise(words))
+    return quote(text, words[0], words[-1]) if is_one_stretch else ", ".join(quote(text, word) for word in words)

@@ -126,7 +126,7 @@ class ColumnTagger:
         if (column := self._names.column(typed)) and self._is_meant(column, role, start, end):
             names = map(plain_name, (column.name, *column.aliases))
             return Span("column", column.key, start, end, typed.lower(), _is_plural(typed, *names))
-        if role or self._known.issuperset(run):
+        if role != "unknown" and (role or self._known.issuperset(run)):
             return None
         value = self._names.value(typed) or self._looked_up.get(typed)
         if not value or not self._stands_alone(value, typed, start, end):
@@ -144,6 +144,9 @@ class ColumnTagger:
         next_word = re.match(r"\s*(?:is\s+)?(\S*)", after.lower())
         has_a_value = next_word is not None and next_word[1].rstrip("?,.") in map(str.lower, column.values)
         is_a_thing = column.has_an_id and (typed.endswith("s") or bool(re.search(r"(?i)\b(?:that|this) $", before)))
+        is_a_thing |= column.key.startswith(LABEL) and bool(
+            re.match(r"(?i) (?:of|is)\b", after)
+        )  # "make of that modem"
         is_pointed_out = _POINTS_OUT.search(before) and role not in ("unit", "filler")
         return bool(is_spelled_as_stored or has_a_value or is_a_thing or is_pointed_out)
 

@@ -211,7 +211,9 @@ class Reader:
         reading.is_about_data = bool(asks_which and having(spans, "noun", "who", "event", "everything"))
         clauses = separate(text, spans)
         reading.is_about_data |= bool(
-            having(clauses.question, "identifier", "event", "trait", "state", "who", "diagnose", "number")
+            having(
+                clauses.question, "identifier", "event", "trait", "state", "who", "diagnose", "number", "noun", "time"
+            )
         )
         reading.is_request = (clauses.asks or not having(spans, *TALK, *STRANGE)) and not _OF_A_PERSON.search(spans)
         question, remarks = borrow_from_asides(text, clauses, in_thread=in_thread)

@@ -15,6 +15,7 @@ from tools.store.dataset import Dataset
 
 _LONGEST_PHRASE = 8
 _CONTRACTING = ("it", "that", "what", "who", "where", "there", "let", "how")  # their 's is no possessive
+_HEARSAY = re.compile(r"(?i)\b(?:note|ticket|customer|caller|handover|he|she|they)\b[^.?]{0,12} sa(?:ys?|id):? $")
 _FEWEST_ID_DIGITS = 5  # a shorter number is an id only after a word such as "sfid"
 
 
@@ -72,7 +73,10 @@ class Tagger:
         if not parts:
             return [token]
         names = names_of(self._data.catalogue)
-        if not (names.column(parts[1]) if parts[2] == ":" else names.value(parts[1]) and parts[3].isalpha()):
+        is_a_value = (names.value(parts[1]) and parts[3].isalpha()) or (
+            parts[1].lower() == "non" and names.value(parts[3])
+        )
+        if not (names.column(parts[1]) if parts[2] == ":" else is_a_value):
             return [token]
         first, joint, rest = (Token("word", parts[n], token.start + parts.start(n)) for n in (1, 2, 3))
         return [first, joint._replace(shape="stop"), rest] if parts[2] == ":" else [first, rest]
@@ -127,6 +131,8 @@ class Tagger:
         if token.text[0] == "`" and (" " not in inside or "=" in inside):  # code style, unless it follows "containing"
             inner = tokenise(self._text, token.start + 1, token.end - 1)
             return [_span(token, "code", inside), *(span for word in inner for span in self._spans(word))]
+        if _HEARSAY.search(self._text, 0, token.start):
+            return [span for word in tokenise(self._text, token.start + 1, token.end - 1) for span in self._spans(word)]
         return [_span(token, "text", inside)]
 
     def _word(self, token: Token) -> Spans:

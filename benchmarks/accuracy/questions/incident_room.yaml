@@ -33,7 +33,7 @@
 - {q: "was anything wrong with the network Thursday 1am-3am", want: incidents, from: "2026-10-29T01:00", to: "2026-10-29T03:00"}
 - {q: "summarize the incidents since Monday", want: incidents, from: "2026-11-02"}
 - {q: "list outages in the past 7 days", want: incidents}
-- {q: "how many incidents did we have this week?", want: incidents, from: "2026-11-02"}
+- {q: "how many incidents did we have this week?", want: count, only_reading: true, from: "2026-11-02"}
 - {q: "any anomalies in the last 12 hours?", want: incidents, from: "2026-11-04T01:00"}
 - {q: "did any nodes go down on Tuesday?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
 - {q: "was there a power outage on Saturday?", want: incidents, from: "2026-10-31", to: "2026-11-01"}
@@ -45,7 +45,7 @@
 - {q: "what failed on October 30 from 3:00 to 5:00?", want: incidents, from: "2026-10-30T03:00", to: "2026-10-30T05:00"}
 - {q: "was it a quiet night?", want: incidents, from: "2026-11-03T18:00", to: "2026-11-04T06:00"}
 - {q: "any ongoing incidents", want: incidents}
-- {q: "is MILL01A01 down?", want: incidents, rpd: "MILL01A01"}
+- {q: "is MILL01A01 down?", want: list, only_reading: true, of: cm_mac, rpd: "MILL01A01"}
 - {q: "why all the T3s on NRTH03A01 this morning?", want: incidents, rpd: "NRTH03A01", kind: t3_timeout, from: "2026-11-04", to: "2026-11-04T12:00"}
 - {q: "figure out what went on between 9 and 11 am on Sunday", want: incidents, from: "2026-11-01T09:00", to: "2026-11-01T11:00"}
 - {q: "what's to blame for the outage yesterday?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
@@ -72,7 +72,7 @@
 - {q: "how does 0e:71:f4:1b:07:7b look next to its neighbors", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
 - {q: "do I need to roll a truck for 0e:71:f4:1b:07:7b?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
 - {q: "health check on 06:c3:7e:c0:60:7e", want: card, cm_mac: "06:c3:7e:c0:60:7e"}
-- {q: "is 0a:5d:92:61:3c:ff back online?", want: card, cm_mac: "0a:5d:92:61:3c:ff"}
+- {q: "is 0a:5d:92:61:3c:ff back online?", want: list, only_reading: true, cm_mac: "0a:5d:92:61:3c:ff"}
 - - {q: "how's 0e:71:f4:1b:07:7b been behaving?", want: card, cm_mac: "0e:71:f4:1b:07:7b"}
   - {q: "and 02:a4:1b:7a:11:02?", want: card, cm_mac: "02:a4:1b:7a:11:02"}
   - {q: "what node is it on", want: list, of: rpd, cm_mac: "02:a4:1b:7a:11:02", topology: true}
@@ -161,7 +161,7 @@
 - {q: "which modems failed to register on Friday?", want: list, of: cm_mac, kind: registration_failure, from: "2026-10-30", to: "2026-10-31"}
 - {q: "how many faults occurred on 11/3 between 1:00 and 3:00?", want: count, kind: faults, from: "2026-11-03T01:00", to: "2026-11-03T03:00"}
 - {q: "give me a report of T4s by node", want: breakdown, of: rpd, kind: t4_timeout}
-- {q: "how many modems are offline right now?", want: decline}
+- {q: "how many modems are offline right now?", want: count, only_reading: true, of: cm_mac}
 - {q: "fix the outage on MILL01A01", want: decline}
 - {q: "open an incident ticket for NRTH03A01", want: decline}
 - {q: "why is my bill so high", want: decline}

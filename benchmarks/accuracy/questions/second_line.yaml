@@ -30,7 +30,7 @@
 - {q: "02a41b7a1102 ok?", want: card, cm_mac: "02:a4:1b:7a:11:02"}
 - {q: "can you look into modem 02:a4:1b:7a:11:02", want: card, cm_mac: "02:a4:1b:7a:11:02"}
 - {q: "how is going the modem 02:a4:1b:7a:11:02", want: card, cm_mac: "02:a4:1b:7a:11:02"}
-- {q: "is 02:a4:1b:7a:11:02 offline?", want: card, cm_mac: "02:a4:1b:7a:11:02"}
+- {q: "is 02:a4:1b:7a:11:02 offline?", want: list, only_reading: true, cm_mac: "02:a4:1b:7a:11:02"}
 - {q: "Have T4 timeouts increased relative to yesterday?", want: compare, kind: t4_timeout, against: "2026-11-03"}
 - {q: "T3s up on NRTH03A01 vs mon?", want: compare, kind: t3_timeout, rpd: "NRTH03A01", against: "2026-11-02"}
 - {q: "today is more reboots than yesterday?", want: compare, kind: reboot, from: "2026-11-04", against: "2026-11-03"}
@@ -52,4 +52,4 @@
 - {q: "which node is the biggest source of T3s?", want: top, of: rpd, size: 1, kind: t3_timeout}
 - {q: "look up everything for 02:a4:1b:7a:11:02", want: logs, cm_mac: "02:a4:1b:7a:11:02"}
 - {q: "which modems had serious errors?", want: decline}
-- {q: "average T3s per day", want: decline}
+- {q: "average T3s per day", want: count, only_reading: true, kind: t3_timeout}

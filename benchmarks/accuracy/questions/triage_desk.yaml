@@ -21,7 +21,7 @@
 - {q: "how is NRTH03A01 doing?", want: incidents, rpd: "NRTH03A01"}
 - {q: "anything I should know about from last night?", want: incidents, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
 - {q: "incidents last 24h", want: incidents, from: "2026-11-03 13:00"}
-- {q: "how many incidents were there yesterday?", want: incidents, from: "2026-11-03", to: "2026-11-04"}
+- {q: "how many incidents were there yesterday?", want: count, only_reading: true, from: "2026-11-03", to: "2026-11-04"}
 - {q: "any open incidents?", want: incidents}
 - {q: "what went wrong in pod pg-21-2 on Friday morning", want: incidents, pod: "pg-21-2", from: "2026-10-30", to: "2026-10-30 12:00"}
 - {q: "diagnose 0x51030000 for sunday", want: incidents, md_id: "0x51030000", from: "2026-11-01", to: "2026-11-02"}
@@ -33,7 +33,7 @@
 - {q: "is WEST02A01 healthy", want: incidents, rpd: "WEST02A01"}
 - {q: "something going on in NRTH03A01?", want: incidents, rpd: "NRTH03A01"}
 - {q: "I'm new here, sorry. Could you tell me what happened to 0e71.f41b.077b on Monday?", want: incidents, cm_mac: "0e:71:f4:1b:07:7b", from: "2026-11-02", to: "2026-11-03"}
-- {q: "which nodes had outages this week", want: incidents, from: "2026-11-02"}
+- {q: "which nodes had outages this week", want: list, only_reading: true, of: rpd, from: "2026-11-02"}
 - {q: "what did I miss overnight", want: digest, from: "2026-11-03 18:00", to: "2026-11-04 06:00"}
 - {q: "any incidents on business accounts?", want: decline}
 - {q: "what happened while it was raining?", want: decline}

@@ -7,6 +7,7 @@ does not need the day. Where it could go either way, the asker decides.
 import re
 from itertools import pairwise
 
+from orchestration.language.clauses.clause import ASKING
 from orchestration.language.clauses.separating import Separated
 from orchestration.language.grammar.references import PERIODS
 from orchestration.language.problems import Choice, quote, unclear
@@ -15,6 +16,8 @@ from tools.query.keys import LABEL
 from tools.query.model import column_of
 
 _SHORTEST_NAME = 7
+_JUST_A_NUMBER = Pattern("(show|only) (speaker|only)? (the|article) count")
+_IS_THERE_NOW = re.compile(r"(?i)\b(?:is there|do we have|have we got|are there)\b")
 _PAUSE = r"[,.?!;]\s"
 _OF_TROUBLE = ("complain", "calls", "calling", "caller", "ticket", "said", "says")
 _POINTS_AT_A_TIME = Pattern("then|later|(in|over|for) (it|that) filter? (?= comma|$)")
@@ -27,6 +30,8 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
         return question, []
     asked = text[question[0].start : question[-1].end]
     question = _with_pronoun_named(question, clauses.asides)
+    if (wish := _JUST_A_NUMBER.search(clauses.asides)) and not having(question, *ASKING):
+        question = [*question, clauses.asides[wish[1] - 1]]
     borrowed, remarks = _identifiers(text, asked, Separated(question, clauses.asides)), []
     if not having(question, "identifier", "trait", "everywhere") and not borrowed:
         borrowed = [s for s in having(clauses.asides, "trait", "unseen") if s.role == "unseen" or _is_of_a_label(s)]
@@ -50,7 +55,8 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
         elif _is_needed(span, question, findings) and (is_time or not (names_events or in_thread)):
             borrowed.append(span)
         elif (
-            _is_of_the_asker(text, span, clauses.asides)
+            (is_time and "incident" in findings and _IS_THERE_NOW.search(asked))
+            or _is_of_the_asker(text, span, clauses.asides)
             or (is_specific and not (is_time and span.value.second))
             or (not is_time and (in_thread or findings or having(question, "logs", "lines")))
         ):
@@ -65,7 +71,7 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
     if having(borrowed, "time") and (pointer := _POINTS_AT_A_TIME.search(question)):
         question = question[: pointer[0]] + question[pointer[1] :]
     if in_thread and not having(question, "identifier", "row"):
-        borrowed += having(clauses.asides, "row")[:1]
+        borrowed += [row for row in having(clauses.asides, "row") if not row.words.isalpha()][:1]
     if having(borrowed, "identifier", "trait"):  # it is what "their" stands for
         question = [
             span for span in question if span.role != "those" or (in_thread and span.words not in ("their", "they"))

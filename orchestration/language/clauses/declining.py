@@ -5,10 +5,22 @@ from orchestration.language.problems import declined, quote
 from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, Spans, having
 
-_OBJECTS: tuple[Role, ...] = ("identifier", "it", "that", "those", "noun", "whichever", "row", "trait", "event", "time")
+_OBJECTS: tuple[Role, ...] = (
+    "identifier",
+    "it",
+    "that",
+    "those",
+    "noun",
+    "whichever",
+    "row",
+    "trait",
+    "everything",
+    "event",
+    "time",
+)
 _COMMAND = Pattern(
     "^ (you|speaker|and|only|also|switch|show|to|help)* "
-    "(action|event (?= identifier|it|that|those|the|all|whichever|speaker|row|trait))"
+    "(action|event (?= identifier|it|that|those|the|all|whichever|speaker|row|trait|everything))"
 )
 
 

@@ -36,7 +36,11 @@ def separate(text: str, spans: Spans) -> Separated:
     ]
     kept = _without_headings(kept, asking, text) if asking else kept
     if asking and not any(clause.has(*FILTERS, "noun", "diagnose", "definition", "mttr") for clause in kept):
-        kept = [c for c in clauses if c in kept or (c.has("event", "trait", "state") and not c.has(*TALK, "diagnose"))]
+        kept = [
+            c
+            for c in clauses
+            if c in kept or (c.has("event", "trait", "state") and not c.has(*TALK, "diagnose", "identifier"))
+        ]
     if asking and all(clause.values("diagnose") == {"card"} for clause in asking):
         kept = [clause for clause in kept if clause in asking or not clause.has("event", "number", "bounds", "unseen")]
     if not asking:
@@ -97,7 +101,7 @@ def _talk_among(asking: list[Clause]) -> list[Clause]:
 
 def _only_seems_to_ask(clause: Clause) -> bool:
     opens_as_one = clause.opening in (*ASKING, "show") or clause.is_yes_or_no
-    is_hearsay = clause.has("chatter") and clause.first("the") == "chatter"
+    is_hearsay = clause.has("chatter") and not opens_as_one
     return is_hearsay or not (
         opens_as_one or clause.has("event", "trait", "identifier", "bounds") or _RANKED_NOUN.search(clause)
     )

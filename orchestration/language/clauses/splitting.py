@@ -46,7 +46,8 @@ def _opens_question(rest: Clause, before: Clause) -> bool:
         return True
     match rest.first():
         case "rank" | "split" | "periodic":
-            return len(before) > 1 and before.has(*TALK) and not before.has(*SUBSTANCE, *ASKING)
+            is_an_object = rest.first() == "periodic" and before[-1].role == "article"  # "wants a timeline"
+            return len(before) > 1 and not is_an_object and before.has(*TALK) and not before.has(*SUBSTANCE, *ASKING)
         case "show":
             return "imperative" in rest[0].uses and not before.has(*ASKING) and before[-1].role != "speaker"
         case "speaker":

@@ -35,6 +35,14 @@ def check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) -> 
         raise unclear(
             "I can't look for bursts within any such stretch. If you mean the latest one, say “in the last …”."
         )
+    if (counted_column(query) or "").startswith(TIME) and not (query.lines or query.having):
+        raise unclear("Which events should those be counted by? Try “how many days had T4s?”.")
+    if (
+        sentence.has("when")
+        and form_of(query) is Form.LINES
+        and not (query.lines or sentence.has("logs", "lines", "latest", "earliest"))
+    ):
+        raise unclear("When what happened? Name an event, as in “when was the last T4?”, or an outage.")
     tallied = (*query.group_by, counted_column(query)) if form_of(query) in (Form.RANKING, Form.TABLE) else ()
     for entity in filter(None, (knowledge.entities.get(name or "") for name in tallied)):
         if entity.is_behind_modem and values_of(KIND, query.lines):

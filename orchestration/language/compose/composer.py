@@ -24,6 +24,7 @@ from orchestration.language.problems import unclear
 from orchestration.language.spans import Spans, having
 from tools.query.keys import BY_DAY, BY_HOUR, KIND, bucket_length, is_of_line
 from tools.query.model import (
+    Aggregate,
     Count,
     Define,
     Diagnose,
@@ -134,7 +135,7 @@ class Composer:
     def _read_scopes(self, named: list[Is], output: Query) -> None:
         sentence, draft = self.sentence, self.draft
         is_yes_or_no = sentence.role(0) in ("is", "has") and not sentence.has("noun", "who", "event")
-        if form_of(output) is Form.LIST and is_yes_or_no:
+        if form_of(output) is Form.LIST and is_yes_or_no and len({scope.column for scope in named}) > 1:
             named = [scope for scope in named if scope.column != output.subject]  # "is X on Y?" asks where X is
         words = [index for item in sentence.items("identifier", "it") for index in item.words]
         draft.become(with_scopes(draft.query, named, self._scopes.either, sentence), words)
@@ -216,7 +217,11 @@ def _within_row(query: Query, column: str, name: str, now: datetime) -> Query:
 def _means_faults(sentence: Sentence, output: Query) -> bool:
     """ "Worst" and a bare "top" rank modems and places by faults. Of a field, only "worst" does."""
     styles = sentence.values("rank")
-    if sentence.states or form_of(output) in (Diagnosis.INCIDENTS, Diagnosis.REPAIRS, Diagnosis.AVAILABILITY):
+    if (
+        sentence.states
+        or isinstance(output.measure, Aggregate)
+        or form_of(output) in (Diagnosis.INCIDENTS, Diagnosis.REPAIRS, Diagnosis.AVAILABILITY)
+    ):
         return False
     names_events = any(
         dimension(item.span.value) in (KIND, "severity", "event_id", "raw")

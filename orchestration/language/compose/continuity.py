@@ -44,6 +44,8 @@ def is_follow_up(sentence: Sentence, named: Sequence[Is], memory: Memory, *, has
         return False  # it leaves nothing to inherit
     if sentence.role(0) in _CONTINUING_OPENERS or sentence.has(*_ALWAYS_EDITS):
         return True
+    if not is_stated and sentence.labels and not sentence.has("noun", "event", "identifier"):
+        return True  # "among Technicolors"
     if not is_stated:
         return not (has_scope and ((has_events and has_time) or sentence.has("logs", "lines", "noun")))
     if _outgrows_one_modem(sentence, memory.query):
@@ -109,6 +111,7 @@ def check_stands_alone(sentence: Sentence) -> None:
         sentence.has("rank") and sentence.has("offender")
     )
     leaning = {"recurrence"} if sentence.has("time", "everywhere") else {"recurrence", "compare", "why"}
+    leaning |= {"earlier", "in_common"}
     has_topic = has_topic or bool(sentence.values("diagnose") - leaning)
     only_continues = sentence.role(0) in ("and", "switch") and not sentence.has(*INTENTS)  # "and NRTH02A01?"
     names_one = sentence.wanted("identifier") and not only_continues
@@ -123,7 +126,10 @@ def check_stands_alone(sentence: Sentence) -> None:
 def leans_on_something(sentence: Sentence, query: Query) -> bool:
     """ "Give me the modems" and "only errors" can be answered alone, but were hardly meant to be."""
     is_bare = isinstance(query, Select) and not query.where and not sentence.has("all", "everywhere", "rank", "speaker")
-    return is_bare or sentence.role(0) in (*_CONTINUING_OPENERS, "switch")
+    is_a_fragment = not sentence.has(*INTENTS, "is", "has", "alone") and not (
+        sentence.has("event") and sentence.has("identifier", "by", "time")
+    )
+    return is_bare or is_a_fragment or sentence.role(0) in (*_CONTINUING_OPENERS, "switch")
 
 
 def asks_about_wiring(sentence: Sentence, output: Query, base: Query, pointed: Sequence[Is]) -> bool:

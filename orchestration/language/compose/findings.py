@@ -114,6 +114,12 @@ def _view(clues: Clues) -> Diagnosis | None:
         return _implied_view(clues)
     if sentence.has("repair") and asked == {"health"}:
         return Diagnosis.RECURRENCE
+    is_of_a_device = bool(clues.scope_types) and not any(
+        clues.knowledge.entities[t].is_place for t in clues.scope_types
+    )
+    says_wrong = any(span.words.endswith(("wrong", "bad")) for span in having(sentence.spans, "diagnose"))
+    if is_of_a_device and says_wrong and not sentence.has("time", "event"):
+        return Diagnosis.CARD
     return next(view for name, view in _DIAGNOSES.items() if name in asked)
 
 
@@ -147,7 +153,13 @@ def _check_is_one_request(view: Diagnosis, clues: Clues) -> None:
     if view is not Diagnosis.TREND and "incident" not in asked:
         others += ["rank"]
     if view in _OF_ALL_FAULTS and asked != {"incident"}:
-        others += ["count", "lines", "logs"] if sentence.has("show") else ["count", "lines"]
+        others += (
+            ["count", "lines", "logs"]
+            if sentence.has("show")
+            else ["count"]
+            if sentence.says("lines", "line")
+            else ["count", "lines"]
+        )
     if (sentence.first("show") or 0) > (sentence.first("diagnose") or 0) and sentence.has("event", "logs", "lines"):
         others += ["show"]  # "is that normal? show me the lines"
     is_of_entities = nouns.led_by("which") is not None or sentence.has("who")
@@ -164,7 +176,10 @@ def _check_is_one_request(view: Diagnosis, clues: Clues) -> None:
 
 def carried_over(base: Query, output: Query, sentence: Sentence, knowledge: Knowledge) -> Query:
     """What a follow-up keeps of the last question when the form of the answer changes."""
-    if form_of(output) is form_of(base):
+    is_of_a_level = getattr(output.measure, "column", "").startswith(READING) and not sentence.has("those")
+    if is_of_a_level:
+        base = base.without(*base.lines, *base.having)
+    if form_of(output) is form_of(base) or is_of_a_level:
         return base
     if form_of(output) in _OF_EVERYTHING:
         return base.but(where=())

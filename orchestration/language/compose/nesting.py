@@ -9,7 +9,7 @@ from tools.query.keys import is_of_line
 from tools.query.model import MemberOf, Query, Select
 
 _OPENING = Pattern(
-    "(?<= on|for|of|from|in|behind|except|both|and|or|not|with) (the|time possessive|both) number? rank"
+    "(?<= on|for|of|from|in|behind|except|both|and|or|not) (the|time possessive|both) number? rank"
     "|(?<= on|for|of|from|behind|has|is|except) (the|which) noun (that|which|who)? (with|has) the? rank"
 )
 _HEADS: tuple[Role, ...] = ("logs", "lines", "event", "count", "noun", "who", "share")
@@ -80,4 +80,5 @@ def _is_nested(inner: Match, before: Spans) -> bool:
     is_by_the_outer_events = inner.value("rank") is None and not inner.has("event", "by", "for")
     if having(before, "event") and is_by_the_outer_events and not having(before, "logs", "lines"):
         return False
-    return inner.has("noun", "offender") or (inner.has("number") and bool(having(before, "noun")))
+    is_of_things = any("amount" not in noun.uses for noun in having(inner, "noun"))
+    return is_of_things or inner.has("offender") or (inner.has("number") and bool(having(before, "noun")))

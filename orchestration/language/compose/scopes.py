@@ -17,7 +17,7 @@ from orchestration.language.problems import Choice, NotAQueryError, Problem, quo
 from orchestration.language.spans import Span
 from orchestration.language.tagger import Identifier
 from tools.identifiers import as_mac
-from tools.query.keys import FIELD, LABEL, is_entity
+from tools.query.keys import FIELD, LABEL, READING, is_entity
 from tools.query.model import (
     Form,
     Is,
@@ -194,6 +194,16 @@ class ScopeReader:
         """None when it stands for the last answer, rather than for an entity."""
         focus = self._memory.focus if self._memory else []
         asked_for = self._sentence.values("noun") | self._sentence.values("container")
+        is_of_a_modem = (
+            any(noun.startswith((LABEL, READING)) for noun in self._sentence.values("noun")) or self._sentence.states
+        )
+        last_scopes = self._memory.query.scopes if self._memory else ()
+        if (
+            (is_of_a_modem or span.words == "its")
+            and not span.value
+            and any(scope.column == MODEM for scope in last_scopes)
+        ):
+            focus = sorted(focus, key=lambda entry: entry[0] != MODEM)  # after "which node is it on?"
         if span.words == "there":
             return next((entry for entry in focus if self._types[entry[0]].is_place), None)
         if span.value and not is_entity(span.value):  # "that request"

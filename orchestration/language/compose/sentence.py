@@ -7,7 +7,7 @@ from typing import Literal, cast
 from orchestration.language.problems import quote, unclear
 from orchestration.language.roles import Role
 from orchestration.language.spans import Span, Spans, Stretch, having, role_at, without
-from tools.query.keys import LABEL, READING
+from tools.query.keys import FIELD, LABEL, READING
 from tools.query.model import EVENTS, LINES, Aggregate, Count, Distinct, Predicate, column_of
 from tools.query.values import Bounds
 
@@ -69,7 +69,10 @@ class Item:
 
 def is_verb(span: Span) -> bool:
     first = span.words.split()[0]
-    return span.role == "event" and not span.plural and ("verb" in span.uses or first.endswith(("ed", "ing")))
+    is_inflected = first.endswith(("ed", "ing")) and not (
+        span.role == "event" and span.value and (column_of(span.value) or "").startswith(FIELD)
+    )
+    return span.role == "event" and not span.plural and ("verb" in span.uses or is_inflected)
 
 
 class Sentence:

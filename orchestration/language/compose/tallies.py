@@ -40,7 +40,9 @@ def count(clues: Clues) -> Select:
         head is not None and clues.is_predicate(asking, head) and sentence.role(head + 1) not in ("lines", "logs")
     ):
         return number_of(clues.earlier_things)
-    is_after_an_incident = form_of(base) is Diagnosis.INCIDENTS and sentence.has("affected", "trait")
+    is_after_an_incident = form_of(base) in (Diagnosis.INCIDENTS, Diagnosis.IN_COMMON) and sentence.has(
+        "affected", "trait"
+    )
     if head is None and (sentence.states or (sentence.labels and not base) or is_after_an_incident):
         return number_of(MODEM)
     if head is not None or not base:
@@ -118,7 +120,7 @@ def _ranked_by(clues: Clues) -> int | None:
     """The noun in "the node with the most modems" and "nodes by modems affected"."""
     sentence, nouns = clues.sentence, clues.nouns
     for index in reversed(nouns):
-        lead = sentence.spans[sentence.before(index, "count", "of", "the", "affected", "event")]
+        lead = sentence.spans[sentence.before(index, "count", "of", "the", "affected", "event", "trait")]
         is_most = lead.role == "rank" and lead.value in ("most", "fewest")
         is_a_number_of = is_most or sentence.has("count", "affected")
         has_other_subject = min(nouns) < index or (is_a_number_of and clues.earlier_entity not in (None, nouns[index]))

@@ -6,7 +6,7 @@ from orchestration.language.compose.conditions import lines_of
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.problems import Choice, unclear
 from tools.query.keys import EVENT_ID, KIND, LABEL, RAW, READING, SEVERITY, bucket_length, is_entity
-from tools.query.model import During, Is, MemberOf, Not, Predicate, Query, is_having, is_scope
+from tools.query.model import During, HitBy, Is, MemberOf, Not, Predicate, Query, is_having, is_scope
 
 _NO_COLUMNS = {"filter", "filters", "time", "threshold", "limit", "exclusion", "scope"}
 _SPOKEN = {RAW: "text", EVENT_ID: KIND}
@@ -21,7 +21,7 @@ def without_dropped(query: Query, sentence: Sentence) -> Query:
 
 
 def _sort(predicate: Predicate) -> str:
-    if is_scope(predicate) or isinstance(predicate, MemberOf):
+    if is_scope(predicate) or isinstance(predicate, MemberOf | HitBy):
         return "scope"
     return "time" if isinstance(predicate, During) else "threshold" if is_having(predicate) else dimension(predicate)
 
@@ -52,7 +52,7 @@ def _dropped(query: Query, sentence: Sentence) -> set[str]:
     unscoped_types -= {scope.column for scope in query.scopes} | _NO_COLUMNS
     if sentence.has("everywhere") or unscoped_types - ({MODEM} if sentence.has("it", "those", "row") else set()):
         dropped.add("scope")
-    if MODEM in sentence.values("whichever"):
+    if MODEM in sentence.values("whichever") or (sentence.has("everywhere") and MODEM in sentence.values("noun")):
         dropped |= {dimension(p) for p in query.among if dimension(p).startswith(LABEL)}
     return dropped
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from config.knowledge import MODEM
 from orchestration.language.grammar.references import THE_INCIDENT, NthIncident
 from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.roles import Role
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
 from tools.query.keys import KIND
 from tools.query.model import Is
@@ -12,6 +13,24 @@ from tools.query.model import Is
 SYMPTOMS = ("symptom", "remarkable")  # the unknown words that a diagnosis accounts for
 _IN_CLAUSE = "[^ stop comma]"
 _NO_OBJECT = "(?= on|in|at|for|time|everywhere|now|stop|comma|$)"
+_REQUESTS: tuple[Role, ...] = (
+    *(
+        "diagnose",
+        "count",
+        "which",
+        "who",
+        "when",
+        "where",
+        "show",
+        "rank",
+        "state",
+        "levels",
+        "logs",
+        "lines",
+        "event",
+    ),
+    *("how", "versus", "returned", "changed", "usual", "repair", "lasting"),
+)
 _DOCUMENTS = {"digest": "digest", "analysis": "why"}
 
 rules: Rules[Surroundings] = Rules()
@@ -113,8 +132,21 @@ def _bad_drop(match: Match, around: Surroundings) -> Spans | None:
     said = next((span for span in having(match, "diagnose") if span.value == "drop"), None)
     if not said:
         return None
+    if not match.has("which", "who", "any", "is", "has"):
+        return [span.but(role="unknown", value="symptom") if span is said else span for span in match]
     what = "repairs" if match.has("which", "who", "any") or said.plural else "card"
     return [_asking(span, what) if span is said else span for span in without(match, "those")]
+
+
+@rules.on("^ .* unknown .* $")
+def _a_customers_symptom(match: Match, around: Surroundings) -> Spans | None:
+    """ "X says it's slow", with no other request, leads to the card."""
+    names = having(match, "identifier")
+    is_of_a_modem = len(names) == 1 and not any(around.knowledge.entities[t].is_place for t in names[0].value.seen_as)
+    symptom = next((span for span in having(match, "unknown") if span.value == "symptom"), None)
+    if not (symptom and is_of_a_modem and names[0].value.seen_as) or match.has(*_REQUESTS):
+        return None
+    return [*match, symptom.but(role="stop", start=match[-1].end, end=match[-1].end), _asking(match[-1], "card")]
 
 
 @rules.on("how has time versus")

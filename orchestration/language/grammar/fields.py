@@ -14,7 +14,7 @@ from orchestration.language.spans import Match, Rules, Span, Spans, having, role
 from orchestration.language.tagger import Identifier
 from tools.analysis.members import members
 from tools.query.catalogue import Column
-from tools.query.keys import EVENT_ID, INCIDENT, LABEL, READING, is_of_line
+from tools.query.keys import EVENT_ID, INCIDENT, LABEL, READING, STATE, is_of_line
 from tools.query.model import Compare, Is, Matches, Not, Predicate, Present, column_of
 from tools.query.values import Bounds
 from tools.store.labels import find_label_values
@@ -167,7 +167,7 @@ class _Comparison:
         is_quoted = first.role in ("text", "quoted_identifier", "code")
         is_a_name = first.role in ("identifier", "value", "unknown") and (self._is_stated or first.role == "identifier")
         is_a_name &= not column.is_amount
-        if first.role == "identifier" and first.value.seen_as and not self._is_stated:
+        if first.role == "identifier" and first.value.seen_as and not self._is_assigned:
             return None
         if is_quoted or (is_first and (is_a_name or (self._is_assigned and first.role != "stop"))):
             return self._unlisted(self._word(), first)
@@ -228,10 +228,29 @@ def _as_condition(said: Span, found: Predicate | Problem, key: str, around: Surr
     return [said.but(role="event" if is_of_line(key) else "trait", value=found)]
 
 
+def _is_a_noun(before: Spans, after: Spans) -> bool:
+    """As against "state how many ..."."""
+    is_led = role_at(before, len(before) - 1) in (
+        "by",
+        "per",
+        "the",
+        "it",
+        "those",
+        "which",
+        "where",
+        "possessive",
+        "beside",
+        "now",
+    )
+    return is_led or role_at(after, 0) in ("is", "equals", "of", "for", "stop", "split", "")
+
+
 def with_comparisons(spans: Spans, around: Surroundings) -> Spans:
     done: Spans = []
     while spans:
         span, *spans = spans
+        if span.words in ("state", "states") and _is_a_noun(done, spans):
+            span = span.but(role="column", value=STATE)
         key = span.value if span.role == "column" and span.value != EVENT_ID else None
         if span.role == "noun" and having(spans[:3], "presence"):
             key = (field := names_of(around.data.catalogue).field_named(span.words)) and field.key
@@ -293,10 +312,35 @@ def _bare_value(match: Match, around: Surroundings) -> Spans:
     return condition + ([] if named else match[1:])
 
 
-@rules.on("trait (?! (trait|or|and|comma|versus)* noun)")
+@rules.on(
+    "trait (?= has|with|that|which|who|is|kind|not|filler)",
+    "(count|which|show|rank|share|has|is|of) (the|all|number|trait|speaker)* trait (?! (trait|or|and|comma|versus)* noun)",
+)
 def _the_hitrons(match: Match, around: Surroundings) -> Spans | None:
-    said = match[0]
-    return [said, said.but(role="noun", value=MODEM, start=said.end)] if said.plural else None
+    said = match[-1]
+    modems = said.but(role="noun", value=MODEM, start=said.end)
+    return [*match[:-1], said.but(plural=False), modems] if said.plural else None
+
+
+@rules.on("nonzero column")
+def _nonzero(match: Match, around: Surroundings) -> Spans:
+    key = match[1].value
+    return _as_condition(match.become("column")[0], Compare(key, Bounds(low=0, strict=True)), key, around)
+
+
+@rules.on("event (chatter|affected)")
+def _calls_and_hits(match: Match, around: Surroundings) -> Spans | None:
+    """ "VerifyCopy calls" are its lines."""
+    return [match[0], match[1].but(role="logs", value=None)] if match[1].words in ("calls", "hits") else None
+
+
+@rules.on("column (unknown|wired)")
+def _its_own_direction(match: Match, around: Surroundings) -> Spans | None:
+    """ "SNR upstream"."""
+    return match[:1] if around.data.catalogue[match[0].value].label.startswith(f"{match[1].words} ") else None
+
+
+rules.rename("by", "(?<= column|noun|attribute) times (?= column|noun|attribute)")  # "Logger x severity"
 
 
 @rules.on("(?<= rank|count) trait (?= stop|comma|on|in|is|$)")

@@ -1,8 +1,11 @@
 """The history of incidents: "how many outages", "the last one", "how long did it last?", "who is not back?"."""
 
+import re
+
 from orchestration.language.grammar.order import length_of
+from orchestration.language.grammar.state import OFFLINE
 from orchestration.language.grammar.surroundings import Surroundings
-from orchestration.language.spans import Match, Rules, Span, Spans, having
+from orchestration.language.spans import Match, Rules, Span, Spans, having, without
 from tools.query.keys import CAUSE, DURATION, INCIDENT, IS_OPEN
 from tools.query.model import INCIDENTS, Compare, Is
 from tools.query.values import Bounds
@@ -25,6 +28,58 @@ def _cause_and_noun(match: Match, around: Surroundings) -> Spans | None:
     """ "upstream noise incidents"."""
     is_one = match[0].value == match[1].value == "incident" and not match[1].uses
     return match.become("chatter", "incident", plural=match[1].plural) if is_one else None
+
+
+early.rename("chatter", "(?<= kind|faults|severity) storm", value="incident")
+early.rename("unknown", "storm")
+
+
+@early.on("[^ stop]* (state|went_offline) [^ stop]*")
+def _a_place_that_is_down(match: Match, around: Surroundings) -> Spans | None:
+    """A node that is down has an outage. It is not enough that one of its modems is offline."""
+    types, said = around.knowledge.entities, match.one("state", "went_offline")
+    nouns = [types.get(noun.value) for noun in having(match, "noun")]
+    names = [types[name] for span in having(match, "identifier") for name in span.value.seen_as]
+    is_of_places = (
+        bool(nouns) and all(noun and noun.is_place for noun in nouns) and not match.has("by", "per", "who", "trait")
+    )
+    is_how_often = (
+        bool(names)
+        and not nouns
+        and all(name.is_place for name in names)
+        and match.has("times", "count")
+        and said.role == "went_offline"
+    )
+    if not (is_how_often or (is_of_places and not names and not match.has("that", "it", "those"))):
+        return None
+    if said.role == "state" and (said.value != OFFLINE or match.has("rank")):
+        return None
+    outage = said.but(role="chatter", value="incident", uses=frozenset([f"{CAUSE}=outage"]), plural=True)
+    is_open = said.but(role="trait", value=Is(IS_OPEN, ("yes",)), start=said.end)
+    is_now = said.role == "state" and not any(span.words in ("was", "were", "been") for span in match)
+    return [
+        part for span in without(match, "now") for part in ([outage, *[is_open] * is_now] if span is said else [span])
+    ]
+
+
+@early.on("when [^ stop]* returned (after|from) (it|the|that)? chatter", "when [^ stop]* returned")
+def _came_back(match: Match, around: Surroundings) -> Spans:
+    return [
+        s.but(role="ended") if s.role == "returned" else s for s in without(match, "after", "from") if s.words != "its"
+    ]
+
+
+@early.on("[^ stop]* (began|ended) [^ stop]*")
+def _mere_verbs(match: Match, around: Surroundings) -> Spans | None:
+    """ "Started" and "fixed" ask for a time only beside "when" or an incident."""
+    if match.has("when", "lasting") or any(map(_is_an_incident, match)):
+        return None
+    return [s.but(role="unknown", value="symptom") if s.role in ("began", "ended") else s for s in match]
+
+
+@early.on("(?<= it|that|chatter) except (?= stop|$)")
+def _took_out(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("affected") if match[0].words in ("take out", "knock out") else None
 
 
 def causes_in(span: Span) -> tuple[str, ...]:
@@ -99,17 +154,24 @@ def _that_lasted(match: Match, around: Surroundings) -> Spans | None:
     return match.become("trait", Compare(DURATION, bounds))
 
 
-@rules.on("count noun (?= is|has|identifier|it|those)", "count noun $")
+@rules.on("count noun (of chatter)?")
 def _how_many_minutes(match: Match, around: Surroundings) -> Spans | None:
     return (
         match.become("lasting")
-        if match[1].words in ("minutes", "mins", "hours") and "how" in match[0].words and _says_down(around)
+        if match[1].words in ("minutes", "mins", "min", "hours") and "how" in match[0].words and _says_down(around)
         else None
     )
 
 
 def _says_down(around: Surroundings) -> bool:
     return any(word in around.question.lower() for word in ("down", "out", "last", "offline", "dark"))
+
+
+@rules.on("(comma|in)+ noun (?= stop|$)")
+def _in_minutes(match: Match, around: Surroundings) -> Spans | None:
+    """Lengths are given in minutes anyway."""
+    is_of_a_length = re.search(r"(?i)long|length|mttr|time to|duration|short", around.question)
+    return [] if match[-1].words in ("minutes", "mins") and is_of_a_length else None
 
 
 @rules.on(f"lasting {_IN_SENTENCE}*")
@@ -130,4 +192,5 @@ def _when_was_it_over(match: Match, around: Surroundings) -> Spans | None:
     return [*match[:-1], match[-1].but(role="ended", value=None)] if is_an_end else None
 
 
-rules.rename("when", "since when", "(?<! [^ stop]) since (?= stop|$)")
+rules.rename("when", "since when", "(?<! [^ stop state]) since (?= stop|$)")
+rules.rename("diagnose", "(?<= comma|stop|dash) which is (it|that) stop? $", value="incidents")  # "..., what was it?"

@@ -56,10 +56,25 @@ def _places_by_prefix(match: Match, around: Surroundings) -> Spans:
     return [_by_prefix(span, match.value("noun"), around) for span in match]
 
 
+@rules.on("identifier")
+def _end_of_a_mac(match: Match, around: Surroundings) -> Spans | None:
+    identifier = match[0].value
+    is_hex = re.fullmatch(r"(?i)(?:[0-9a-f]{2}:?){2,3}", identifier.text) and re.search(
+        r"(?i)\bmac\b|sticker|\bend", around.question
+    )
+    modems = around.data.names_like(suffix=identifier.text).get(MODEM) if is_hex and not identifier.seen_as else None
+    return [_all_called(match[0], identifier.text, MODEM, modems)] if modems else None
+
+
 @rules.on("unknown|identifier")
 def _wildcard(match: Match, around: Surroundings) -> Spans | None:
     is_starred = around.question[match[0].end :].startswith("*") and around.question.count("*") % 2
     return [_by_prefix(match[0], None, around, anywhere=True)] if is_starred else None
+
+
+@rules.on("identifier unknown")
+def _area(match: Match, around: Surroundings) -> Spans | None:
+    return match[:1] if match[0].value.is_partial and match[1].words in ("area", "region", "hub") else None
 
 
 def _by_prefix(span: Span, noun: str | None, around: Surroundings, *, anywhere: bool = False) -> Span:
@@ -91,7 +106,11 @@ def _noun_after_a_prefix(match: Match, around: Surroundings) -> Spans | None:
     named, noun = match[-2:]
     if noun.value not in named.value.seen_as or not named.value.is_partial:
         return None
-    return [match[0], noun, named] if match[0].role == "per" else match[:-1]
+    return (
+        [match[0], noun, named.but(role="on", value=None, end=named.start), named]
+        if match[0].role == "per"
+        else match[:-1]
+    )
 
 
 @rules.on("noun possessive noun")
@@ -157,7 +176,13 @@ def _too_short_for_a_name(match: Match, around: Surroundings) -> Spans | None:
 
 @rules.on("identifier noun")
 def _labelled_afterwards(match: Match, around: Surroundings) -> Spans | None:
-    return match[:1] if match[1].value in match[0].value.seen_as and not match[1].plural else None
+    is_its_type = match[1].value in match[0].value.seen_as
+    return match[:1] if is_its_type and (not match[1].plural or _is_all_that_is_said(match, around)) else None
+
+
+def _is_all_that_is_said(match: Match, around: Surroundings) -> bool:
+    """ "GLEN nodes?" only names them."""
+    return match[0].value.is_partial and not around.question[: match[0].start].strip()
 
 
 @rules.on("(?<! which|count|who|rank|per|by) noun unknown (?= stop|comma|time|$)")

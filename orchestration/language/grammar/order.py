@@ -108,7 +108,7 @@ def _afterwards(match: Match, around: Surroundings) -> Spans:
 @rules.on(f"ordering [^ stop ordering]*? comma? {_LENGTH} (afterwards|each_other)?")
 def _within(match: Match, around: Surroundings) -> Spans | None:
     time = match.one("time", "duration")
-    if match[0].value.within or not (length := length_of(time)):
+    if match[0].value.within not in (None, SOON) or not (length := length_of(time)):
         return None
     kept = match[1 : match.index(time)]
     while kept and kept[-1].role in ("in", "compare", "comma"):

@@ -62,6 +62,11 @@ def _swap_for(match: Match, around: Surroundings) -> Spans | None:
     return [match[0], match[-1]] if match[0].words in ("swap", "replace", "change", "switch") else None
 
 
+@rules.on("other [^ stop]* add it (?= stop|$)")
+def _itself_included(match: Match, around: Surroundings) -> Spans:
+    return match[1:-2]
+
+
 rules.delete("the other noun comma? (?= identifier)")
 rules.delete("apology", "^ and? if (?= bounds|only|time|on|for)")
 rules.rename("switch", "correction")
@@ -193,7 +198,7 @@ rules.rename("excluded", "(?<= identifier|event|trait|it|those|row) out (?= stop
 
 @rules.on("leave [^ stop comma out excluded of]+ (out|excluded|of it)", "leave excluded")
 def _leave_out(match: Match, around: Surroundings) -> Spans:
-    return [match[0].but(role="except"), *without(match[1:], "out", "excluded", "of", "it")]
+    return [match[0].but(role="except"), *(s for s in without(match[1:], "out", "excluded", "of") if s.words != "it")]
 
 
 @rules.on("(for|on) (the|speaker|article|that) (unknown|time)* chatter+ (?= stop|comma|dash|$)")

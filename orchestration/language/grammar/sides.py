@@ -17,13 +17,20 @@ def _phrases(entries: tuple[str, ...]) -> str:
 
 @rules.on("[^ stop]+")
 def _which_side(match: Match, around: Surroundings) -> Spans | None:
-    if match.has("count", "rank", "split", "per", "periodic", "share", "aggregate") or match.has("who"):
+    if match.has("logs", "count", "rank", "split", "per", "periodic", "share", "aggregate") or any(
+        span.words == "who" for span in match
+    ):
         return None
     uses, said = around.knowledge.vocabulary.uses, " ".join(span.words for span in match)
     home, plant, either = (_phrases(tuple(side)) for side in (uses["home"], uses["plant"], uses["side"]))
     choice = r".{0,40}\b(?:or|vs|versus)\b.{0,40}"
     if not re.search(f"{home}{choice}{plant}|{plant}{choice}{home}|{either}", said):
         return None
+    is_a_choice = re.search(r"\b(?:or|vs|versus)\b", said)
+    if not is_a_choice and not re.search(
+        r"(?i)\b(?:should|do|is|does|need)\b[^.]*\?|^(?:should|do|is|does)\b", around.question
+    ):
+        return None  # "I'll send a truck" asks nothing
     if any(noun.plural and noun.role == "noun" for noun in match) or not match.has(
         "or", "versus", "is", "has", "speaker"
     ):

@@ -4,6 +4,7 @@ A `state` span holds a predicate. It stays apart from other conditions until the
 been down all day" is more often talk than a filter.
 """
 
+import re
 from datetime import datetime
 
 from config.knowledge import MODEM
@@ -21,6 +22,10 @@ _NO_OBJECT = "(?! of|to|by|per|the|noun|kind|faults|severity|logs|lines|article|
 
 words: Rules[Surroundings] = Rules()  # before filler is dropped
 rules: Rules[datetime] = Rules()  # once times are read
+
+
+def _asks_if_back(match: Match, around: Surroundings) -> bool:
+    return match.has("is") and (not match[0].start or around.question[match[-1].end :].rstrip().endswith("?"))
 
 
 def _state(span: Span, predicate: Predicate) -> Span:
@@ -47,7 +52,7 @@ def _up_or_out(match: Match, around: Surroundings) -> Spans | None:
     rest = around.question[match[-1].end :].split()[:1]
     is_a_particle = match[at - 1].role in ("filler", "show", "chatter") or rest in (["of"], ["to"], ["by"], ["with"])
     is_an_order = match[0].role != "is" and match[at].words == "out"
-    if is_a_particle or is_an_order or (match[at].words == "back" and not match.has("is")):
+    if is_a_particle or is_an_order or (match[at].words == "back" and not _asks_if_back(match, around)):
         return None
     return [*match[:at], _state(match[at].but(end=match[-1].end), OFFLINE if match[at].words == "out" else ONLINE)]
 
@@ -67,6 +72,36 @@ def _in_partial_service(match: Match, around: Surroundings) -> Spans | None:
     return [_state(match[1], Is(STATE, ("partial",)))] if match[1].value == "partial_service" and is_now else None
 
 
+@words.on("[^ stop]* changed [^ stop]*")
+def _up_or_down(match: Match, around: Surroundings) -> Spans | None:
+    if match.one("changed").words != "up or down" or match.has("kind", "faults", "severity", "logs", "lines", "column"):
+        return None
+    return [_state(span, ONLINE) if span.role == "changed" else span for span in match]
+
+
+@words.on("(?<= identifier|it|those) (filler|wired)+ but? (?= now|stop|$)")
+def _back_yet(match: Match, around: Surroundings) -> Spans | None:
+    """ "X back yet?", "is it showing connected?"."""
+    said = next((span for span in match if span.words in ("back", "up", "connected")), None)
+    is_of_state = said and not re.search(
+        r"(?i)\b(?:which|what|where|how|look|pull|bring|put|add|call)\b", around.question
+    )
+    return [_state(said, ONLINE)] if said and is_of_state else None
+
+
+@words.on("when [^ stop]* (drop|ambiguous) (?= stop|$)")
+def _when_did_it_drop(match: Match, around: Surroundings) -> Spans | None:
+    return [*match[:-1], match[-1].but(role="went_offline", value=None)] if match[-1].words.startswith("drop") else None
+
+
+words.on("everyone")(lambda match, _: [match[0].but(role="noun", value=MODEM, plural=True)])
+
+
+@words.on("ambiguous (?= trait)")
+def _dropped_below(match: Match, around: Surroundings) -> Spans | None:
+    return [] if match[0].words.startswith("drop") else None
+
+
 @words.on("(unknown|rank) column")
 def _bad_level(match: Match, around: Surroundings) -> Spans | None:
     """ "low SNR" is out of spec on that side."""
@@ -83,12 +118,14 @@ def _bad_level(match: Match, around: Surroundings) -> Spans | None:
 words.delete("level_word", "(?<= state stop) who has? not stop? $")  # "did everybody come back? who hasn't?"
 
 
-@rules.on("state (in|at|on) trait")
+@rules.on("state (in|at|on) (trait|unknown)")
 def _stuck_in(match: Match, now: datetime) -> Spans | None:
-    return match[-1:] if match[0].value == Is(STATE, ("stuck",)) else None
+    if match[0].value != Is(STATE, ("stuck",)):
+        return None
+    return match[-1:] if match.has("trait") else match[:1] if match[-1].words.startswith("init") else None
 
 
-@rules.on("(everything|any) is? now? state")
+@rules.on("everything is? now? state")
 def _anything_down(match: Match, now: datetime) -> Spans:
     return [match[0].but(role="noun", value=MODEM, plural=True), *match[1:]]
 
@@ -115,7 +152,7 @@ rules.on("silent")(lambda match, now: [_state(match[0], Compare(LAST_SEEN, Bound
 def _went_offline(match: Match, now: datetime) -> Spans:
     """With "when" or "still" it is the present state's start. Otherwise it may mean any of several things."""
     went = match.one("went_offline")
-    if match.has("state", "now") or not match.has("time"):
+    if match.has("state", "now", "when") or not match.has("time"):
         return [
             s.but(role="state", value=OFFLINE, uses=frozenset(["verb"])) if s is went else s
             for s in without(match, "state")

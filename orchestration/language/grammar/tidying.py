@@ -99,6 +99,29 @@ def _fault_free(match: Match, around: Surroundings) -> Spans:
 
 
 rules.rename("unknown", "free_of")
+rules.rename(
+    "sequel", "(?<= kind|faults|severity) onwards on? (?= article? (kind|faults|severity))"
+)  # "and later on a ..."
+rules.rename("when", "at (?= stop $)")  # "the first T4 came at?"
+rules.delete("(?<= noun|column|severity) ordinal (?= stop|$)")
+
+
+@rules.on("compare (?= stop|$)")
+def _exactly(match: Match, around: Surroundings) -> Spans | None:
+    return [] if match[0].value == "exactly" else None
+
+
+@rules.on("(with|and) (the|those)? count (?= stop|comma|$)")
+def _with_counts(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("split") if match[-1].plural else None
+
+
+@rules.on("(?<! [^ stop]) severity stop")
+def _heading(match: Match, around: Surroundings) -> Spans | None:
+    """ "Alert: ..." names no severity."""
+    return (
+        [match[0].but(role="chatter", value=None), match[1]] if match[1].words == ":" and not match[0].plural else None
+    )
 
 
 @rules.on("search (?! [^ stop]* (text|regex|quoted_identifier))")
@@ -208,6 +231,8 @@ rules.rename("diagnose", "(versus|worse_than) (with|to|on)? (it|the)? neighbours
 rules.delete("(?<! [^ stop comma dash and but]) (interjection|agree|greeting|thanks|now)+ (?! unit)", "greeting|thanks")
 rules.delete("^ part (?= comma|stop|dash)")  # "morning, ..."
 rules.delete("(?<= identifier|day|weekday|overnight) agree (?= stop|$)")
+rules.delete("(?<= which|count|share) is (interjection|agree) (?= stop|$)")  # "a list is fine"
+rules.delete("(?<= identifier) interjection (?= stop|$)")  # "NRTH03A01 next"
 rules.rename("unknown", "interjection|agree|closing|healthy")  # anywhere else, "good" and "fine" may be conditions
 rules.delete("(?<= is|has) there", "there (?= is|has)", "in all (?= stop|comma|$)")
 rules.delete("(?<= zone|offset) (times|unit) (?! filter)")

@@ -7,7 +7,15 @@ from typing import Any, Literal
 from orchestration.language.spans import Match, Spans
 
 DAY = timedelta(days=1)
-PARTS_OF_DAY = {None: (0, 24), "morning": (0, 12), "afternoon": (12, 18), "evening": (18, 24), "night": (18, 30)}
+PARTS_OF_DAY = {
+    "early": (0, 6),
+    "lunch": (12, 13),
+    None: (0, 24),
+    "morning": (0, 12),
+    "afternoon": (12, 18),
+    "evening": (18, 24),
+    "night": (18, 30),
+}
 
 
 @dataclass(frozen=True)
