@@ -2,10 +2,15 @@
 
 from datetime import timedelta
 from itertools import cycle
+from uuid import uuid4
 
 from benchmarks.accuracy.truth import NOW, ZONE
+from orchestration.report.answers import answer_for
 from orchestration.report.diagnosis.incidents import incidents_answer
+from orchestration.workflows.question.findings import FINDERS
+from tools.analysis.needs import needs_of, output_need, run_tools
 from tools.diagnosis.incidents import find_incidents
+from tools.diagnosis.modems_hit import with_modems_hit
 from tools.query.model import Diagnose, Diagnosis, Is
 from tools.query.values import Window
 from tools.simulator import happenings
@@ -25,6 +30,7 @@ MODEMS = [
     for rpd in range(12)
     for number in range(20)
 ]
+_FIRMWARES = ("1.0", "1.0", "1.0", "1.5", "2.0")
 
 
 def on(*rpds, each=20):
@@ -50,6 +56,33 @@ def quiet(history=3 * DAY, placed=MODEMS):
     ]
 
 
+def polls(*spells, start=NOW - DAY, end=NOW, skip=lambda modem, time: False, level=lambda modem, time: 42):
+    """Every 15 minutes. A spell is some modems, and when they went offline and came back."""
+    times = [start + step * 15 * MINUTE for step in range((end - start) // (15 * MINUTE) + 1)]
+    rows = ["Poll Time,MAC Address,MAC State,US Tx Power (dBmV)"]
+    for time in times:
+        down = {modem.mac for modems, off, back in spells if off <= time < (back or time + DAY) for modem in modems}
+        rows += (
+            f"{time.isoformat()},{modem.mac},{'offline,' if modem.mac in down else f'online(pt),{level(modem, time)}'}"
+            for modem in MODEMS
+            if not skip(modem, time)
+        )
+    return rows
+
+
+def running(firmware):
+    """Every fifth modem has `2.0`. Its model, `Beta`, is also that of the modems with `1.5`."""
+    return [modem for number, modem in enumerate(MODEMS) if _FIRMWARES[number % 5] == firmware]
+
+
+def inventory():
+    rows = (
+        f"{modem.mac},{'Alpha' if number % 5 < 3 else 'Beta'},{_FIRMWARES[number % 5]},{number} Elm St"
+        for number, modem in enumerate(MODEMS)
+    )
+    return ["MAC Address,Model,Firmware,Address", *rows]
+
+
 class Town:
     def __init__(self, operator):
         self.operator = operator
@@ -57,6 +90,19 @@ class Town:
     def logs(self, *groups):
         self.operator.ingest([log_line(event) for group in groups for event in group])
         return self
+
+    def loads(self, *tables):
+        for rows in tables:
+            self.operator.ingest(rows, f"{uuid4().hex}.csv")
+        return self
+
+    def reply(self, query, now=NOW):
+        """To a query that is built by hand."""
+        asked, data = query.but(zone=ZONE.key, dataset=self.operator.dataset), self.data.at(now)
+        query = with_modems_hit(asked, data, now)
+        if finder := FINDERS.get(output_need(asked)):
+            return finder.report(asked, finder.tool(query, data, now), data)
+        return answer_for(asked, run_tools(needs_of(query), query, data), data)
 
     @property
     def data(self):

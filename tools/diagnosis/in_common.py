@@ -169,11 +169,16 @@ def _telling(levels: Sequence[Level], is_in: Mask, is_judged: Mask) -> Iterator[
     """Each must stand out with the earlier ones held fixed, so a node's CMTS is no second finding."""
     tries = sum(np.count_nonzero(np.bincount(level.place_of[is_judged] + 1)[1:]) for level in levels)
     bar, strata, found = log(_CHANCE / max(tries, 1)), [is_judged], set[tuple[str, int]]()
+
+    def strata_for(level: Level) -> list[Mask]:
+        """Too few modems have a field for the others of one node to be a guide."""
+        return [is_judged] if level.entity_type.startswith(FIELD) else strata
+
     while len(found) < _MOST_FOUND:
         candidates = [
             (chance - edge_of(level), number, value, part)
-            for part, stratum in enumerate(strata)
             for number, level in enumerate(levels)
+            for part, stratum in enumerate(strata_for(level))
             for value, chance in _chances(level, is_in, stratum)
             if chance < bar and (level.entity_type, value) not in found
         ]
@@ -182,8 +187,8 @@ def _telling(levels: Sequence[Level], is_in: Mask, is_judged: Mask) -> Iterator[
         _, number, value, among = min(candidates)
         level = levels[number]
         found.add((level.entity_type, value))
-        yield level, value, strata[among]
-        if not level.entity_type.startswith(FIELD):  # few modems have a field, and it explains no place or label
+        yield level, value, strata_for(level)[among]
+        if not level.entity_type.startswith(FIELD):
             sides = (level.place_of == value, (level.place_of != value) & (level.place_of != UNKNOWN))
             strata = [
                 part for stratum in strata for side in sides if ((part := stratum & side) & is_in).sum() >= _FEWEST
@@ -214,6 +219,6 @@ def _choose(size: int, drawn: int) -> float:
 def _trait(level: Level, value: int, is_in: Mask, is_judged: Mask, kind: str) -> Trait:
     tests = (level.place_of == value, level.place_of != UNKNOWN)
     ours, known, others, others_known = (
-        int((side & test).sum()) for side in (is_in, is_judged & ~is_in) for test in tests
+        int((side & test).sum()) for side in (is_judged & is_in, is_judged & ~is_in) for test in tests
     )
     return Trait(level.entity_type, level.names[value], ours, known, others, others_known, kind)

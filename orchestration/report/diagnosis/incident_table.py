@@ -24,6 +24,9 @@ _MOST_LISTED = 10
 
 def incident_table_answer(query: Select, table: IncidentTable, data: Dataset) -> Answer:
     words = Wording(data.catalogue, query.zone)
+    if reason := _why_unknown(query, table):
+        reading = plain_sentence(query, words)
+        return Answer(status="answered", headline=f"I can't tell: {reason}.", reading=reading, interpretation=query)
     rows, columns = _rows(query, table, data, words)
     shown = min(len(rows), MOST_ROWS_SHOWN) if columns else 0
     total = table.total if query.subject else len(table.matches if query.form is Form.LINES else table.behind)
@@ -44,6 +47,14 @@ def incident_table_answer(query: Select, table: IncidentTable, data: Dataset) ->
         reading=plain_sentence(query, words),
         interpretation=query,
     )
+
+
+def _why_unknown(query: Select, table: IncidentTable) -> str:
+    if not table.recorded:
+        return "none of the data has a time"
+    first, last = table.recorded
+    is_outside = all((w.start and w.start >= last) or (w.end and w.end <= first) for w in query.windows)
+    return "the data doesn't cover that time" if query.windows and is_outside and not table.matches else ""
 
 
 def _are_all_there(table: IncidentTable) -> bool:
@@ -84,7 +95,8 @@ def _title(measure: Measure | None, query: Select, words: Wording) -> str:
         case Aggregate(function, column):
             return f"{FUNCTIONS[function]} {words.noun(column, 1)}" + " in minutes" * (column == DURATION)
         case Per(function, of, per):
-            return f"{FUNCTIONS[function]} {_title(of, query, words)} per {words.noun(per, 1)}"
+            tallied = "number of " * isinstance(of, Count) + _title(of, query, words)
+            return f"{FUNCTIONS[function]} {tallied} per {words.noun(per, 1)}"
         case Distinct(column):
             return words.noun(column)
         case Share():
@@ -93,15 +105,9 @@ def _title(measure: Measure | None, query: Select, words: Wording) -> str:
 
 
 def _headline(query: Select, table: IncidentTable, words: Wording) -> str:
-    if not table.recorded:
-        return "I can't tell: none of the data has a time."
-    first, last = table.recorded
-    is_outside = all((w.start and w.start > last) or (w.end and w.end <= first) for w in query.windows)
-    if query.windows and is_outside and not table.matches:
-        return "I can't tell: the data doesn't cover that time."
     own = query.measure.where if isinstance(query.measure, Count | Distinct | Aggregate) else ()
     where = tuple(p for p in (*query.where, *own) if p not in query.having)
-    since = "" if query.windows else f" since the data begins, {minute(first, query.zone)}"
+    since = "" if query.windows or not table.recorded else f" since {minute(table.recorded.start, query.zone)}"
 
     def things(number: int = 2) -> str:
         return incidents_in_words(where, words, number)
@@ -111,7 +117,7 @@ def _headline(query: Select, table: IncidentTable, words: Wording) -> str:
         found = f"{words.number_of(table.total, query.subject)} had {words.having(query.having)}{since}"
         return sentence(f"{found}: {some_names(names, table.total)}" if names else found)
     if not table.matches and not table.groups:
-        return f"No {things()}{since}."
+        return f"There were no {things()}{since or ' in that time'}."
     if query.subject:
         return _groups_headline(query, table, f"{len(table.behind):,} {things(len(table.behind))}", words)
     number, still_open = len(table.matches), sum(match.incident.is_open for match in table.behind)
@@ -125,9 +131,10 @@ def _headline(query: Select, table: IncidentTable, words: Wording) -> str:
             return f"{share} of {whole} {'had' if isinstance(of, Distinct) else 'were'} {had}."
         case Per() as per:
             amount = figures.figure(as_number(table.value or 0), per, words)
-            return f"The {_title(per, query, words)}: {amount}, from {number:,} {things(number)}."
+            return f"The {_title(per, query, words)} is {amount}, from {number:,} {things(number)}."
     state = "It is" if number == 1 else f"{still_open:,} {'is' if still_open == 1 else 'are'}"
-    return f"{number:,} {things(number)}{since}." + f" {state} still open." * bool(still_open)
+    there = f"There {'was' if number == 1 else 'were'} {number:,} {things(number)}{since or ' in that time'}."
+    return there + f" {state} still open." * bool(still_open)
 
 
 def _aggregate_headline(
@@ -152,7 +159,7 @@ def _aggregate_headline(
         }.get(measure.column, f"had {words.noun(measure.column, 1)} {size}")
         if len(table.matches) == 1 or measure.function not in ("min", "max") or measure.column not in EXTREMES:
             return f"The {what} {fact}."
-        return f"The {EXTREMES[measure.column][measure.function == 'max']} {one} was the {what}. It {fact}."
+        return f"The {EXTREMES[measure.column][measure.function == 'max']} {one} {fact}: {what}."
     amount = figures.figure(as_number(round(value, 1)), None, words)
     if measure.column == CUSTOMER_MINUTES and measure.function == "sum":
         return f"{amount} customer minutes were lost in {counted(number, 'outage')}."
@@ -172,14 +179,14 @@ def _groups_headline(query: Select, table: IncidentTable, incidents: str, words:
         return f"No {words.noun(subject, 1)} is known for {counted(len(table.matches), 'such incident')}."
     if query.form in (Form.LIST, Form.NUMBER):
         names = some_names([cell(subject, group.key[-1], query.zone) for group in table.groups], table.total)
-        return f"{words.number_of(table.total, subject)} in {incidents}: {names}."
+        return f"{incidents} touched {words.number_of(table.total, subject)}: {names}."
     is_fewest = query.is_ranked and query.order == "ascending"
     best = (min if is_fewest else max)(group.value or 0 for group in table.groups)
     leaders = [group for group in table.groups if group.value == best]
     by = listed(words.noun(column, 1) for column in query.group_by)
-    split = "" if query.is_ranked else f"{incidents}, by {by}. "
+    split = "" if query.is_ranked else f"There {'was' if len(table.behind) == 1 else 'were'} {incidents}. "
     if _is_time(query.measure) or (len(leaders) == table.total > 1 and split):
-        return split.strip() or f"{incidents}, by {by}."
+        return f"Here are {incidents}, by {by}."
     amount = figures.figure(as_number(round(best, 1)), query.measure, words)
     ties = len(leaders) - 1 + table.tied_but_cut * (len(leaders) == len(table.groups))
     is_counted = isinstance(query.measure, Count | Distinct)

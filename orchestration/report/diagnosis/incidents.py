@@ -110,15 +110,14 @@ def _headline(query: Query, findings: Findings, data: Dataset, unasked: str) -> 
     asked = incidents_in_words(query.where, words)
     if not incidents:
         return _nothing_found(asked + unasked, query, findings, data)
-    if query.limit or isinstance(query.measure, Aggregate):
+    if query.limit or isinstance(query.measure, Aggregate) or (query.columns and len(incidents) == 1):
         return _chosen(query, findings, data, words)
     states = [_state(incident, data) for incident in incidents]
     is_all_clear = findings.is_current and set(states) == {_OVER} and not values_of(IS_OPEN, query.where)
-    causes = tuple(p for p in query.where if tests_incident(p))
-    lead = f"No open {incidents_in_words(causes, words)}. " * is_all_clear
+    lead = f"No open {asked}. " * is_all_clear
     if len(incidents) > 1:
         several = _several(incidents, states, query.zone, words, is_of_one_modem=len(findings.last_seen) == 1)
-        return f"{lead}There were {len(incidents):,} {asked}, {several}"
+        return f"{lead}There were {len(incidents):,}{f' {asked}' * (not lead)}, {several}"
     [incident], [state] = incidents, states
     what = IncidentWording(incident, query.zone, words).what()
     cleared = f"cleared {minute(incident.end, query.zone)}"
@@ -142,10 +141,12 @@ def _chosen(query: Query, findings: Findings, data: Dataset, words: Wording) -> 
     extreme = EXTREMES.get(measure.column, ("lowest", "highest"))[not is_least]
     incident, asked = findings.incidents[0], incidents_in_words(query.where, words, findings.total)
     state, told = _state(incident, data), IncidentWording(incident, query.zone, words)
+    which = f", the {extreme} of {findings.total:,} {asked}" * (findings.total > 1)
+    if query.columns:  # the fact that was asked for comes first, so this says only which incident it is of
+        return f"That is the {told.what()}{which}." + f" It is {state}." * (state != _OVER)
     lasted = f"lasted {minutes_in_words((incident.end - incident.start).total_seconds() / 60)}"
-    which = f"The {extreme} of {findings.total:,} {asked}" if findings.total > 1 else f"The only {asked}"
-    course = f"It began {minute(incident.start, query.zone)} and {lasted if state == _OVER else f'is {state}'}."
-    return f"{which} {'is' if incident.is_open else 'was'} the {told.what()}. {course}"
+    course = f"began {minute(incident.start, query.zone)} and {lasted if state == _OVER else f'is {state}'}"
+    return f"The {told.what()} {course}. It is {which.removeprefix(', ') or 'the only one'}."
 
 
 def is_unsure(incident: Incident, data: Dataset) -> bool:

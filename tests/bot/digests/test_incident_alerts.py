@@ -160,3 +160,14 @@ def test_a_watch_on_a_place_or_a_modem_sees_what_is_in_it_or_above_it(site, foun
     found += [incident(site, modem, "cm_mac", 1, cause="drop_or_home") for modem in (A, B)]
     site.after(1)
     assert {post.answer.headline.split("`")[1] for post in site.posts} == alerted
+
+
+def test_blame_that_moves_to_a_label_keeps_one_thread_and_reaches_its_modems_watches(site, found):
+    site.say("delete watch 1")
+    site.say(f"alert me on incidents on {A}")
+    found += [incident(site, "fleet", "fleet", cause="unknown")]
+    site.after(5)
+    found[:] = [incident(site, "2.0", "label:Firmware", cause="shared_label").but(modems=(A, B))]
+    site.after(20)
+    [alert] = site.posts
+    assert "Firmware `2.0`" in site.shown(alert).headline
