@@ -169,7 +169,7 @@ class Service:
         return self._store.dataset(name)
 
     def has_logs(self) -> bool:
-        return not self.dataset().coverage.is_empty
+        return not self.dataset().is_empty
 
     def warm_up(self, request: WarmUpRequest) -> None:
         if (request.planner or self.settings.planner) != "rules":

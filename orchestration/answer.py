@@ -4,11 +4,11 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, JsonValue
 
+from tools.diagnosis.verdict import CardVerdict
 from tools.query.released import StoredQuery
 from tools.query.values import ResultRow
 
 AnswerStatus = Literal["answered", "clarify", "declined", "not_found", "failed"]
-CardVerdict = Literal["plant", "home", "both", "healthy", "unclear"]
 
 MOST_ROWS_SHOWN = 50
 

@@ -6,6 +6,7 @@ from functools import cached_property
 from pathlib import Path
 from random import Random
 
+from tools.simulator.options import Options
 from tools.simulator.plant import Modem
 from tools.simulator.simulation import Simulation
 
@@ -17,10 +18,11 @@ class Plant:
     root: Path
     modems: int
     days: int
+    is_polled: bool = False  # for the last day
 
     @property
     def folder(self) -> Path:
-        return self.root / f"{self.modems}x{self.days}"
+        return self.root / f"{self.modems}x{self.days}{'-polled' * self.is_polled}"
 
     @property
     def syslog(self) -> Path:
@@ -31,12 +33,16 @@ class Plant:
         return self.folder / "vcmts.csv"
 
     @property
+    def polls(self) -> list[Path]:
+        return sorted((self.folder / "polls").iterdir())
+
+    @property
     def data_dir(self) -> Path:
         return self.folder.with_suffix(".data")
 
     @cached_property
     def simulation(self) -> Simulation:
-        return Simulation(end=NOW, modems=self.modems, days=self.days)
+        return Simulation(end=NOW, modems=self.modems, days=self.days, options=Options(polled_days=int(self.is_polled)))
 
     def write(self) -> None:
         if not self.folder.exists():

@@ -16,6 +16,7 @@ from typing import Any, NamedTuple, TypeVar
 from benchmarks.speed import peers, product
 from benchmarks.speed.plant import NOW, Plant
 from orchestration.answer import Answer
+from tools.simulator.polls import INTERVAL
 
 T = TypeVar("T")
 Call = Callable[..., Any]  # runs a function of `product` in its process
@@ -24,6 +25,7 @@ _ROUNDS, _SLOW_ROUNDS = 21, 5
 _LOAD_SECONDS = 15
 _MODEM, _RPD = "show the logs for {}", "how many faults on {} in the last 24 hours?"
 _CPE, _HAPPENED = "which RPD is {} on?", "what happened in the last 24 hours?"
+_OFFLINE, _LAST_OUTAGE = "who is offline?", "when was the last outage on {}?"
 _TOP, _TOP_OF_DAY = "top 10 modems by T3s", "top 10 modems by faults in the last 24 hours"
 
 
@@ -114,6 +116,31 @@ class Bench:
         yield self._race("CPE IP to RPD", _CPE, addresses, lambda a: a.rows[0]["rpd"], "rg twice", rpd, 10)
         yield self._what_happened()
 
+    def load_polls(self, newest: int) -> Figure:
+        """The slowest of them, since each has to be stored before the next is due."""
+        self._call(product.ingest, self._plant.syslog)
+        self._call(product.ingest, self._plant.export)
+        slowest = max(self._call(product.ingest, poll)[1] for poll in self._plant.polls[-newest:])
+        self._call(product.wait_for_merges)
+        interval = INTERVAL.total_seconds()
+        return Figure(
+            "One poll loads", f"{slowest:.1f} s", f"its interval {interval:.0f} s", slowest / interval, 0.1, True
+        )
+
+    def state_questions(self) -> Iterator[Figure]:
+        def timed(question: str) -> tuple[Answer, float]:
+            answers = [self._call(product.ask, question) for _ in range(_SLOW_ROUNDS)]
+            _agree(question, answers[0][0].status, "answered")
+            return answers[0][0], median(seconds for _, seconds in answers)
+
+        (offline, ours), (_, happened) = timed(_OFFLINE), timed(_HAPPENED)
+        _agree(_OFFLINE, {row["cm_mac"] for row in offline.rows}, set(self._plant.simulation.offline_at(NOW)))
+        for work, seconds in (
+            (f"Who is offline ({offline.total:,})", ours),
+            ("The last outage on one RPD", timed(_LAST_OUTAGE.format(self._rpds[0]))[1]),
+        ):
+            yield Figure(work, _ms(seconds), f"what happened in 24 h {_ms(happened)}", seconds / happened, 1, True)
+
     def many_askers(self) -> Figure:
         kinds = ((_MODEM, self._macs), (_RPD, self._rpds), (_CPE, self._addresses))
         questions = [question.format(names[n]) for n in range(len(self._macs)) for question, names in kinds]
@@ -176,32 +203,53 @@ def _measure(plant: Plant, *, reuse: bool) -> dict[str, float]:
     plant.write()
     with _started(plant, afresh=not reuse) as call:
         bench = Bench(plant, call)
-        print(f"\n{plant.modems:,} modems, {plant.days} days\n\n| Work | modembot | Peer | Ratio | Target | |")
-        print("|---" * 6 + "|")
+        _print_heading(f"{plant.modems:,} modems, {plant.days} days")
         for figures in ([] if reuse else bench.ingest(), bench.questions()):
             for figure in figures:
                 print(figure, flush=True)
         print(bench.many_askers())
-        gigabytes = call(product.peak_bytes) / 1e9
-        print(Figure("Peak memory, in GB", f"{gigabytes:.2f}", "", gigabytes, 1.5, at_most=True))
-        print(f"\n{call(product.stored_bytes) / 1e6:,.0f} MB on disk", flush=True)
+        _print_size(call)
     return bench.seconds
+
+
+def _measure_polls(plant: Plant, newest: int, *, reuse: bool) -> None:
+    plant.write()
+    with _started(plant, afresh=not reuse) as call:
+        bench = Bench(plant, call)
+        _print_heading(f"{plant.modems:,} modems, {len(plant.polls[-newest:])} files of polls")
+        if not reuse:
+            print(bench.load_polls(newest), flush=True)
+        print(*bench.state_questions(), sep="\n")
+        _print_size(call)
+
+
+def _print_heading(plant: str) -> None:
+    print(f"\n{plant}\n\n| Work | modembot | Peer | Ratio | Target | |\n{'|---' * 6}|")
+
+
+def _print_size(call: Call) -> None:
+    gigabytes = call(product.peak_bytes) / 1e9
+    print(Figure("Peak memory, in GB", f"{gigabytes:.2f}", "", gigabytes, 1.5, at_most=True))
+    print(f"\n{call(product.stored_bytes) / 1e6:,.0f} MB on disk", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, default=Path(".bench"), help="for the logs and stores: about 5 GB")
+    parser.add_argument("--folder", type=Path, default=Path(".bench"), help="for the logs and stores: about 7 GB")
     parser.add_argument("--modems", type=int, default=200_000)
     parser.add_argument(
-        "--days", type=int, nargs="+", default=[1, 23], help="a plant for each; growth is first to last"
+        "--days", type=int, nargs="*", default=[1, 23], help="a plant for each; growth is first to last"
     )
     parser.add_argument("--reuse", action="store_true", help="ask the stores of the last run, and ingest nothing")
+    parser.add_argument("--polls", type=int, default=97, help="how many of a day's polls to load; 0 skips that plant")
     options = parser.parse_args()
-    if missing := [tool for tool in ("rg", "lnav") if not shutil.which(tool)]:
+    if options.days and (missing := [tool for tool in ("rg", "lnav") if not shutil.which(tool)]):
         sys.exit(f"Install {' and '.join(missing)} first. On Debian: apt install ripgrep lnav")
     measured = [_measure(Plant(options.folder, options.modems, days), reuse=options.reuse) for days in options.days]
     if len(measured) > 1 and not options.reuse:
         print("", *_growth(measured[0], measured[-1]), sep="\n")
+    if options.polls:
+        _measure_polls(Plant(options.folder, options.modems, 1, is_polled=True), options.polls, reuse=options.reuse)
 
 
 if __name__ == "__main__":

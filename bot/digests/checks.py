@@ -16,8 +16,11 @@ from orchestration.report.diagnosis.incidents import incident_section
 from orchestration.report.feeds import feed_health
 from orchestration.report.figures import among_those, value_of
 from orchestration.report.plain import plain_sentence
+from orchestration.report.state.answer import state_answer
 from orchestration.report.wording import Wording, code, first_few, some_names
 from tools.analysis.needs import needs_of, run_tools
+from tools.analysis.result import Result
+from tools.analysis.state.asking import is_about_now
 from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import WHOLE_PLANT, Findings, Incident, Sighting
 from tools.diagnosis.incidents import find_incidents
@@ -60,7 +63,7 @@ class Checker:
     def __init__(self, service: Service, now: datetime) -> None:
         self._service = service
         self._now = now
-        self._data = service.dataset()
+        self._data = service.dataset().at(now)
         self._words = Wording(self._data.catalogue)
         self._findings: dict[Query, Findings] = {}
 
@@ -114,6 +117,9 @@ class Checker:
             return not _lies_in(incident, scope)
         if _lies_in(incident, scope) or incident.entity_type == WHOLE_PLANT:
             return True
+        if incident.is_of_label:  # it lies wherever its modems are
+            theirs = self._data.topology.related(scope.column, scope.values, MODEM)
+            return not theirs.isdisjoint(incident.modems)
         types = self._data.knowledge.entities
         is_above = (types[incident.entity_type].level or 0) > (types[scope.column].level or 0)
         return is_above and incident.entity in self._data.topology.related(
@@ -134,12 +140,14 @@ class Checker:
             is_over=not incident.is_open,
             epilogue=f"{section.title}.{missing * bool(incident.not_recovered)}{self._blind_spot()}",
             is_muted=any(mute.start <= latest < mute.end and _lies_in(incident, mute.scope) for mute in mutes),
-            question="incidents" + place * (incident.entity_type != WHOLE_PLANT),
+            question="incidents" + place * (incident.entity_type != WHOLE_PLANT and not incident.is_of_label),
             since=incident.start,
         )
 
     def _threshold(self, condition: Condition, mutes: list[Mute]) -> Check:
         assert condition.query and condition.period
+        if is_about_now(condition.query):
+            return self._state(condition.query, condition, [mute for mute in mutes if mute.end > self._now])
         start = self._now - condition.period
         query = condition.query.during(Window(start=start, end=self._now))
         all_clear = f"It has been under the threshold for {in_words(_THRESHOLD_CALM)}." + self._blind_spot()
@@ -160,6 +168,26 @@ class Checker:
         )
         return Check([trouble], _THRESHOLD_CALM, all_clear)
 
+    def _state(self, query: Query, condition: Condition, mutes: list[Mute]) -> Check:
+        """State and levels are judged as they are now. A period would keep a modem in breach after it is back."""
+        all_clear = f"It has not been so for {in_words(_THRESHOLD_CALM)}."
+        if not (breach := self._breach(query, condition)):
+            return Check([], _THRESHOLD_CALM, all_clear)
+        unmuted, audible = self._outside_mutes(query, condition, mutes) if mutes else (query, breach)
+        assert isinstance(unmuted, Select)
+        result = self._result(unmuted)
+        assert result.evidence
+        shown = audible or breach
+        trouble = Trouble(
+            "threshold",
+            state_answer(unmuted, result, result.evidence, self._data),
+            size=sum(shown.values()) if form_of(query) is Form.NUMBER else len(shown),
+            names=frozenset(shown),
+            is_muted=not audible,
+            question=condition.question,
+        )
+        return Check([trouble], _THRESHOLD_CALM, all_clear)
+
     def _outside_mutes(self, query: Query, condition: Condition, mutes: list[Mute]) -> tuple[Query, dict[str, int]]:
         """What was logged during maintenance must not raise an alert once the mute has ended."""
         ended = [mute.end for mute in mutes if mute.end <= self._now]
@@ -177,11 +205,14 @@ class Checker:
     def _breach(self, query: Query, condition: Condition) -> dict[str, int]:
         """The tally of each entity in breach, or under '' of the whole scope."""
         assert isinstance(query, Select)
-        query = with_modems_hit(query, self._data, self._now)
-        result = run_tools(needs_of(query), query, self._data)
+        result = self._result(query)
         if form_of(query) is Form.NUMBER:
             return {"": int(result.value)} if result.value and result.value >= condition.at_least else {}
         return {str(value_of(query.group_by[0], row, self._words)): int(row.get("count") or 0) for row in result.rows}
+
+    def _result(self, query: Select) -> Result:
+        query = with_modems_hit(query, self._data, self._now)
+        return run_tools(needs_of(query), query, self._data)
 
     def _blind_spot(self) -> str:
         last = self._data.coverage.last

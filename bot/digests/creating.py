@@ -14,7 +14,9 @@ from bot.service import Service
 from config.errors import UserError
 from orchestration.answer import Answer
 from orchestration.language.problems import quoted
+from orchestration.report.state.claims import watched_state
 from orchestration.report.wording import Wording, code, listed
+from tools.analysis.state.asking import is_about_now
 from tools.diagnosis.causes import SIGNATURES
 from tools.feeds.status import feed_statuses
 from tools.query.model import Diagnosis, Form, form_of
@@ -81,6 +83,8 @@ class Creator:
             what = f"on each {causes or 'incident'}{size}{about}{words.where(query.among)}"
             if not covers_single_modems(query, self._service.dataset().knowledge):
                 notes.append("Trouble on one modem alone is left out, unless a watch names that modem.")
+        elif is_about_now(query):
+            what = f"when {watched_state(query, condition.at_least, words)}"
         else:
             assert condition.period
             had = what_it_had(query, words)

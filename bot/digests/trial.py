@@ -2,14 +2,15 @@
 
 from datetime import datetime, timedelta
 
-from bot.digests.words.conditions import TOO_FEW, Condition, condition_of
+from bot.digests.words.conditions import PERIOD, TOO_FEW, Condition, condition_of
 from bot.requests import AskRequest
 from bot.service import Service
 from config.errors import UserError
 from orchestration.answer import Answer
 from orchestration.language.problems import quoted
 from orchestration.report.wording import listed
-from tools.query.model import Count, Diagnosis, Distinct, Form, Having, Is, Query, Select, form_of, is_topology
+from tools.analysis.state.asking import is_about_now
+from tools.query.model import AsOf, Count, Diagnosis, Distinct, Form, Having, Is, Query, Select, form_of, is_topology
 from tools.query.values import Bounds, Window
 
 
@@ -28,7 +29,7 @@ def try_question(service: Service, question: str, window: Window, zone: str, ask
     reason = answer.headline.removesuffix(", or choose:") + "." * answer.headline.endswith(", or choose:")
     if reason.endswith("?") and (choices := [choice for choice in answer.choices if choice != "yes"]):
         reason += f" Say it again with {listed(map(quoted, choices), 'or')}."
-    may_pass = answer.status in ("not_found", "failed") or service.dataset().coverage.is_empty
+    may_pass = answer.status in ("not_found", "failed") or service.dataset().is_empty
     raise NotInLogsError(reason) if may_pass else UserError(reason)
 
 
@@ -45,13 +46,19 @@ def with_query(service: Service, condition: Condition, now: datetime, zone: str,
         raise UserError(
             "I can't tell what to watch for. Say, for example, “tell me if X has more than 5 T3s in an hour”."
         )
-    if query.windows != (window,):
+    if query.windows != (window,) and not _is_of_present_state(query):
         raise UserError(
             "A watch runs until it is deleted, and looks at the time that has just passed, such as “in 30 minutes”."
         )
+    if is_about_now(query) and PERIOD.search(condition.words):
+        raise UserError("A watch on state or levels goes by the latest poll, and takes no period. Say it without one.")
     if query.having and not query.lines and all(isinstance(p, Having) and 0 in p.bounds for p in query.having):
         raise UserError(TOO_FEW)
     return condition.but(query=_entity_by_entity(condition, query.during().but(limit=None)))
+
+
+def _is_of_present_state(query: Query) -> bool:
+    return is_about_now(query) and not any(isinstance(predicate, AsOf) for predicate in query.where)
 
 
 def _is_a_tally(query: Query) -> bool:

@@ -10,6 +10,7 @@ from statistics import median
 from typing import Literal
 
 from config.knowledge import MODEM
+from tools.analysis.members import members
 from tools.diagnosis.periods import DAY, Period, logged_period
 from tools.query.model import Is, Select, Where
 from tools.store import history
@@ -38,10 +39,11 @@ class Standing:
 
 
 class Neighbourhood:
-    """The other modems in one place."""
+    """The other modems in one place, or with one label."""
 
     def __init__(self, place: Is, modem: str, lines: Where, period: Period, data: Dataset) -> None:
-        self.size = len(data.topology.related(place.column, place.values, MODEM) - {modem})
+        self.modems = members(MODEM, [place], data) - {modem}
+        self.size = len(self.modems)
         self._selection = Select((place, Is(MODEM, (modem,), excluded=True), *lines))
         self._period = period
         self._data = data
@@ -105,6 +107,11 @@ class Neighbourhood:
         share_of_time = sum(period.length / self._period.length for period in periods)
         fewest = max(_FEWEST_IN_A_BURST, own / 3, usual_limit * share_of_time)
         return tuple(sorted(modem for modem, events in self.tallies(periods).items() if events >= fewest))
+
+
+def is_crowd(some: int, neighbours: int) -> bool:
+    """So many of them that it is no coincidence."""
+    return some >= max(_FEWEST_IN_A_BURST, _SHARE_IN_A_BURST * neighbours)
 
 
 def slot_of(time: datetime) -> int:

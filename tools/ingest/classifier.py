@@ -10,7 +10,7 @@ _CHARACTERS_READ = 300
 
 
 def _plain(text: str) -> str:
-    return " ".join(re.findall(r"[a-z0-9]+", text.lower()))
+    return " ".join(re.findall(r"[a-z0-9]+", re.sub("['\u2019]", "", text.lower())))
 
 
 class Classifier:

@@ -147,7 +147,7 @@ class Loader:
             with self.paused():
                 notes += disagreement_notes(*defer_to_the_logs(self._store.engine, dataset))
                 self._store.forget_lookups()
-            if sum(report.rows for report in reports) >= _WORTH_COMPACTING:
+            if sum(report.rows + report.readings for report in reports) >= _WORTH_COMPACTING:
                 self._store.compact_summaries()
         except UserError as error:
             notes.append(f"Its rows are stored, but tidying up after them failed. {error}")

@@ -56,9 +56,12 @@ def polled_level(data: Dataset, level: str, moment: datetime, modems: Modems) ->
     """The `low` and the `high` among a modem's channels, at the `time` of its last poll that had this level."""
     assert level in LEVELS
     bindings, reported = Bindings(data.name), f"{level} IS NOT NULL"
+    low, high, grouping = (f"min({level})", f"max({level})", "GROUP BY number, ts")
+    if not data.polls.has_channels:  # so a poll is one row, and grouping twice would only be slow
+        low, high, grouping = level, level, ""
     sql = f"""SELECT number, argMax(low, ts), argMax(high, ts), {_seconds("max(ts)")}
-              FROM (SELECT {_NUMBER} AS number, ts, min({level}) AS low, max({level}) AS high
-                    FROM {_polls(data, bindings, moment, modems, reported)} WHERE {reported} GROUP BY number, ts)
+              FROM (SELECT {_NUMBER} AS number, ts, assumeNotNull({low}) AS low, assumeNotNull({high}) AS high
+                    FROM {_polls(data, bindings, moment, modems, reported)} WHERE {reported} {grouping})
               GROUP BY number"""
     return _by_number(data, sql, bindings, dict.fromkeys(("low", "high", "time"), pa.float64()))
 

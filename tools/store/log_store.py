@@ -127,7 +127,7 @@ class LogStore:
     def compact_summaries(self) -> None:
         """Each part of a table adds a millisecond or two to every look-up, and a large ingest leaves several."""
         if not self.engine.cluster:
-            for table in ("names", "links"):
+            for table in ("names", "links", "latest_readings"):
                 self.engine.command(f"OPTIMIZE TABLE {table} FINAL")
 
     def forget_other_catalogues(self, catalogue: str) -> None:

@@ -86,12 +86,15 @@ class _PollStatement(Statement):
         starts = [window.start for window in self._selection.windows]
         if starts and all(starts):
             rows += f" AND ts >= {self.bindings.time(milliseconds(min(filter(None, starts)) - _LOOK_BACK))}"
+        # With no channels this is the order that they are stored in, so a fleet's polls need no sorting.
+        series = ("cm_mac", "direction", "channel") if self._data.polls.has_channels else ("cm_mac",)
+        is_same = all_of(f"lagInFrame({column}) OVER pair = {column}" for column in series)
         # A counter that has fallen was reset, so all that it holds is new.
         return f"""SELECT {columns}, if({counter} < earlier, toFloat64({counter}), toFloat64({counter} - earlier))
                           AS increase
-                   FROM (SELECT *, lagInFrame({counter}) OVER (PARTITION BY cm_mac, direction, channel ORDER BY ts
-                                                               ROWS BETWEEN 1 PRECEDING AND CURRENT ROW) AS earlier
-                         FROM {rows} AND {counter} IS NOT NULL)"""
+                   FROM (SELECT *, if({is_same}, lagInFrame({counter}) OVER pair, NULL) AS earlier
+                         FROM (SELECT * FROM {rows} AND {counter} IS NOT NULL ORDER BY dataset, {", ".join(series)}, ts)
+                         WINDOW pair AS (ROWS BETWEEN 1 PRECEDING AND CURRENT ROW))"""
 
 
 def poll_frame(

@@ -101,7 +101,7 @@ def _condition(words: str, rest: str, fields: FieldConditions) -> Condition:
         return _incidents(words, rest, period)
     if _TOO_FEW.search(_LEAVES_OUT.sub(" ", rest)):
         raise UserError(TOO_FEW)
-    rest = "events where " * fields.opens(rest) + _tidy(_TIMELESS.sub(" ", rest))
+    rest = fields.subject(rest) + _tidy(_TIMELESS.sub(" ", rest))
     return _threshold(words, rest, period or _DEFAULT_PERIOD)
 
 

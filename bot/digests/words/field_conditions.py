@@ -9,6 +9,7 @@ from collections.abc import Iterable, Iterator
 from bot.digests.words.phrases import QUOTED, pattern
 from bot.digests.words.times import UNIT
 from orchestration.language.lexicon import expand
+from tools.analysis.state.asking import is_level
 from tools.query.catalogue import Catalogue, Column
 from tools.query.keys import FIELD, LABEL
 
@@ -39,8 +40,10 @@ class FieldConditions:
     def __init__(self, catalogue: Catalogue | None) -> None:
         """With no catalogue, as when the logs are not at hand, any word may name a column."""
         columns = [column for column in catalogue or () if column.key.startswith((FIELD, LABEL))]
+        levels = [column for column in catalogue or () if is_level(column.key)]
+        self._level = pattern(rf"(?:{_any_of(levels)})\b")
         named = _any_of(columns) if catalogue else r"[\w.-]+"
-        numeric = _any_of(column for column in columns if column.type == "number") if catalogue else named
+        numeric = _any_of(c for c in (*columns, *levels) if c.type == "number") if catalogue else named
         self._test = pattern(
             r"(?<![\w.-])(?<!any )(?<!each )(?<!per )"
             rf"(?:(?:{numeric})(?:{_COMPARISON})|(?:{named})(?:{_EQUALITY})"
@@ -58,10 +61,12 @@ class FieldConditions:
             words = words.replace(placeholder, text)
         return words
 
-    def opens(self, words: str) -> bool:
-        """The words begin with a test, and so don't say what is counted."""
+    def subject(self, words: str) -> str:
+        """What is counted, if the words begin with a test and so don't say."""
         first = _PLACEHOLDER.match(words)
-        return bool(first and not QUOTED.fullmatch(self._aside.get(first[0], '""')))
+        if not first or QUOTED.fullmatch(test := self._aside.get(first[0], '""')):
+            return ""
+        return "any modem where " if self._level.match(test) else "events where "
 
     def _placeholder(self, text: str) -> str:
         placeholder = f"__{len(self._aside)}__"

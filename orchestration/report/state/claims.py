@@ -2,18 +2,23 @@
 
 from datetime import UTC, datetime
 
+from config.knowledge import MODEM
 from orchestration.report.wording import Wording, code, listed, minute, number_in_words
+from tools.analysis.state.asking import readings_of
 from tools.query.keys import LAST_SEEN, MAC_STATE, OUT_OF_SPEC, SINCE, STATE, is_reading
 from tools.query.model import (
     Aggregate,
     AllOf,
     AnyOf,
     Compare,
+    Distinct,
     Having,
     Is,
     Not,
     Predicate,
     Present,
+    Query,
+    Select,
     Where,
     column_of,
     is_having,
@@ -58,7 +63,7 @@ class Claims:
             case Compare(column, bounds) if is_reading(column):
                 return f"{self.have} {words.noun(column, 1)} {_amount(bounds, words.catalogue[column].unit)}"
             case Having(_, Aggregate(_, column) as measure, bounds) if is_reading(column):
-                return f"{self.have} a {words.measure(measure)} {_amount(bounds, words.catalogue[column].unit)}"
+                return f"{self.have} {words.measure(measure)} {_amount(bounds, words.catalogue[column].unit)}"
             case Having(_, measure) if any(is_reading(column_of(part)) for part in measure.where):
                 others = tuple(part for part in measure.where if not is_reading(column_of(part)))
                 that = Claims(words, self._zone, 2, is_past=self.have == "had")
@@ -74,6 +79,26 @@ class Claims:
 
     def _time(self, seconds: float) -> str:
         return minute(datetime.fromtimestamp(seconds, UTC), self._zone)
+
+
+def with_states_counted(tests: Where) -> Where:
+    """A threshold on a place's modems counts those in the state that is asked for, so it is worded with that state."""
+    match [test for test in tests if not is_reading(column_of(test))]:
+        case [Having(measure=Distinct(_, ()) as measure) as having]:
+            return (having.but(measure=measure.but(where=tuple(test for test in tests if test != having))),)
+    return tests
+
+
+def watched_state(query: Query, at_least: int, words: Wording) -> str:
+    """Such as "10 or more modems on RPD `X` are offline"."""
+    tests = tuple(p for p in query.where if is_having(p) or readings_of(Select((p,))))
+    subject, where = query.subject or MODEM, words.where(query.without(*tests).among)
+    number = 1 if query.group_by or at_least == 1 else at_least
+    some = f"any {words.noun(subject, 1)}" if number == 1 else f"{number:,} or more {words.noun(subject)}"
+    claims = Claims(words, query.zone, number, is_past=False)
+    if subject == MODEM or query.having:
+        return f"{some}{where} {claims.all_of(with_states_counted(tests))}"
+    return f"{some}{where} {claims.have} modems that {Claims(words, query.zone, 2, is_past=False).all_of(tests)}"
 
 
 def _amount(bounds: Bounds, unit: str) -> str:

@@ -3,8 +3,8 @@
 from datetime import UTC, datetime
 
 from config.knowledge import MODEM
-from orchestration.report.figures import figure, name_of, value_of
-from orchestration.report.state.claims import Claims
+from orchestration.report.figures import figure, is_of_one_modem, name_of, value_of
+from orchestration.report.state.claims import Claims, with_states_counted
 from orchestration.report.wording import (
     FUNCTIONS,
     Wording,
@@ -31,7 +31,7 @@ class StateHeadline:
         scope = tuple(p for p in query.among if not isinstance(p, AsOf) and not readings_of(Select((p,))))
         tally = tally_of(query.measure)
         self._tests = (*query.lines, *query.having, *(p for p in query.among if readings_of(Select((p,)))))
-        self._tests += tally.where if tally else ()
+        self._tests = with_states_counted((*self._tests, *(tally.where if tally else ())))
         self._where = words.where(scope)
         self._where += "," * ("," in self._where)
         self._is_past = evidence.is_over_time or evidence.moment is not None
@@ -125,7 +125,8 @@ class StateHeadline:
         names = "" if subject.startswith(TIME) else names
         if subject != MODEM and (is_reading(subject) or not self._tests):
             if total == 1 and names and is_reading(subject):
-                return f"the {words.noun(subject, 1)}{self._modems()} {self._is} {self._value(subject, values[0])}{self._when}"
+                value = self._value(subject, values[0])
+                return f"the {words.noun(subject, 1)}{self._modems()} {self._is} {value}{self._when}"
             found = f"{words.number_of(total, subject)}{self._modems().rstrip(',')}"
             return f"there {'is' if total == 1 else 'are'} {found}{self._when}{names}"
         found = f"{words.number_of(total, subject) if total else f'no {words.noun(subject)}'}{self._where}"
@@ -139,10 +140,20 @@ class StateHeadline:
             return (
                 f"{found} {self._claim(total) if is_own else f'{have} modems that {self._claim(2)}'}{self._when}{names}"
             )
+        if self._is_of_one_named() and not reads_lines(query):
+            modem, [state] = words.scope(query.scopes[0]), self._evidence.states
+            if total:
+                return f"{modem} {self._claim(1)}{self._when}"
+            told = f"has shown {NO_SIGN}" if state == NO_SIGN else f"{self._is} {state}"
+            return f"it is not the case that {modem} {self._claim(1)}{self._when}. It {told}"
         if (whole := self._evidence.states.total()) > 1 and not reads_lines(query):
             found = f"{f'{total:,} of' if total else 'none of the'} {words.number_of(whole, MODEM)}{self._where}"
             return f"{found} {self._claim(total or 1)}{self._when}{names}"
         return f"{found} {self._claim(total)}{self._when}{names}"
+
+    def _is_of_one_named(self) -> bool:
+        scope = tuple(p for p in self._query.among if p not in self._tests and not isinstance(p, AsOf))
+        return is_of_one_modem(self._query) and len(scope) == 1 == self._evidence.states.total()
 
     def _share(self, share: Share) -> str:
         result, words = self._result, self._words

@@ -81,10 +81,11 @@ def readings_of(query: BaseQuery) -> list[str]:
 
 def is_reading_threshold(leaf: Predicate) -> bool:
     """Such as "more than 5 modems offline" or "a mean SNR under 30", which no line bears on."""
-    if not isinstance(leaf, Having):
-        return False
-    inner = Select(leaf.measure.where, group_by=(leaf.per,), measure=leaf.measure.but(where=()))
-    return bool(readings_of(inner)) and not reads_lines(inner)
+    return isinstance(leaf, Having) and bool(readings_of(_tallies(leaf))) and not reads_lines(_tallies(leaf))
+
+
+def _tallies(having: Having) -> Select:
+    return Select(having.measure.where, group_by=(having.per,), measure=having.measure.but(where=()))
 
 
 def is_of_lines(query: BaseQuery) -> bool:
@@ -101,8 +102,7 @@ def is_of_lines(query: BaseQuery) -> bool:
 def reads_lines(query: BaseQuery) -> bool:
     """If so, its windows are those of the lines, and state and levels are the latest."""
     return is_of_lines(query) or any(
-        not is_reading_threshold(leaf) if isinstance(leaf, Having) else tests_line(leaf)
-        for leaf in conditions_of(query)
+        reads_lines(_tallies(leaf)) if isinstance(leaf, Having) else tests_line(leaf) for leaf in conditions_of(query)
     )
 
 

@@ -25,7 +25,7 @@ NO_SIGN = "no sign of recovery"  # the state of a modem that lost service by its
 DOWN = (OFFLINE, NO_SIGN)
 AS_OF, IS_EARLIEST = "as_of", "is_earliest"
 
-_LOSSES = tuple(
+LOSSES = tuple(
     kind for sign in SIGNATURES.values() if sign.stops_service for kind, weight in sign.weights.items() if weight >= 1
 )
 _STARTING_UP = ("routine", "dhcp_warning")  # a modem that never gets online logs these too
@@ -151,6 +151,7 @@ class ModemStates:
                 PARTIAL: ~is_down & (np.maximum(polls["partial"].fillna(0), lines["partial"]) > in_full),
                 LAST_SEEN: np.where(last_seen > 0, last_seen, np.nan),
                 AS_OF: np.where(as_of > 0, as_of, np.nan),
+                "is_polled": is_polled,
                 "last_up": up,
                 "last_down": down,
             },
@@ -165,7 +166,7 @@ class ModemStates:
     def _kinds(self) -> dict[str, tuple[str, ...]]:
         healthy = [name for name, kind in self.data.knowledge.kinds.items() if not kind.fault and name != OTHER_KIND]
         return {
-            "lost": _LOSSES,
+            "lost": LOSSES,
             "recovered": RECOVERY_KINDS,
             "healthy": tuple(healthy),
             "serving": tuple(kind for kind in healthy if kind not in _STARTING_UP),
@@ -194,7 +195,7 @@ class ModemStates:
         if key not in self._since:
             before = frame["last_up" if is_down else "last_down"].min()
             start, modems = datetime.fromtimestamp(int(before), UTC), texts(self.names[frame.index])
-            found = evidence.turns(self.data, self._kinds["serving"], _LOSSES, start, self.moment, modems)
+            found = evidence.turns(self.data, self._kinds["serving"], LOSSES, start, self.moment, modems)
             found = found.reindex(frame.index)
             since = found["went_down" if is_down else "came_up"].fillna(frame[AS_OF])
             is_earliest = (found["was_up" if is_down else "was_down"] != 1) & (frame[STATE] != NO_SIGN)

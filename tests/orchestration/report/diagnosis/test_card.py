@@ -6,7 +6,7 @@ from benchmarks.accuracy.truth import NOW
 from bot.views.text import as_json
 from orchestration.report.diagnosis.card import card_answer
 from tests.support.findings import DAY, HOUR, between, finder, logged, modem, nodes, on, registered, routine, section
-from tests.support.small_plant import CMTS, CPE, CPE_IP, A, B, C
+from tests.support.small_plant import CMTS, CPE, CPE_IP, A
 from tools.diagnosis.card import modem_card
 from tools.query.model import Diagnosis
 
@@ -63,7 +63,7 @@ def test_customer_or_plant(operator, lines, verdict):
 def test_a_moved_modem_is_judged_beside_the_neighbours_that_it_had_then(operator):
     operator.ingest([*PLANT, *burst(NOW - DAY, range(12), 8), registered(NOW - 3 * HOUR, IT, "NODE2")])
     answer = card(operator, scopes=on("cm_mac", IT))
-    assert "probably the plant. Others on RPD `NODE1`" in answer.headline
+    assert "healthy now. It shared in trouble on `NODE1` around Tue Nov 3 13:00, which is over" in answer.headline
     assert section(answer, "Where it is") == [
         "RPD `NODE2`",
         "It was on `NODE1` before, last seen there Mon Nov 2 13:00",
@@ -83,19 +83,19 @@ def test_the_timeline_has_faults_registrations_and_the_last_line(operator):
 
 
 def test_with_no_neighbours_it_cannot_tell(operator):
-    operator.ingest(logged(NOW - DAY, IT, 50))
+    operator.ingest(logged(NOW - DAY, IT, 50) + routine(NOW - DAY))
     answer = card(operator, scopes=on("cm_mac", IT))
     assert "I can't tell customer from plant. It had 50 faults" in answer.headline
     assert "The logs show fewer than 3 other modems in any place with it." in section(answer, "Evidence")
 
 
 def test_old_logs_get_their_own_last_week(operator):
-    operator.ingest(logged(NOW - 30 * DAY, IT, 5))
+    operator.ingest(logged(NOW - 30 * DAY, IT, 5) + routine(NOW - 30 * DAY))
     assert "It had 5 faults" in card(operator, scopes=on("cm_mac", IT)).headline
 
 
 def test_lines_with_no_time_are_counted_but_not_compared(operator):
-    operator.ingest([f"No Ranging Response received - T3 time-out;CM-MAC={IT};"] * 3)
+    operator.ingest([f"No Ranging Response received - T3 time-out;CM-MAC={IT};"] * 3 + [f"DHCP Renew;CM-MAC={A};"])
     answer = card(operator, scopes=on("cm_mac", IT))
     assert section(answer, "Evidence") == [
         "3 T3 timeouts.",
@@ -116,9 +116,17 @@ def test_a_window_narrows_the_card(plant):
     assert section(answer, "Evidence")[0] == "1 T3 timeout and 1 T4 timeout."
 
 
-def test_several_modems_are_asked_back(plant):
-    answer = card(plant, scopes=on("cm_mac", B, C))
-    assert (answer.status, answer.examples) == ("clarify", [f"how is {B} doing?", f"how is {C} doing?"])
+def test_several_modems_get_a_row_and_a_line_each_with_those_in_trouble_first(operator):
+    operator.ingest(PLANT + burst(NOW - DAY, [1], 30))
+    answer = card(operator, scopes=on("cm_mac", IT, modem(1, 1)))
+    assert answer.headline == "I checked 2 modems: 1 with trouble in the drop or home and 1 healthy."
+    assert [(row["cm_mac"], row["verdict"]) for row in answer.rows] == [(modem(1, 1), "home"), (IT, "healthy")]
+    assert len(section(answer, "Each modem")) == 2
+
+
+def test_too_many_modems_are_asked_back(operator):
+    operator.ingest(PLANT)
+    assert card(operator, scopes=on("rpd", "NODE1", "NODE2")).status == "clarify"
 
 
 @pytest.mark.parametrize(
