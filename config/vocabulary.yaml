@@ -7,7 +7,7 @@ vocabulary:
     about: ["abt, bout"]
     address: ["addr, addy, adress"]
     again: ["agn"]
-    and: ["&, n, nd, &&"]
+    and: ["&, n, nd, &&, adn"]
     are: ["r"]
     are not: ["aren't, arent"]
     around: ["~, arnd, approx, approximately, roughly, circa"]
@@ -39,14 +39,15 @@ vocabulary:
     had not: ["hadn't, hadnt"]
     has not: ["hasn't, hasnt"]
     have not: ["haven't, havent"]
-    how: ["hw"]
+    how: ["hw, hwo"]
     how is: ["how's, hows"]
     how many: ["howmany, hm"]
     i am: ["i'm, im"]
     including: ["incl"]
     is not: ["isn't, isnt, ain't"]
     it is: ["it's"]
-    just: ["jus"]
+    just: ["jus, jsut"]
+    "no": ["nah, nope, naw"]
     partial: ["prtl, partl, ptl"]
     ticket: ["tkt, tix"]
     loss: ["los"]
@@ -131,7 +132,7 @@ vocabulary:
     when: ["when, timestamp of?, time stamp of?, time of the, what time, at what time"]
     show:
       - show, give, get, pull, pull|bring|dig|call up, display, dump, print, fetch, find, see, view, read, describe, detect
-      - send, grab, list down, need, want, would like, like to see, tell, provide
+      - read|go|look through, cat, put it|them|that|those on the? screen, send, grab, list down, need, want, would like, like to see, tell, provide
       - need|want|like to know|see|check|review|look, care about, interested in, looking for, retrieve
       - state, indicate, specify, confirm, advise, inform, know, determine, work|figure|find out, calculate, compute
       - walk|talk|take me|us through, extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
@@ -151,7 +152,7 @@ vocabulary:
       - worst, noisiest, sickest, flakiest, unhealthiest, ugliest, baddest, hardest hit, hit the? hardest|worst
       - worst hit|performing|affected|off, most troubled|problematic|unstable|affected|impacted|troublesome|faulty
     rank.busiest: ["busiest, chattiest, most active|talkative"]
-    rank.fewest: ["fewest, least, lowest, weakest, bottom, smallest, quietest, cleanest, healthiest"]
+    rank.fewest: ["fewest, least, least common|frequent, rarest, lowest, weakest, bottom, smallest, quietest, cleanest, healthiest"]
     rank.table: ["rank, ranked, ranking, leaderboard, league table, hit list"]
     offender: ["offender, culprit, troublemaker, trouble maker, bad apple|actor, headache, pain, sinner, talker, problem child|children, performer, hitter"]
     sorted: ["from? high|highest|most|large|largest|big to low|lowest|least|small|smallest, sort, sorted, order, ordered, descending, in order, highest|biggest|worst|most first"]
@@ -169,7 +170,7 @@ vocabulary:
     periodic: ["over time, trend, trended, timeline, time series, chart, graph, plot"]
     sample: ["with a sample of"]
     beside: ["showing their|its, along with their|its"]
-    latest: ["latest, newest, most recent, most recently"]
+    latest: ["latest, newest, final, most recent, most recently"]
     earliest: ["earliest, oldest"]
     more: ["more"]
     export:
@@ -215,7 +216,7 @@ vocabulary:
       - why, how come, root cause, diagnose, diagnosis, troubleshoot, investigate, what caused, what is|was causing
       - what is|was the likely? cause|reason, likely cause
       - root cause analysis, at fault, reason for|behind, cause|source of, what|who is|was to blame for?
-      - what took|knocked|brought out|down, what killed, what led to, what set off
+      - what took|knocked|brought out|down, what took|knocked people|them|us|everyone off|out|offline|down, what killed, what led to, what set off
     diagnose.incident:
       - lose a|any node|rpd, a|any node|rpd go|went down|offline|dark, event|issue|problem of concern|note|significance
       - service|network is|was? interrupted|disrupted
@@ -228,40 +229,40 @@ vocabulary:
       - what do|did the|these|those|they|all? affected? modem|cm|sub|customer? all? have in common, in common, common factor|thread|denominator
       - any pattern, what is the pattern|link, what links|connects them|those|these, what do they share
     diagnose.repairs:
-      - who|what|which modem|home|house|customer|sub|one? need|needs a? truck|tech|visit|repair roll|visit?, repair list, truck roll list|candidate
+      - who|what|which modem|home|house|customer|sub|one? need|needs a? truck|tech|visit|repair roll|visit?, repair list, in? home repair, truck roll list|candidate
       - repeat|chronic offender, chronic modem|home|house|customer|sub, where should|do i|we send|roll a|the|my? truck|tech|crew
     diagnose.drop: ["bad|faulty drop, bad|faulty inside|home wiring"]
     diagnose.availability: ["availability, uptime"]
     cause.outage: ["service|network|node? outage, fiber|fibre cut"]
-    cause.power: ["power outage|cut"]
+    cause.power: ["power outage|cut|incident"]
     cause.upstream_noise: ["upstream|return path? noise, ingress, noise incident|event?"]
     cause.downstream_impairment: ["downstream impairment"]
     cause.provisioning: ["provisioning incident|outage"]
     storm: ["storm, wave, flood"]
     began: ["start, started, begin, began, begun, kick|kicked off, break|broke out"]
-    ended: ["end, ended, cleared, clear|cleared up, resolve|resolved, service? restored, get? fixed, stop, stopped, die|died|calm|calmed|settle|settled down"]
-    lasting: ["how long, for how long, lasted how long, how much time, length, how many minutes|mins long"]
+    ended: ["end, ended, cleared, clear|cleared up, resolve|resolved, service? restored, restore, settle, get? fixed, stop, stopped, die|died|calm|calmed|settle|settled down"]
+    lasting: ["time to repair|restore, how long, for how long, lasted how long, how much time, length, how many minutes|mins long"]
     extreme.longest: ["longest, longest running|lasting"]
     extreme.shortest: ["shortest, briefest"]
-    mttr: ["mttr, mean|average|avg time to repair|restore|recover|resolve|fix|resolution|recovery"]
+    mttr: ["mttr, typical time to repair|restore, mean|average|avg time to repair|restore|recover|resolve|fix|resolution|recovery"]
     # State and levels
     state.offline:
       - offline, off line, dark, dead, no service, unreachable, out of service, not online, without service|internet, not back online|up?
       - has|have|did not yet? come|came back up|online?, has|have|did not yet? recover|recovered, never came back, not recovered
-    state.online: ["online, on line, alive, in service, back online|up, up and running, reachable"]
+    state.online: ["has|have|getting service|internet, online, on line, alive, in service, back online|up, up and running, reachable"]
     state.not_back: ["did|has|have everybody|everyone|all come back", "did|have they all come back", "is everybody|everyone back", "any? straggler"]
     state.stuck: ["stuck"]
     state.silent: ["silent, gone|been|went quiet|silent, not been? heard from, not checked in"]
     state.out_of_spec: ["out of spec|range|tolerance, outside of? spec, oos, bad|poor|marginal levels|signal"]
     state.in_spec: ["in|within spec|tolerance"]
-    went_offline: ["went|go|gone|going|dropped|drop|fell|knocked offline|dark, went|go|gone|going down, dropped|drop|fell|fall off"]
+    went_offline: ["lose|lost service|internet, went|go|gone|going|dropped|drop|fell|knocked offline|dark, went|go|gone|going down, dropped|drop|fell|fall off"]
     levels: ["signal|rf|power levels, signal strength|quality?, rf, levels"]
     level_word: ["db, dbmv, reading, in|from the polls, dipped, dip, dipping, on the downstream|upstream"]
     diagnose.health: ["how are things"]
     # A diagnosis, unless it is of events or of a kind of thing: "tell me about the T3s" only shows them.
     look: ["analyse, analyze, triage, assess, health check?, status, the? rundown|lowdown on, check up? on, tell me about, last seen|heard from?, last check|checked in"]
     diagnose.card:
-      - trace, modem? card
+      - trace, modem? card, is the? problem|issue|fault at|in|inside his|her|their|the home|house|place
       - customer|home|house|premise|drop|modem|cpe side|issue|problem? or the|a? plant|network|node side|issue|problem?
       - plant|network side|issue|problem? or the|a? customer|home|house|premise|drop|modem side|issue|problem?, in home or plant
       - them or us, us or them, or the whole|entire node|rpd|street, or is it the whole|entire? node|plant
@@ -291,14 +292,14 @@ vocabulary:
       - slow, bad, poor, low, flaky, unstable, spotty, buffer, buffering, lag, laggy, choppy, intermittent, cut|cutting out, noisy, broken, sick, struggling, high, many, spike, spiking, burst
       - crash, crashed, crashing, die, died, path, open, active, ongoing, not working, looking, better, worse, higher, lower, fewer, less
       - get|getting|stay|staying online|connected, stay|staying up, connect, connecting, working, surge
-      - lose|lost|losing internet|service|connection|connectivity, no internet|connection|connectivity
+      - lose|lost|losing connection|connectivity, losing internet|service, no internet|connection|connectivity
     # The same, and they make a diagnosis of "anything" or "events": "any major events?".
     unknown.remarkable:
       - major, serious, significant, notable, noteworthy, important, widespread, odd, weird, strange, suspicious
       - worrying, alarming, funny, service|customer affecting|impacting
 
     # Nouns
-    everyone: ["everyone, everybody"]
+    everyone: ["everyone, everybody, people"]
     logs: ["log, event, message, msg, entry, record, occurrence, instance, activity, history, syslog, output, register"]
     column_word: ["field value?, column, value, tag"]
     presence.missing: ["empty, blank, missing, null, unset, absent"]
@@ -330,7 +331,7 @@ vocabulary:
     containing:
       - contain, containing, contained, mention, mentioning, mentioned, matching, match
       - with|has|have|having|include|including|for the? text|string|phrase|word|keyword|substring
-      - that|which say|read, saying, contain|containing|mention|mentioning|matching the? text|string|phrase|word
+      - that|which say|read|said, anything said, saying, contain|containing|mention|mentioning|matching the? text|string|phrase|word
     containing.request: ["grep for?"]
     containing.regex: ["match|matching the|this? regex|regexp, with the? regex|regexp, regex, regexp, regular expression"]
     search.request: ["search for?, look for, searching for, search the|our? log|line for"]
@@ -343,7 +344,7 @@ vocabulary:
     both: ["both"]
     combined: ["combined, together, altogether, put|lumped|added together, either, between them"]
     also: ["also, as well as, along|together with, additionally, on top of that"]
-    add: ["add, add in|back, include, including, plus, too, as well, throw in, put, bring back, back in"]
+    add: ["add, add in|back, include, including, counting, plus, too, as well, throw in, put, bring back, back in"]
     only: ["only, just, uniquely, solely, exclusively, alone, strictly, specifically"]
     narrow:
       - narrow|narrowed|confine|whittle|pare|slim|drill|restrict|restricted|scope|cut|trim it|that|this? down? to|on|by|for?
@@ -486,7 +487,7 @@ vocabulary:
     start_of: ["start|beginning of"]
     around: ["around, about, ish, round"]
     between: ["between"]
-    now: ["now, right now, currently, these days, nowadays, at the|this moment, at present, presently, atm, rn, as of now, current, still"]
+    now: ["now, right now, this minute|instant, currently, these days, nowadays, at the|this moment, at present, presently, atm, rn, as of now, current, still"]
     then: ["that|same day|night|morning|afternoon|evening|period|window|timeframe|time, back then, at the time"]
     shift.-1: ["the day|night before that?, day|night before that, day before, previous|prior day|night"]
     shift.-7: ["the? week before that?"]
@@ -507,12 +508,12 @@ vocabulary:
     switch:
       - what|how about, what|how about the case of, same for|on|with|but, same thing|song|deal|drill|story|question|query|again|list|count, do the same, instead
       - make it|this, repeat, repeat it|that|this for|on|with?, repeat for|on|with, how does that|this|it look
-      - change|switch|swap|set|flip it|that|this? to|for, try, again, redo, rerun
-      - widen|extend|expand|stretch|broaden|raise|bump|increase|reduce it|that|this? up|out? to?
+      - change|switch|swap|set|flip it|that|this? to|for, turn it|that|this into, try, again, redo, rerun
+      - widen|tighten|shorten|loosen|extend|expand|stretch|broaden|raise|bump|increase|reduce it|that|this? up|out? to?
       - lower|open it|that|this up|out? to?, lower|open up|out? to, open up|out
       - raise|lower|move|set the bar to?
       - wrong node|modem|one|rpd|mac|day|pod|ip, go back to, what if, should be, switch, change, swap, replace, this time, likewise
-    back: ["go back, undo that|it?, back up one, the previous|earlier one|question again"]
+    back: ["go back, back to the one|question before, undo that|it?, back up one, the previous|earlier one|question again"]
     correction: ["meant, mean, should have said|typed|written, make that, correction, or rather"]
     apology: ["sorry, actually, oops, whoops, scratch that, my bad|mistake, typo, no wait, that is not what i wanted|meant|asked for?, that is wrong|incorrect"]
     how: ["how"]
@@ -553,17 +554,17 @@ vocabulary:
     wise: ["wise"]
     than: ["than"]
     detail: ["detail"]
-    distinct: ["distinct, unique, different"]
+    distinct: ["distinct, unique, different, deduped, deduplicated"]
     later: ["then"]
     total: ["total, in total, all told, in sum, aggregate, in aggregate"]
     called: ["called"]
     quarter: ["a? quarter"]
     has: ["has, have, had, did, do, does, got, gotten"]
     possessive: ["'s"]
-    affected: ["affected, took|take|taken down, knocked|knock offline, felt, feel, concerned, concern, touched, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
+    affected: ["affected, took|take|taken down, knocked|knock offline, felt, feel, concerned, concern, touch, touched, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
     wired:
       - connected, attached, homed, hang, hanging, hung, sit, sitting, live, living, belong, belonging, serve, served
-      - serving, feed, accommodated, come|coming|fall|falling under, sit|sitting|hang|hanging off, dangling, provisioned, registered, wired, cabled, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
+      - serving, feed, accommodated, come|coming|fall|falling under, sit|sitting|hang|hanging off, dangling, installed, deployed, provisioned, registered, wired, cabled, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
       - make|made|making up, end up, located, mapped, map, associated, linked, tied, part of, member, reside, carry
       - carrying, use, using, hold, holding, terminate, land, ride, riding, parent, upstream of, in front of, resolve to
       - correspond, comprise, plugged, hooked up?, depend, rely, fall, roll up to, go with, cover, manage, managed, parked
@@ -595,7 +596,7 @@ vocabulary:
       - morning|daily|shift|ops|night? digest|handover|handoff|summary|briefing|recap|sitrep report?, shift? hand over|off
       - morning|daily|shift|ops|night|status report, summarise, summarize, catch|fill me up|in on?, brief me on?, what did i miss
     courtesy:
-      - why do not you, please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
+      - not urgent, why do not you, please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
       - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can
       - when you get|have a chance|moment|minute|sec|second, if you do not mind, would you mind, by any chance, bot, modembot
       - anyway, ugh, hmm, oh, ah, um, uh, so, alright, not again, fyi, lol, mate, man, dude
@@ -606,7 +607,7 @@ vocabulary:
       - i|we think|guess|suppose|believe|reckon|hope, on reflection, on second thought, request you to, do the needful, lovely
       - brilliant, gotcha, gracias, grazie, bedankt, obrigado, obrigada, svp, arigato, dzieki, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
       - hit|affected or not, or not, yes or no, separately, for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
-      - or something, like i am new|five, in plain|simple english|words|terms
+      - so i|we can note|log it, or something, like i am new|five, in plain|simple english|words|terms
       - itself included, including|counting itself, counting that one too?, next door, the needful, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
     # It starts a pleasantry that runs to the end of the clause.
     closing:
@@ -639,6 +640,7 @@ vocabulary:
       - classified, classed, labelled, labeled, tagged, marked, categorised, categorized, witnessed, noticed, spotted
       - cumulative, cumulatively, net, physical, respectively, accordingly
       - roughly speaking, literally, honestly, of note, as a whole, at large, going on
+      - write, writes, writing, write to, drag|dragged on, your
       - rundown, run down, looking like, copped, cop, copping, itself, totally, qualify, whereby, picture, idea, snapshot, overview, look, peek, copy, answer, whatsoever, ever so
 
     # What is not answered
@@ -647,7 +649,7 @@ vocabulary:
       - delete, wipe, purge, upgrade, downgrade, push, flash, ping, disconnect, suspend, turn off|on, reinit
       - reinitialize, deregister, reload, configure, reconfigure, schedule, book, create, open a, close, roll a, send a
       - cancel, refund, credit, activate, deactivate, force, factory reset, kill, apply, update, assign, reassign, adjust
-      - roll|revert it|them|that|those all? back, rollback, make|do a? restart|reboot|reset of|on, bump the log level, set the log level
+      - roll|revert it|them|that|those all? back, rollback, make|do a? restart|reboot|reset of|on|to, change|switch|move his|her|their|its channel|profile|frequency, bump the log level, set the log level
     action.repair: ["fix, repair"]
     unavailable:
       - spectrum, constellation, cpu, memory usage, eta, gb, data usage, sla credit, dollar

@@ -131,6 +131,8 @@ def _settled(index: int, question: Spans, in_thread: bool) -> Span:
             return span.but(role="trait")
         case "began" | "ended" if not having(question, "when", "diagnose", "lasting"):
             return span.but(role="unknown")
+        case "began" | "ended" if having(question, "event") and not having(question, "diagnose", "lasting"):
+            return span.but(role="earliest" if span.role == "began" else "latest")  # "when did the T3s start?"
         case "recently":
             role: Role = (
                 "courtesy"

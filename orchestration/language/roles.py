@@ -30,7 +30,7 @@ Role = Literal[
     # Made by the grammar
     "silent",
     "event", "trait", "unseen", "time", "point", "date", "duration", "day_of_month", "against", "either_side", "bounds",
-    "ordering", "sequel", "context", "definition", "row", "container", "whichever", "which_one", "undo", "alone",
+    "ordering", "sequel", "context", "definition", "row", "container", "whichever", "which_one", "undo", "alone", "not_only",
     "ticket",
 ]
 # fmt: on

@@ -24,7 +24,7 @@ from tools.query.model import (
     leaves,
 )
 
-_FACTS = {START: "when began", END: "when ended", DURATION: "how long lasted", "field:channel": "which channel had"}
+_FACTS = {START: "the start of", END: "the end of", DURATION: "the length of", "field:channel": "the channel of"}
 
 
 def plain_sentence(query: Query, words: Wording) -> str:

@@ -3,7 +3,7 @@
 from orchestration.language.clauses.clause import Clause
 from orchestration.language.problems import declined, quote
 from orchestration.language.roles import Role
-from orchestration.language.spans import Pattern, Spans, having
+from orchestration.language.spans import Pattern, Spans, having, role_at
 
 _OBJECTS: tuple[Role, ...] = (
     "identifier",
@@ -18,6 +18,7 @@ _OBJECTS: tuple[Role, ...] = (
     "event",
     "time",
 )
+_ORDERS_ONLY = ("bounce", "power cycle", "reboot", "restart", "reset")
 _COMMAND = Pattern(
     "^ (you|speaker|and|only|also|switch|show|to|help)* "
     "(action|event (?= identifier|it|that|those|the|all|whichever|speaker|row|trait|everything))"
@@ -26,13 +27,19 @@ _COMMAND = Pattern(
 
 def decline_command(clause: Clause) -> None:
     found = _COMMAND.search(clause)
-    if not found or clause.has("logs", "lines", "count"):
+    if not found or having(clause[: _end_of_order(clause)], "logs", "lines", "count"):
         return
     lead, rest = Clause(clause[: found[1]]), Clause(clause[found[1] :])
     is_order = lead[-1].role == "action" or "order" in lead[-1].uses
     is_done_already = lead.first() == "speaker" and not lead.has("you", "to")  # "we reset the modem"
     if is_order and not is_done_already and (len(lead[-1].words.split()) > 2 or rest.has(*_OBJECTS)):
         raise declined("I can't change anything on the network: I only read logs.")
+
+
+def _end_of_order(clause: Clause) -> int:
+    """ "Bounce X and see if it registers" is still an order."""
+    named = next((index for index, span in enumerate(clause) if span.role == "identifier"), len(clause))
+    return named + 1 if role_at(clause, named + 1) == "and" and clause[0].words in _ORDERS_ONLY else len(clause)
 
 
 def decline_topics(text: str, spans: Spans) -> None:

@@ -117,7 +117,7 @@ class Composer:
         sentence, base, draft = self.sentence, self.base, self.draft
         kept: Query = Select((those,) if those else ())
         if base and not asks_about_wiring(sentence, output, base, pointed):
-            kept = among_those(those, base, sentence, output)
+            kept = incidents.beyond_one(among_those(those, base, sentence, output), output)
             kept = findings.carried_over(kept, output, sentence, self._data.knowledge)
             if self._names_zone and not sentence.items("time") and base.windows:
                 raise unclear("Should the window move to that zone? If so, ask again with the time and the zone.")

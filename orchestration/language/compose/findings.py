@@ -3,6 +3,7 @@
 from config.knowledge import MODEM, Knowledge
 from orchestration.language.compose.clues import INTENTS, Clues
 from orchestration.language.compose.combining import dimension
+from orchestration.language.compose.incidents import is_of_incidents
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.grammar.names import LOOSE_NOUNS
 from orchestration.language.problems import Choice, quote, unclear
@@ -18,6 +19,7 @@ from tools.query.model import (
     Is,
     Query,
     Rate,
+    Select,
     Where,
     form_of,
     of_kind,
@@ -117,7 +119,9 @@ def _view(clues: Clues) -> Diagnosis | None:
     is_of_a_device = bool(clues.scope_types) and not any(
         clues.knowledge.entities[t].is_place for t in clues.scope_types
     )
-    says_wrong = any(span.words.endswith(("wrong", "bad")) for span in having(sentence.spans, "diagnose"))
+    says_wrong = any(
+        span.words.endswith(("wrong", "bad", "troubleshoot", "diagnose")) for span in having(sentence.spans, "diagnose")
+    )
     if is_of_a_device and says_wrong and not sentence.has("time", "event"):
         return Diagnosis.CARD
     return next(view for name, view in _DIAGNOSES.items() if name in asked)
@@ -136,7 +140,9 @@ def _implied_view(clues: Clues) -> Diagnosis | None:
 def _is_bare_address(clues: Clues) -> bool:
     """After a question about one modem, another's address asks the same of it."""
     types = clues.knowledge.entities
-    if not clues.sentence.has("alone"):
+    sentence = clues.sentence
+    only_inspects = sentence.values("show") == {"inspect"} and len(sentence.spans) == 2 and sentence.has("identifier")
+    if not (sentence.has("alone") or only_inspects):
         return False
     swaps = clues.base and any(not types[scope.column].is_place for scope in clues.base.scopes)
     level = types[clues.scope_types[0]].level
@@ -179,8 +185,12 @@ def carried_over(base: Query, output: Query, sentence: Sentence, knowledge: Know
     is_of_a_level = getattr(output.measure, "column", "").startswith(READING) and not sentence.has("those")
     if is_of_a_level:
         base = base.without(*base.lines, *base.having)
-    if form_of(output) is form_of(base) or is_of_a_level:
+    if form_of(output) is form_of(base) or is_of_a_level or (is_of_incidents(output) and isinstance(output, Select)):
         return base
+    is_of_a_device = any(not knowledge.entities[scope.column].is_place for scope in base.scopes)
+    only_looks_up = form_of(output) is Form.LIST and output.columns and not sentence.has("event", "time")
+    if isinstance(base, Diagnose) and is_of_a_device and only_looks_up:  # "and the account number?"
+        return base.but(where=base.scopes)
     if form_of(output) in _OF_EVERYTHING:
         return base.but(where=())
     if form_of(output) in _OF_ALL_FAULTS:

@@ -48,6 +48,9 @@ def output_of(clues: Clues) -> Query | None:
     if sentence.has("mttr"):
         groups = tuple(nouns.take(index) or "" for index in nouns.groupings())
         return Select(group_by=groups, measure=Aggregate("mean", DURATION))
+    if sentence.has("lasting") and sentence.has("aggregate") and clues.tally.unit == INCIDENTS:
+        groups = tuple(nouns.take(index) or "" for index in nouns.groupings())
+        return Select(group_by=groups, measure=Aggregate(next(iter(sentence.values("aggregate"))), DURATION))
     is_named = bool(sentence.values("diagnose") & {"incident", "earlier"})
     is_of_a_place = bool(clues.scope_types) and all(clues.knowledge.entities[t].is_place for t in clues.scope_types)
     is_implied = (_follows_incidents(clues.base) and _names_no_device(clues)) or (is_of_a_place and sentence.states)
@@ -137,6 +140,14 @@ def within(incident: Episode, query: Query, output: Query, sentence: Sentence, f
     if is_of_its_modems and not sentence.items("event") and not (counted_column(output) or "").startswith("field:"):
         return query.but(where=(HitBy(one_incident(incident)),))
     return incident.narrow(query.without(*_of_incidents(query.where)), with_kinds=isinstance(output, Select))
+
+
+def beyond_one(query: Query, output: Query) -> Query:
+    """After a fact of one incident, "how many outages has it had?" is about more than that one."""
+    is_of_one = isinstance(query, Diagnose) and query.columns and any(column_of(p) == ELEMENT for p in query.where)
+    if not (is_of_one and isinstance(output, Select) and is_of_incidents(output)):
+        return query
+    return query.without(*_of_incidents(query.where)).during()
 
 
 def _of_incidents(where: Where) -> Where:

@@ -9,7 +9,7 @@ from orchestration.language.compose.sentence import Item
 from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, having
 from tools.query.keys import FIELD, LABEL, RAW, READING
-from tools.query.model import Count, Diagnosis, Distinct, Form, Query, Select, column_of, form_of
+from tools.query.model import Aggregate, Count, Diagnosis, Distinct, Form, Query, Select, column_of, form_of
 from tools.query.values import DEFAULT_ROWS, MAX_ROWS
 
 SAMPLE_LINES, _MORE_ROWS = 5, 20
@@ -30,6 +30,10 @@ def listing(clues: Clues) -> Query:
     if (asked is None or is_first_of) and sentence.has("when", "latest", "earliest"):
         nouns.take(asked)
         return _in_time_order(clues)
+    only_narrows = sentence.labels and set(nouns.values()) == {MODEM} and not sentence.has(*INTENTS, "switch")
+    if base and only_narrows and not sentence.has("event", "logs", "lines"):  # "business subs only"
+        nouns.take(min(nouns))
+        return base
     if RAW in nouns.values():
         return base if isinstance(base, Select) and base.form is Form.LINES else Select()
     only_adds_columns = form_of(base) in (Form.LINES, Form.LIST, Form.RANKING) and sentence.role(0) in _ADDING
@@ -59,7 +63,7 @@ def listing(clues: Clues) -> Query:
             else None
         )
     address = next((column for column in clues.catalogue.labels if "address" in column.aliases), None)
-    if address and sentence.has("where") and sentence.says("wired", "live", "lives", "living", "located"):
+    if address and sentence.has("where") and sentence.says("wired", "live", "lives", "living", "located", "installed"):
         return list_of(MODEM, address.key, "rpd")
     if subject := _implied_relation(clues):
         return list_of(subject)
@@ -68,6 +72,9 @@ def listing(clues: Clues) -> Query:
 
 def _of(subject: str, clues: Clues) -> Query:
     sentence, base = clues.sentence, clues.base
+    swaps_an_amount = isinstance(base, Select) and isinstance(base.measure, Aggregate) and not sentence.has(*INTENTS)
+    if base and swaps_an_amount and clues.catalogue[subject].is_amount and subject.startswith(FIELD):
+        return base.but(measure=base.measure.but(column=subject))  # after one field's sum, another's
     if base and sentence.has("switch", "and") and not sentence.has(*INTENTS, "it", "those", "row"):  # "and nodes?"
         is_of_events = isinstance(base.measure, Count) and (not base.group_by or "subject" in sentence.values("switch"))
         if isinstance(base, Select) and (is_of_events or (isinstance(base.measure, Distinct) and not base.group_by)):

@@ -4,14 +4,17 @@ from collections.abc import Callable
 
 from orchestration.language.compose.sentence import is_verb
 from orchestration.language.roles import Role
-from orchestration.language.spans import Match, Pattern, Spans, having, role_at
+from orchestration.language.spans import Match, Pattern, Spans, having, role_at, without
 from tools.query.keys import is_of_line
 from tools.query.model import MemberOf, Query, Select
 
 _OPENING = Pattern(
     "(?<= on|for|of|from|in|behind|except|both|and|or|not) (the|time possessive|both) number? rank"
     "|(?<= on|for|of|from|behind|has|is|except) (the|which) noun (that|which|who)? (with|has) the? rank"
+    "|(?<= on|for|from|behind) noun has the rank"  # "on whichever node has the most"
+    "|(?<= has) (time possessive) rank"
 )
+_FRONTED = Pattern("^ (on|for) the number? rank noun [^ comma]* comma (?= count|which|show)")
 _HEADS: tuple[Role, ...] = ("logs", "lines", "event", "count", "noun", "who", "share")
 _INSIDE: tuple[Role, ...] = (
     *("number", "one", "offender", "by", "for", "of", "on", "in", "over", "the", "count", "aggregate", "with"),
@@ -22,6 +25,8 @@ _LEADS: tuple[Role, ...] = ("by", "for", "with", "of", "on", "in", "event", "or"
 
 def with_rankings_nested(spans: Spans, compose: Callable[[Spans], Query]) -> Spans:
     """Each becomes a `trait`. A period that is named once holds for the ranking and for the question around it."""
+    if fronted := _FRONTED.search(spans):  # "on the worst node, how many reboots?"
+        spans = [*without(spans[fronted[1] :], "stop"), *spans[: fronted[1] - 1]]
     position = 0
     while found := _OPENING.search(spans, position):
         start, position = found
@@ -73,7 +78,7 @@ def _is_nested(inner: Match, before: Spans) -> bool:
     """ "T3 counts for the top 5 modems" is only a ranking, and so is "a breakdown of the worst nodes"."""
     if (
         not having(before, *_HEADS)
-        or (inner.value("rank") in ("most", "common") and role_at(inner, 1) != "noun")
+        or (inner.value("rank") in ("most", "common") and not having(inner[:2], "noun"))
         or having(before, "rank")[-1:] == before[-2:-1] != []
     ):
         return False

@@ -33,7 +33,7 @@ def output_of(clues: Clues) -> Select | None:
 def is_a_yes_or_no(sentence: Sentence) -> bool:
     """ "Is X up?" filters nothing of a modem, and of a place it asks which modems are not."""
     only_states = sentence.states and set(sentence.states) <= {ONLINE, OFFLINE}
-    is_of_many = any(span.plural for span in sentence.spans if span.role == "noun")
+    is_of_many = any(s.plural and not s.words.startswith("every") for s in sentence.spans if s.role == "noun")
     return bool(only_states) and not (
         is_of_many or sentence.has("count", "which", "who", "rank", "share", "by", "per", "event")
     )

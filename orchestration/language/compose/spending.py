@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from orchestration.language.compose.incidents import is_of_incidents
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.problems import Choice, quote, reworded, unclear
 from orchestration.language.roles import Role
@@ -42,6 +43,10 @@ def _is_in_time_order(span: Span, query: Query) -> bool:
     )
 
 
+def _is_of_a_spell(span: Span, query: Query) -> bool:
+    return isinstance(query, Diagnose) or SINCE in query.columns or is_of_incidents(query)
+
+
 def _is_now(span: Span, query: Query) -> bool:
     """ "its latest node"."""
     return span.role == "latest" and isinstance(query, Select) and query.is_topology
@@ -75,6 +80,8 @@ _MARKS: dict[Role, Callable[[Span, Query], bool]] = {
     "latest": _is_in_time_order,
     "earliest": _is_in_time_order,
     "when": _is_in_time_order,
+    "began": _is_of_a_spell,
+    "ended": _is_of_a_spell,
     "rank": _is_ranked,
     "aggregate": _has_function,
     "share": lambda _, query: isinstance(query.measure, Share),

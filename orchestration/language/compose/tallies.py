@@ -2,6 +2,7 @@
 
 from config.knowledge import MODEM
 from orchestration.language.compose.clues import OVER_TIME, Clues, counted_column, lists_things, number_of
+from orchestration.language.compose.readings import is_of_readings
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.grammar.times.lengths import UNITS
 from orchestration.language.problems import unclear
@@ -177,14 +178,18 @@ def breakdown(clues: Clues, measure: Measure | None = None) -> Select:
         return base.but(group_by=groups, columns=())  # "by pod instead"
     head = nouns.head()
     counted = nouns.get(-1 if head is None else head, TIME)
-    if not measure and counted not in OF_EVERY_LINE and not counted.startswith(TIME):
+    is_crossed = head in nouns and not (is_entity(counted) or sentence.spans[head or 0].plural or len(groups) > 1)
+    if not measure and is_crossed and "values" not in sentence.spans[head or 0].uses and not sentence.has("count"):
+        groups = (nouns.take(head) or "", *groups)  # "Reason by pod"
+    elif not measure and counted not in OF_EVERY_LINE and not counted.startswith(TIME):
         measure = Distinct(nouns.take(head) or MODEM)
     if not measure and not sentence.has("logs", "lines") and not (sentence.items("event") and sentence.has("count")):
         measure = clues.earlier_measure(*groups)
         measure = measure.of if isinstance(measure, Rate) and not sentence.has("switch") else measure
     names_no_tally = not sentence.has("event", "logs", "lines", "time") and not base
     is_of_labels = sentence.labels or any(group.startswith((LABEL, READING)) for group in groups)
-    is_of_states = sentence.states and not sentence.has("event", "logs", "lines")
+    was_of_states = isinstance(base, Select) and not measure and not base.lines and is_of_readings(base)
+    is_of_states = (sentence.states or was_of_states) and not sentence.has("event", "logs", "lines")
     if (not measure and names_no_tally and is_of_labels) or (
         is_of_states and not isinstance(measure, Aggregate | Share)
     ):
@@ -228,9 +233,8 @@ def _unled(clues: Clues) -> tuple[str, ...]:
     if chosen:
         return tuple(nouns.take(index) or "" for index in chosen)
     if not sentence.has("per"):
-        return (
-            nouns.take(max(nouns, default=None)) or (clues.earlier_entity if sentence.has("sorted") else None) or KIND,
-        )
+        keeps_its_rows = sentence.has("sorted") or any("count" in s.words for s in having(sentence.spans, "split"))
+        return (nouns.take(max(nouns, default=None)) or (clues.earlier_entity if keeps_its_rows else None) or KIND,)
     if clues.base and clues.base.subject:
         return (clues.base.subject,)
     raise unclear("For each what? Try “by RPD”, “by kind” or “per day”.")

@@ -41,7 +41,7 @@ def _dropped(query: Query, sentence: Sentence) -> set[str]:
     if sentence.has("all_time") or any(map(bucket_length, dropped)):
         dropped.add("time")
     if sentence.has("now") and (sentence.states or any(noun.startswith(READING) for noun in sentence.values("noun"))):
-        dropped |= {"time", "as_of"}
+        dropped |= {"as_of"} if query.lines or query.having else {"time", "as_of"}
     wants_all_logs = sentence.has("all") and sentence.has("logs", "lines") and not sentence.has("the", "those", "event")
     if sentence.has("everything") or wants_all_logs:
         dropped |= {KIND, SEVERITY, "threshold"}

@@ -1,4 +1,4 @@
-"""Shell habits: `grep -c`, `grep -v`, `grep -A 3`, `| wc -l`, `| head`."""
+"""Shell and SQL habits: `grep -c`, `grep -v`, `grep -A 3`, `| wc -l`, `| head`."""
 
 import re
 
@@ -15,6 +15,12 @@ rules: Rules[Surroundings] = Rules()
 @rules.on("stop (?= command|containing)")
 def _pipe(match: Match, around: Surroundings) -> Spans | None:
     return [] if match[0].words == "|" else None
+
+
+@rules.on("unknown count stop stop")
+def _select_count(match: Match, around: Surroundings) -> Spans | None:
+    is_sql = re.fullmatch(r"(?i)select count ?\(\*?\)", around.question[match[0].start : match[-1].end])
+    return [*match.become("count", words="how many"), match[-1].but(role="lines", value=None)] if is_sql else None
 
 
 @rules.on("command")

@@ -29,7 +29,7 @@ _REQUESTS: tuple[Role, ...] = (
         "lines",
         "event",
     ),
-    *("how", "versus", "returned", "changed", "usual", "repair", "lasting"),
+    *("same", "how", "versus", "returned", "changed", "usual", "repair", "lasting"),
 )
 _DOCUMENTS = {"digest": "digest", "analysis": "why"}
 
@@ -66,6 +66,7 @@ def _what_failed(match: Match, around: Surroundings) -> Spans | None:
 @rules.on(
     "(?<= look|diagnose) (of|for)? the chatter (?= (on|in|at|of)? (time|identifier))",
     "(?<= look|diagnose) (of|for)? the? time possessive? chatter",
+    "(?<= is|has) the? time possessive? chatter (?= stop|$|began|ended)",
 )
 def _incident_by_its_time_or_place(match: Match, around: Surroundings) -> Spans | None:
     """ "explain yesterday's outage" needs no earlier answer to point at."""
@@ -73,7 +74,11 @@ def _incident_by_its_time_or_place(match: Match, around: Surroundings) -> Spans 
     return [*having(match, "time"), _asking(word, "incident")] if word.value == "incident" else None
 
 
-@rules.on("the? ordinal chatter", "chatter hash? (number|one) (?! times|event|noun)", "that chatter (?! chatter)")
+@rules.on(
+    "the? ordinal chatter (?! all_time|on|in|at|time)",
+    "chatter hash? (number|one) (?! times|event|noun)",
+    "that chatter (?! chatter)",
+)
 def _one_of_the_incidents(match: Match, around: Surroundings) -> Spans | None:
     word = match.one("chatter")
     if word.value != "incident" or word.plural:
@@ -100,6 +105,8 @@ def _incidents(match: Match, around: Surroundings) -> Spans | None:
 def _digest(match: Match, around: Surroundings) -> Spans | None:
     """ "A summary of T3s by node" is a breakdown, and "for the handover" a purpose."""
     word = next((span for span in having(match, "chatter") if span.value in _DOCUMENTS and not span.plural), None)
+    if word and word.words.endswith(" on") and match.has("diagnose"):  # "catch me up on Saturday, any incidents?"
+        return [span.but(role="on", value=None) if span is word else span for span in match]
     if not word or match.has("count", "rank", "split", "periodic", "lines", "diagnose"):
         return None
     before, after = match[: match.index(word)], match[match.index(word) + 1 :]
@@ -160,6 +167,12 @@ def _how_does_it_compare(match: Match, around: Surroundings) -> Spans:
 )
 def _how_is_it(match: Match, around: Surroundings) -> Spans:
     return [_asking(match[0], "health")]
+
+
+@rules.on("diagnose is the? identifier unknown? (comma|stop|dash) (?= who|which|count)")
+def _how_is_it_and_who(match: Match, around: Surroundings) -> Spans | None:
+    """In "how is X looking, who is offline?" the second question says what is wanted."""
+    return [match[0].but(role="on", value=None), match.one("identifier")] if match[0].value == "health" else None
 
 
 @rules.on("(?<! [^ stop comma]) is the? (identifier|it|everywhere) now? (down|ambiguous|unknown) (?= stop|now|$)")

@@ -101,8 +101,9 @@ class _Comparison:
     def _bounds(self) -> Predicate | None:
         if self._column.type != "number" or not self.rest:
             return None
-        saved, lead = self.rest, self.rest[0]
-        bounds = None
+        saved = self.rest
+        self.rest = self.rest[self.rest[0].role == "at" and self._column.is_amount and len(self.rest) > 1 :]
+        lead, bounds = self.rest[0], None
         if lead.role == "nonzero":
             self.rest, bounds = self.rest[1:], Bounds(low=0, strict=True)
         elif lead.role == "between" and (low := self._number(1)) is not None:
@@ -149,6 +150,8 @@ class _Comparison:
             return list(first.value.by_column[column.key])
         if self._is_possessed and not self._is_negated:
             return None  # "which channel has 20 ..."
+        if first.role == "value" and not self._is_stated and first.words.count(" "):
+            return None  # "SNR 630 Fulton Dr"
         if column.type == "number" and (found := _NUMBER.match(question, first.start)):
             follows = next((span.role for span in self.rest if span.start >= found.end()), "")
             if follows not in _AFTER_ANOTHER_NUMBER or (self._is_assigned and is_first):
@@ -334,10 +337,11 @@ def _calls_and_hits(match: Match, around: Surroundings) -> Spans | None:
     return [match[0], match[1].but(role="logs", value=None)] if match[1].words in ("calls", "hits") else None
 
 
-@rules.on("column (unknown|wired)")
+@rules.on("(column|trait) (unknown|wired)")
 def _its_own_direction(match: Match, around: Surroundings) -> Spans | None:
     """ "SNR upstream"."""
-    return match[:1] if around.data.catalogue[match[0].value].label.startswith(f"{match[1].words} ") else None
+    key = match[0].value if match[0].role == "column" else column_of(match[0].value)
+    return match[:1] if key and around.data.catalogue[key].label.startswith(f"{match[1].words} ") else None
 
 
 rules.rename("by", "(?<= column|noun|attribute) times (?= column|noun|attribute)")  # "Logger x severity"
@@ -349,7 +353,9 @@ def _the_most_arris(match: Match, around: Surroundings) -> Spans | None:
     return [match[0], match[0].but(role="noun", value=MODEM, start=match[0].end, plural=True)] if is_a_label else None
 
 
-@rules.on("presence (or presence)? article? (column|noun)", "(with|has|not) (article|any|not)? column (?! count|split)")
+@rules.on(
+    "presence (or presence)? article? (column|noun)", "(with|has|not) (article|any|not)? column (?! count|split|for)"
+)
 def _has_a_value(match: Match, around: Surroundings) -> Spans | None:
     """ "missing RequestId", "with a UcId", "no address"."""
     named = match[-1]

@@ -6,11 +6,13 @@ from orchestration.language.grammar.order import length_of
 from orchestration.language.grammar.state import OFFLINE
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
-from tools.query.keys import CAUSE, DURATION, INCIDENT, IS_OPEN
+from tools.query.keys import CAUSE, DURATION, ELEMENT, INCIDENT, IS_OPEN, LABEL
 from tools.query.model import INCIDENTS, Compare, Is
 from tools.query.values import Bounds
 
 _IN_SENTENCE = "[^ stop]"
+_OF_BUCKETS = r"(?i)(?:minutes|mins|hours) (?:had|have|has|saw|with)\b"  # "how many hours had T3s?"
+_FROM_ITS_START = "(?<! [^ stop]) [^ stop]*"
 
 early: Rules[Surroundings] = Rules()
 rules: Rules[Surroundings] = Rules()
@@ -30,6 +32,24 @@ def _cause_and_noun(match: Match, around: Surroundings) -> Spans | None:
     return match.become("chatter", "incident", plural=match[1].plural) if is_one else None
 
 
+@early.on("trait chatter")
+def _named_after_a_label(match: Match, around: Surroundings) -> Spans | None:
+    """ "The Arris incident" is the one that is blamed on that label, not any that hit an Arris."""
+    label = match[0].value
+    if not (_is_an_incident(match[1]) and isinstance(label, Is) and label.column.startswith(LABEL)):
+        return None
+    return [match[0].but(value=Is(ELEMENT, label.values)), match[1]]
+
+
+@early.on("total? chatter")
+def _downtime(match: Match, around: Surroundings) -> Spans | None:
+    said = match[-1]
+    if said.words != "downtime" or re.search(r"(?i)\b(?:any|was there|during|after|before)\b", around.question):
+        return None
+    outages = said.but(uses=frozenset([f"{CAUSE}=outage"]), plural=True)
+    return [said.but(role="aggregate", value="sum"), said.but(role="lasting", value=None), outages]
+
+
 early.rename("chatter", "(?<= kind|faults|severity) storm", value="incident")
 early.rename("unknown", "storm")
 
@@ -41,7 +61,9 @@ def _a_place_that_is_down(match: Match, around: Surroundings) -> Spans | None:
     nouns = [types.get(noun.value) for noun in having(match, "noun")]
     names = [types[name] for span in having(match, "identifier") for name in span.value.seen_as]
     is_of_places = (
-        bool(nouns) and all(noun and noun.is_place for noun in nouns) and not match.has("by", "per", "who", "trait")
+        bool(nouns)
+        and all(noun and noun.is_place for noun in nouns)
+        and not match.has("by", "per", "who", "trait", "same", "everything", "neighbours")
     )
     is_how_often = (
         bool(names)
@@ -62,6 +84,18 @@ def _a_place_that_is_down(match: Match, around: Surroundings) -> Spans | None:
     ]
 
 
+@early.on("when [^ stop]* (filler|completion) (?= stop|$)", "^ and completion (?= stop|$)")
+def _back_or_finished(match: Match, around: Surroundings) -> Spans | None:
+    """ "What time were they back?"."""
+    is_an_end = match[-1].words in ("back", "finish", "finished") and not match.has("event", "column", "kind")
+    return [*match[:-1], match[-1].but(role="ended", value=None)] if is_an_end else None
+
+
+@early.on("(?<= article|the|of|all) (completion|ended) (?= chatter)")
+def _a_finished_one(match: Match, around: Surroundings) -> Spans:
+    return [match[0].but(role="unknown", value=None, words="closed")]
+
+
 @early.on("when [^ stop]* returned (after|from) (it|the|that)? chatter", "when [^ stop]* returned")
 def _came_back(match: Match, around: Surroundings) -> Spans:
     return [
@@ -69,11 +103,13 @@ def _came_back(match: Match, around: Surroundings) -> Spans:
     ]
 
 
-@early.on("[^ stop]* (began|ended) [^ stop]*")
+@early.on(f"{_FROM_ITS_START} (began|ended) [^ stop]*")
 def _mere_verbs(match: Match, around: Surroundings) -> Spans | None:
     """ "Started" and "fixed" ask for a time only beside "when" or an incident."""
     if match.has("when", "lasting") or any(map(_is_an_incident, match)):
         return None
+    if not without(match, "began", "ended", "and", "at", "it", "that", "has"):  # "began at?", "and ended?"
+        return [match[0].but(role="when", value=None, end=match[0].start), match.one("began", "ended")]
     return [s.but(role="unknown", value="symptom") if s.role in ("began", "ended") else s for s in match]
 
 
@@ -102,9 +138,14 @@ def _other_causes(match: Match, around: Surroundings) -> Spans | None:
 def _asked_about(match: Match, around: Surroundings) -> Spans | None:
     """Beside "how many", "when" or "longest", "the outage" is no mere talk."""
     words = [span for span in match if _is_an_incident(span)]
-    is_tallied = match.has("count", "split", "periodic", "per", "share", "aggregate", "mttr") or (
-        match.has("by", "which", "rank")
-        and any(not n.value.startswith(INCIDENT) or n.value == CAUSE for n in having(match, "noun"))
+    is_of_their_cost = any(n.value.startswith(INCIDENT) and "amount" in n.uses for n in having(match, "noun"))
+    is_tallied = (
+        is_of_their_cost
+        or match.has("count", "split", "periodic", "per", "share", "aggregate", "mttr")
+        or (
+            match.has("by", "which", "rank")
+            and any(not n.value.startswith(INCIDENT) or n.value == CAUSE for n in having(match, "noun"))
+        )
     )
     is_a_period = (
         any(
@@ -126,10 +167,16 @@ def _asked_about(match: Match, around: Surroundings) -> Spans | None:
     )
     causes = tuple(dict.fromkeys(cause for word in words for cause in causes_in(word)))
     cause = [words[0].but(role="trait", value=Is(CAUSE, causes), start=words[0].end, plural=False)] * bool(causes)
-    rest = [_beside_an_incident(span) for span in match]
+    if match.has("noun", "who") and not match.has("event", "now"):  # "went down in the outage"
+        match = Match(s.but(role="affected", value=None) if _went_down(s) else s for s in match)
+    rest = [span if match.has("when") and span.role == "ended" else _beside_an_incident(span) for span in match]
     return [
         part for span in rest for part in ([first, *cause] if span is words[0] else [] if span in words else [span])
     ]
+
+
+def _went_down(span: Span) -> bool:
+    return span.role == "ambiguous" or (span.role == "state" and "verb" in span.uses)
 
 
 def _beside_an_incident(span: Span) -> Span:
@@ -156,15 +203,8 @@ def _that_lasted(match: Match, around: Surroundings) -> Spans | None:
 
 @rules.on("count noun (of chatter)?")
 def _how_many_minutes(match: Match, around: Surroundings) -> Spans | None:
-    return (
-        match.become("lasting")
-        if match[1].words in ("minutes", "mins", "min", "hours") and "how" in match[0].words and _says_down(around)
-        else None
-    )
-
-
-def _says_down(around: Surroundings) -> bool:
-    return any(word in around.question.lower() for word in ("down", "out", "last", "offline", "dark"))
+    is_a_length = match[1].words in ("minutes", "mins", "min", "hours") and "how" in match[0].words
+    return match.become("lasting") if is_a_length and not re.search(_OF_BUCKETS, around.question) else None
 
 
 @rules.on("(comma|in)+ noun (?= stop|$)")
@@ -183,7 +223,8 @@ def _how_long(match: Match, around: Surroundings) -> Spans:
         for i, s in enumerate(kept)
         if s.role == "last" and not having(kept[i + 1 : i + 2], "diagnose", "one", "chatter")
     ]
-    return [span for span in kept if span not in is_the_verb]
+    is_to_mend = [span.role for span in kept[-2:]] in (["to", "drop"], ["to", "ended"], ["to", "action"])
+    return [span for span in kept[: -2 if is_to_mend else None] if span not in is_the_verb]
 
 
 @rules.on(f"when {_IN_SENTENCE}* (over|drop|returned|event) (?= stop|$)")

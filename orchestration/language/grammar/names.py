@@ -50,7 +50,10 @@ def _start_or_end_of_a_name(match: Match, around: Surroundings) -> Spans:
     return [*(span for span in having(match, "noun") if span.plural), named.but(end=match[-1].start + len(text))]
 
 
-@rules.on("(unknown|identifier) ((and|or|comma)+ (unknown|identifier))* noun", "(?<= on|in|for|except) the? unknown")
+@rules.on(
+    "(unknown|identifier) ((and|or|comma)+ (unknown|identifier))* noun",
+    "(?<= on|in|for|except|only|switch) the? unknown",
+)
 def _places_by_prefix(match: Match, around: Surroundings) -> Spans:
     """ "the HRBR nodes", "on HRBR"."""
     return [_by_prefix(span, match.value("noun"), around) for span in match]
@@ -99,7 +102,7 @@ def _all_called(span: Span, text: str, entity_type: str, names: list[str]) -> Sp
 
 
 @rules.on(
-    "per of? the? identifier noun", "(on|for|in|from|of|except|all|not|comma|and|only) (all|the)* identifier noun"
+    "(per|by) of? the? identifier noun", "(on|for|in|from|of|except|all|not|comma|and|only) (all|the)* identifier noun"
 )
 def _noun_after_a_prefix(match: Match, around: Surroundings) -> Spans | None:
     """In "each of the GLEN nodes" they are split by; in "on the GLEN nodes" the noun only says what they are."""
@@ -108,7 +111,7 @@ def _noun_after_a_prefix(match: Match, around: Surroundings) -> Spans | None:
         return None
     return (
         [match[0], noun, named.but(role="on", value=None, end=named.start), named]
-        if match[0].role == "per"
+        if match[0].role in ("per", "by")
         else match[:-1]
     )
 
@@ -201,6 +204,14 @@ def _labelled_across_a_comma(match: Match, around: Surroundings) -> Spans | None
     return match[-1:] if not noun.plural and _only_labels(noun, match[-1].value, around) else None
 
 
+@rules.on("(?<! [^ stop comma which the show and]) affected (?= the? (identifier|it))")
+def _the_account_for(match: Match, around: Surroundings) -> Spans | None:
+    """With no subject, "account for" is no verb."""
+    account = next((column for column in around.data.catalogue.labels if "account" in column.aliases), None)
+    is_a_noun = account and match[0].words == "account for"
+    return [match[0].but(role="noun", value=account.key), match[0].but(role="for")] if account and is_a_noun else None
+
+
 rules.rename("chatter", "called")
 rules.delete("(?<= the) compare (?= noun|identifier)")  # "the below modems"
 rules.delete("(?<= on|for|in|by|of|from|behind|as|with|to|wired) the (?= identifier)")
@@ -229,6 +240,9 @@ def _place_of(match: Match, around: Surroundings) -> Spans | None:
     if not is_above:
         return None
     return [noun.but(role="container"), identifier]
+
+
+rules.delete("(?<= neighbours) on (the|it)? same? noun (?! identifier)")
 
 
 @rules.on("neighbours")

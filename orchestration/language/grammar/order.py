@@ -44,7 +44,10 @@ def length_of(span: Span) -> timedelta | None:
     return timedelta(seconds=end.timestamp() - start.timestamp())
 
 
-@rules.on("(?<= in|compare) article noun")
+@rules.on(
+    "(?<= in|compare) (article|the) noun (?= stop|comma|of|after|before|each_other|afterwards|$)",
+    "(?<= in|compare) article noun",
+)
 def _within_an_hour(match: Match, around: Surroundings) -> Spans | None:
     length = bucket_length(match[1].value)
     is_of_order = re.search(r"(?i)\b(?:within|inside|then|after|before|follow)|->", around.question)
@@ -73,6 +76,9 @@ rules.delete(
 )
 
 
+rules.rename("sequel", "(?<= event) onwards (?= has article? event)")  # "rebooted and later had a T4"
+
+
 @rules.on("event [^ stop sequel order event]* (sequel|order) (?= [^ stop]* event)")
 def _then(match: Match, around: Surroundings) -> Spans:
     side: Literal["before", "after"] = "after" if match.value("order") == "after" else "before"
@@ -89,9 +95,11 @@ def _within_of(match: Match, around: Surroundings) -> Spans | None:
     return [*having(match, "not"), *Match(match[-2:]).become("ordering", order)] if order.within else None
 
 
-@rules.on(f"event [^ stop event ordering]*? only? (before|after|soon) (?= {_LEAD_IN}* event)")
-def _before_or_after(match: Match, around: Surroundings) -> Spans:
+@rules.on(f"event [^ stop event ordering]*? only? (before|after|soon|afterwards) (?= {_LEAD_IN}* event)")
+def _before_or_after(match: Match, around: Surroundings) -> Spans | None:
     word, is_just = match[-1], match[-2].words == "just"
+    if word.role == "afterwards" and not word.words.endswith(" after"):
+        return None
     side: Literal["before", "after"] = "before" if "before" in (word.role, word.value) else "after"
     order = Order(side, SOON if word.role == "soon" or is_just else None)
     return [*match[: -1 - is_just], word.but(role="ordering", value=order)]

@@ -29,6 +29,18 @@ def _self_correction(match: Match, around: Surroundings) -> Spans:
     return match[-1:]
 
 
+@rules.on(
+    *(
+        f"{part} (comma|stop|dash)+ (not|apology) (comma|dash)+ {part}"
+        for part in ("time", "identifier", "event", "trait", "(per|by) noun")
+    )
+)
+def _no_this_one(match: Match, around: Surroundings) -> Spans | None:
+    """ "for each street... no, each node"."""
+    is_no = all(span.words == "no" for span in having(match, "not"))
+    return match[-2 if match[-1].role == "noun" else -1 :] if is_no else None
+
+
 @rules.on("(?<! [^ stop comma dash]) not (comma|dash|stop|apology|speaker|has)* correction")
 def _no_i_meant(match: Match, around: Surroundings) -> Spans:
     """That "no" turns down the last answer. It negates nothing that follows."""
@@ -67,7 +79,7 @@ def _itself_included(match: Match, around: Surroundings) -> Spans:
     return match[1:-2]
 
 
-rules.delete("the other noun comma? (?= identifier)")
+rules.delete("the other noun comma? (?= identifier)", "^ other noun comma (?= identifier)")
 rules.delete("apology", "^ and? if (?= bounds|only|time|on|for)")
 rules.rename("switch", "correction")
 
@@ -83,6 +95,15 @@ def _just_the_top_one(match: Match, around: Surroundings) -> Spans:
 
 
 rules.rename("earliest", "ordinal (?= number|event|logs|lines|times)")
+
+
+@rules.on("when [^ stop]* ordinal (of those)? (?= began|ended|stop|$)")
+def _when_first(match: Match, around: Surroundings) -> Spans | None:
+    """ "When did X first show up?" points at no row."""
+    first = match.one("ordinal")
+    if first.value != 1 or not match.has("event", "those"):
+        return None
+    return [*without(match[: match.index(first)], "the"), first.but(role="earliest", value=None)]
 
 
 @rules.on(
@@ -146,9 +167,30 @@ def _modems_on_it(match: Match, around: Surroundings) -> Spans:
     return without(match[:-2], "wired")
 
 
+@rules.on("(?<= noun|who) has it show? (?= stop|$)")
+def _did_it(match: Match, around: Surroundings) -> Spans | None:
+    """ "Which modems did it?", "how many modems did it get?"."""
+    return match.become("affected") if match[0].words == "did" and match[1].words == "it" else None
+
+
+rules.rename("switch", "^ show it (?= time|duration)")  # "give it 30 minutes"
+
+
+@rules.on("add (that|it) on (?= noun)", "(?<= event|logs|lines) on (?= noun stop? $)")
+def _against_a_column(match: Match, around: Surroundings) -> Spans | None:
+    """ "Put that against pods"."""
+    return match.become("by") if match[-1].value == "against" else None
+
+
 @rules.on("(?<= noun|row|identifier|it) (has|with) those (?= stop|comma|time|$)")
 def _had_them(match: Match, around: Surroundings) -> Spans | None:
     return match.become("affected") if match[1].words in ("them", "em", "those") else None
+
+
+@rules.on("it (has|is)+ everywhere")
+def _overall(match: Match, around: Surroundings) -> Spans | None:
+    """Of one thing, "overall" lifts the period and not the place."""
+    return [*match[:-1], match[-1].but(role="all_time")] if match[-1].words == "overall" else None
 
 
 rules.rename("those", "that which (?! is|has)")  # "that list"

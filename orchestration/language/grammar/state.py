@@ -79,14 +79,14 @@ def _up_or_down(match: Match, around: Surroundings) -> Spans | None:
     return [_state(span, ONLINE) if span.role == "changed" else span for span in match]
 
 
-@words.on("(?<= identifier|it|those) (filler|wired)+ but? (?= now|stop|$)")
+@words.on("(?<= identifier|it|those) (filler|wired)+ but? (?= now|stop|courtesy|$)", "(?<= noun) is wired (?= stop|$)")
 def _back_yet(match: Match, around: Surroundings) -> Spans | None:
     """ "X back yet?", "is it showing connected?"."""
     said = next((span for span in match if span.words in ("back", "up", "connected")), None)
     is_of_state = said and not re.search(
         r"(?i)\b(?:which|what|where|how|look|pull|bring|put|add|call)\b", around.question
     )
-    return [_state(said, ONLINE)] if said and is_of_state else None
+    return [*having(match, "is"), _state(said, ONLINE)] if said and is_of_state else None
 
 
 @words.on("when [^ stop]* (drop|ambiguous) (?= stop|$)")
@@ -100,6 +100,18 @@ words.on("everyone")(lambda match, _: [match[0].but(role="noun", value=MODEM, pl
 @words.on("ambiguous (?= trait)")
 def _dropped_below(match: Match, around: Surroundings) -> Spans | None:
     return [] if match[0].words.startswith("drop") else None
+
+
+@words.on("interjection column")
+def _best_level(match: Match, around: Surroundings) -> Spans | None:
+    spec = around.data.catalogue[match[1].value].spec
+    if match[0].words != "best":
+        return None
+    is_highest = spec and spec.worst == "low" and spec.high is None
+    return [
+        match[0].but(role="rank", value=None, words="highest") if is_highest else match[0].but(role="unknown"),
+        match[1],
+    ]
 
 
 @words.on("(unknown|rank) column")

@@ -106,6 +106,18 @@ rules.rename("when", "at (?= stop $)")  # "the first T4 came at?"
 rules.delete("(?<= noun|column|severity) ordinal (?= stop|$)")
 
 
+@rules.on("(?<= by|per) (noun|column|attribute) comma count (?= stop|$)")
+def _counts_afterwards(match: Match, around: Surroundings) -> Spans:
+    """A breakdown counts anyway."""
+    return match[:1]
+
+
+@rules.on("(?<! which|per|by|rank) noun (logs|lines)")
+def _did_the_cmts_log(match: Match, around: Surroundings) -> Spans | None:
+    """Every line is the CMTS's, so "the vCMTS logs" narrows nothing."""
+    return match[1:] if match[0].value == "cmts" and not match[0].plural else None
+
+
 @rules.on("compare (?= stop|$)")
 def _exactly(match: Match, around: Surroundings) -> Spans | None:
     return [] if match[0].value == "exactly" else None
@@ -129,7 +141,7 @@ def _appears(match: Match, around: Surroundings) -> Spans | None:
     return [] if match[0].words.startswith(("appear", "show")) else None
 
 
-rules.rename("count", "^ (and|only)? distinct (?= noun)")
+rules.rename("count", "^ (and|only)? (distinct|total) (?= noun)")
 rules.rename("aggregate", "total (?= (of|the)* column)", value="sum")
 
 
@@ -148,7 +160,24 @@ def _then(match: Match, around: Surroundings) -> Spans:
     return [match[0].but(role="sequel"), *match[1:]] if not is_a_request else match[1:]
 
 
+rules.delete("(?<= comma|dash|in) any sorted (?= stop|$)", "(?<= comma|dash) distinct (?= stop|$)")
 rules.delete("distinct", "total", "column_word", "any_order")
+
+
+@rules.on("not only (?= kind|faults|severity|identifier|trait)")
+def _not_only(match: Match, around: Surroundings) -> Spans:
+    """ "All faults, not just T3s" rules nothing out."""
+    return match.become("not_only")
+
+
+rules.delete("(?<= comma|dash|and|faults|logs|lines|everything|everywhere|noun) not_only [^ stop comma]")
+rules.rename("unknown", "not_only")
+
+
+@rules.on("^ not (?= (has|switch|show) (kind|faults|severity|identifier|by|per|noun))")
+def _no_do_this(match: Match, around: Surroundings) -> Spans | None:
+    """ "No do T4s" has lost its comma."""
+    return match.become("correction") if match[0].words == "no" else None
 
 
 @rules.on("not comma? apology")

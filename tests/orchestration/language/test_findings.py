@@ -7,7 +7,8 @@ import pytest
 from benchmarks.accuracy.truth import NOW, ZONE
 from bot.service import AskRequest
 from tests.support.small_plant import CPE_IP, A, B
-from tools.query.model import View
+from tools.query.keys import BY_DAY, BY_HOUR
+from tools.query.model import Diagnosis, Form, Rate, form_of
 from tools.query.values import MAX_ROWS, Window
 
 
@@ -25,45 +26,45 @@ def edges(windows):
 
 
 @pytest.mark.parametrize(
-    ("question", "view", "about"),
+    ("question", "form", "about"),
     [
-        ("anything wrong?", View.INCIDENTS, []),
-        (f"why is {A} so flaky?", View.INCIDENTS, [A]),
-        ("how is NORTH1 doing?", View.INCIDENTS, ["NORTH1"]),
-        (CPE_IP, View.CARD, [A]),
-        (f"is {B} down?", View.CARD, [B]),
-        (f"summary for {B}", View.CARD, [B]),
-        ("shift handover for SOUTH1", View.DIGEST, ["SOUTH1"]),
-        ("which modems on NORTH1 are getting worse?", View.TREND, ["NORTH1"]),
-        ("NORTH1 had a lot of T3s today. Is that normal?", View.COMPARE, ["NORTH1"]),
-        ("outage on NORTH1. how many T3s there?", View.COUNT, ["NORTH1"]),
-        (f"has {A} had problems again since the repair on Monday at 18:00?", View.RECURRENCE, [A]),
-        (f"customer says it's been getting worse, how many T3s on {A}?", View.COUNT, [A]),
-        ("what happened on NORTH1? show me the T3s", View.LINES, ["NORTH1"]),
-        ("T3s are higher than usual, which modems on NORTH1 had T3s today?", View.LIST, ["NORTH1"]),
-        ("which modems are getting worse? show me the top 5", View.TREND, []),
-        ("quick health check: how many errors?", View.COUNT, []),
-        ("tell me about the reboots on NORTH1", View.LINES, ["NORTH1"]),
-        (f"which node was {A} last seen on?", View.LIST, [A]),
-        ("what was the problem on NORTH1?", View.INCIDENTS, ["NORTH1"]),
-        ("not sure why, but how many T3s?", View.COUNT, []),
-        ("for the handover, T3s by node", View.BREAKDOWN, []),
-        ("any problems last night?", View.COUNT, []),
-        (f"any problems on {A} last night?", View.COUNT, [A]),
-        ("what failed today?", View.INCIDENTS, []),
-        ("what went haywire between 9 and 11 am?", View.INCIDENTS, []),
-        ("explain yesterday's outage", View.INCIDENTS, []),
-        ("an RCA for NORTH1", View.INCIDENTS, ["NORTH1"]),
-        (f"why won't {A} stay online?", View.INCIDENTS, [A]),
-        (f"check {A}", View.CARD, [A]),
-        (f"check {A} for T3s", View.LINES, [A]),
-        ("are T3s up today?", View.COMPARE, []),
-        ("did the fix on NORTH1 at 5am hold?", View.RECURRENCE, ["NORTH1"]),
+        ("anything wrong?", Diagnosis.INCIDENTS, []),
+        (f"why is {A} so flaky?", Diagnosis.INCIDENTS, [A]),
+        ("how is NORTH1 doing?", Diagnosis.INCIDENTS, ["NORTH1"]),
+        (CPE_IP, Diagnosis.CARD, [A]),
+        (f"is {B} down?", Diagnosis.CARD, [B]),
+        (f"summary for {B}", Diagnosis.CARD, [B]),
+        ("shift handover for SOUTH1", Diagnosis.DIGEST, ["SOUTH1"]),
+        ("which modems on NORTH1 are getting worse?", Diagnosis.TREND, ["NORTH1"]),
+        ("NORTH1 had a lot of T3s today. Is that normal?", Diagnosis.COMPARE, ["NORTH1"]),
+        ("outage on NORTH1. how many T3s there?", Form.NUMBER, ["NORTH1"]),
+        (f"has {A} had problems again since the repair on Monday at 18:00?", Diagnosis.RECURRENCE, [A]),
+        (f"customer says it's been getting worse, how many T3s on {A}?", Form.NUMBER, [A]),
+        ("what happened on NORTH1? show me the T3s", Form.LINES, ["NORTH1"]),
+        ("T3s are higher than usual, which modems on NORTH1 had T3s today?", Form.LIST, ["NORTH1"]),
+        ("which modems are getting worse? show me the top 5", Diagnosis.TREND, []),
+        ("quick health check: how many errors?", Form.NUMBER, []),
+        ("tell me about the reboots on NORTH1", Form.LINES, ["NORTH1"]),
+        (f"which node was {A} last seen on?", Form.LIST, [A]),
+        ("what was the problem on NORTH1?", Diagnosis.INCIDENTS, ["NORTH1"]),
+        ("not sure why, but how many T3s?", Form.NUMBER, []),
+        ("for the handover, T3s by node", Form.TABLE, []),
+        ("any problems last night?", Form.NUMBER, []),
+        (f"any problems on {A} last night?", Form.NUMBER, [A]),
+        ("what failed today?", Diagnosis.INCIDENTS, []),
+        ("what went haywire between 9 and 11 am?", Diagnosis.INCIDENTS, []),
+        ("explain yesterday's outage", Diagnosis.INCIDENTS, []),
+        ("an RCA for NORTH1", Diagnosis.INCIDENTS, ["NORTH1"]),
+        (f"why won't {A} stay online?", Diagnosis.INCIDENTS, [A]),
+        (f"check {A}", Diagnosis.CARD, [A]),
+        (f"check {A} for T3s", Form.LINES, [A]),
+        ("are T3s up today?", Diagnosis.COMPARE, []),
+        ("did the fix on NORTH1 at 5am hold?", Diagnosis.RECURRENCE, ["NORTH1"]),
     ],
 )
-def test_which_view_is_meant(plant, question, view, about):
+def test_which_kind_of_answer_is_meant(plant, question, form, about):
     answer = plant.ask(question)
-    assert (query_of(answer).view, names(answer)) == (view, about)
+    assert (form_of(query_of(answer)), names(answer)) == (form, about)
 
 
 @pytest.mark.parametrize(
@@ -115,12 +116,13 @@ def test_both_sides_of_a_comparison_cover_the_same_hours(simulated, question, pe
 
 
 def test_per_modem_is_a_rate_only_of_places(plant):
-    assert [query_of(plant.ask(q)).per_modem for q in ("worst nodes per modem", "T3s per modem")] == [True, False]
+    measures = [query_of(plant.ask(question)).measure for question in ("worst nodes per modem", "T3s per modem")]
+    assert [isinstance(measure, Rate) for measure in measures] == [True, False]
 
 
 def test_a_comparison_can_be_split_and_keeps_its_other_period(simulated):
     query = query_of(simulated.in_new_thread().say("T3s today vs Monday", "by RPD"))
-    assert (query.view, query.subject, edges(query.against)) == (View.COMPARE, "rpd", ["Mon 00:00", "Mon 13:00"])
+    assert (form_of(query), query.subject, edges(query.against)) == (Diagnosis.COMPARE, "rpd", ["Mon 00:00", "Mon 13:00"])
 
 
 def test_ranking_nodes_after_a_question_about_one_modem_starts_afresh(plant):
@@ -130,7 +132,7 @@ def test_ranking_nodes_after_a_question_about_one_modem_starts_afresh(plant):
 def test_the_time_of_a_repair_is_asked_for_and_the_reply_completes_the_question(plant):
     assert plant.say(f"T3s on {A}", "did it recur since the repair?").headline.startswith("When was the repair?")
     answer = plant.say("we did it yesterday at 3pm")
-    assert (query_of(answer).view, names(answer)) == (View.RECURRENCE, [A])
+    assert (form_of(query_of(answer)), names(answer)) == (Diagnosis.RECURRENCE, [A])
     assert edges(query_of(answer).windows) == ["Tue 15:00", "Wed 13:00"]
 
 
@@ -176,7 +178,7 @@ def test_an_export_has_every_row_and_is_not_repeated(plant):
     assert (answer.export, query_of(answer).limit) == (False, None)
 
 
-@pytest.mark.parametrize(("period", "bucket"), [("today", "hour"), ("in the last 5 days", "day")])
+@pytest.mark.parametrize(("period", "bucket"), [("today", BY_HOUR), ("in the last 5 days", BY_DAY)])
 def test_a_chart_is_by_hour_or_by_day_to_suit_its_span(plant, period, bucket):
     answer = plant.say(f"how many T3s {period}?", "chart")
     assert query_of(answer).subject == bucket

@@ -60,7 +60,7 @@ _ALL = "all"  # a column with one value, so that a measure with no grouping is o
 
 def with_states(query: SomeQuery, data: Dataset, judge: StateJudge | None = None) -> SomeQuery:
     """Each condition on state or levels has become the modems, or the places, that meet it. It has no MemberOf."""
-    if not readings_of(query):
+    if not (judge or readings_of(query)):
         if any(isinstance(leaf, AsOf) for leaf in conditions_of(query)):
             raise UserError("Only state and levels can be given as of a moment. For log lines, name a period.")
         return query

@@ -54,6 +54,12 @@ def _bucket(match: Match, now: datetime) -> Spans | None:
     return [lead, *Match(match[match[0] is lead :]).become("noun", bucket(length))]
 
 
+@rules.on("(per|by) (half|quarter) article? unit bucket?")
+def _part_of_an_hour(match: Match, now: datetime) -> Spans:
+    length = UNITS[match.one("unit").value] / (2 if match.has("half") else 4)
+    return [match[0], *Match(match[1:]).become("noun", bucket(max(length, UNITS["second"])))]
+
+
 rules.rename("split", "bucket")
 
 
