@@ -9,7 +9,7 @@ from pydantic import TypeAdapter
 
 from tools.diagnosis.incident import SETTLING_TIME, Incident
 from tools.diagnosis.periods import DAY, Period
-from tools.diagnosis.search.observing import observe, polled_period
+from tools.diagnosis.search.observing import minute_of, observe, polled_period
 from tools.diagnosis.search.searching import METHOD, search
 from tools.query.values import FLEET, Window
 from tools.store.dataset import Dataset
@@ -76,8 +76,9 @@ def _between(period: Period, recorded: Period, data: Dataset, horizon: datetime)
 
 
 def _last_day(period: Period, data: Dataset, horizon: datetime) -> list[Incident]:
+    """A search works in whole minutes, so with no newer data a follow-up within the minute needs none."""
     searched_at, found = _last_days.get(data.placement, (None, []))
-    if searched_at != horizon:
+    if not searched_at or minute_of(searched_at) != minute_of(horizon) or not period.end <= searched_at <= horizon:
         found = _found_in(period, data, horizon)
         _last_days[data.placement] = horizon, found
     return found

@@ -129,6 +129,13 @@ def test_a_burst_is_blamed_on_a_label_only_if_the_neighbours_without_it_were_spa
     assert [(found.entity_type, found.entity, found.cause) for found in town.incidents()] == [blamed]
 
 
+def test_a_nodes_outage_and_a_few_strays_are_no_burst_of_a_label(town):
+    strays = burst(running("2.0")[20::4], OUTAGE, THEN - 20 * MINUTE, HOUR)
+    town.logs(burst(on(0, 1, 2), OUTAGE, THEN, 5 * MINUTE), strays).loads(inventory())
+    assert town.blamed()[0] == (DOMAIN, "outage")
+    assert not any(found.is_of_label for found in town.incidents())
+
+
 def test_a_firmware_that_goes_offline_in_silence_is_blamed_too(town):
     town.loads(inventory(), polls((running("2.0"), THEN, None)))
     assert "loss of service on modems with Firmware `2.0`" in town.answer().headline

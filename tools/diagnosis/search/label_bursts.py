@@ -9,12 +9,13 @@ import numpy as np
 from tools.diagnosis.search.baseline import Baseline
 from tools.diagnosis.search.place_bursts import Burst, PlaceSearch
 from tools.diagnosis.search.plant import UNKNOWN, Level, Plant
+from tools.diagnosis.search.screening import FEWEST_MODEMS
 from tools.query.catalogue import plain_name
 from tools.store.faults import Ints
 
 _MOST_OF_THE_OTHERS = 0.25  # of the modems without the label that a place's trouble would have hit
 _NO_COINCIDENCE = 12.0  # a log likelihood ratio, against the hits falling evenly on their neighbours
-_ONE_PLACE = 0.8  # of the burst
+_MOSTLY = 0.8  # of the burst
 _FIRMWARE = ("firmware", "fw", "software", "swversion", "swrev")
 _EDGE_FOR_FIRMWARE = 3.0  # a log likelihood ratio. A model often has one firmware, and firmware is what changes
 
@@ -45,22 +46,24 @@ def _is_not_of_a_place(found: LabelBurst, hit: Ints, plant: Plant) -> bool:
     """Its modems are spread out, and their neighbours with other values were spared."""
     values, group, modems = found.label.place_of, plant.neighbourhood, found.burst.modems
     nodes = plant.levels[0].place_of[modems]
-    if len(plant.levels) > 1 and np.bincount(nodes + 1, minlength=2)[1:].max() >= _ONE_PLACE * len(modems):
+    if len(plant.levels) > 1 and np.bincount(nodes + 1, minlength=2)[1:].max() >= _MOSTLY * len(modems):
         return False
 
     def by_group(some: Ints) -> Ints:
         return np.bincount(group[some], minlength=group.max() + 1)
 
     is_other = (values != found.value) & (values != UNKNOWN)
-    share = by_group(modems) / np.maximum(by_group(found.label.members(found.value)), 1)
-    expected = float((share * by_group(np.flatnonzero(is_other))).sum())
-    seen = by_group(hit[is_other[hit]])
-    # Trouble of its own at one node, at the same time, says nothing about the rest.
-    others = float(np.minimum(seen, share * by_group(np.flatnonzero(is_other)) + 1)[share > 0].sum())
-    if others >= _MOST_OF_THE_OTHERS * expected:
+    ours, seen, rest = by_group(modems), by_group(hit[is_other[hit]]), by_group(np.flatnonzero(is_other))
+    evenly = ours / np.maximum(by_group(found.label.members(found.value)), 1) * rest
+    # A node with trouble of its own speaks for neither side, and the burst must not rest on it.
+    usual = np.median(seen / np.maximum(rest, 1)) * rest
+    is_calm = (seen < FEWEST_MODEMS + 3 * usual) | (seen < _MOST_OF_THE_OTHERS * evenly)
+    labelled, others, expected = (float(counts[is_calm].sum()) for counts in (ours, seen, evenly))
+    if labelled < _MOSTLY * len(modems) or others >= _MOST_OF_THE_OTHERS * expected:
         return False
-    pairs, scale = ((len(modems), len(modems)), (others, expected)), (len(modems) + others) / (len(modems) + expected)
-    return sum(hit * log(hit / (evenly * scale)) for hit, evenly in pairs if hit) >= _NO_COINCIDENCE
+    scale = (labelled + others) / (labelled + expected)
+    pairs = ((labelled, labelled), (others, expected))
+    return sum(count * log(count / (even * scale)) for count, even in pairs if count) >= _NO_COINCIDENCE
 
 
 def _best_of_each(candidates: list[LabelBurst], baseline: Baseline) -> Iterator[LabelBurst]:

@@ -13,7 +13,7 @@ from tools.diagnosis.search.rpd_alarms import ALARM, rpd_outages
 from tools.diagnosis.search.silence import silent_outages
 from tools.store.dataset import Dataset
 
-METHOD = 2  # raise it when the search would find something else in the same data: kept incidents are then found anew
+METHOD = 3  # raise it when the search would find something else in the same data: kept incidents are then found anew
 
 
 def search(seen: Observations, data: Dataset, horizon: datetime, *, lines_only: bool = False) -> list[Incident]:
