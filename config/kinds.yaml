@@ -136,7 +136,7 @@ kinds:
       - loss of qam|fec? fec? lock
       - failed|fail|failing|unable to lock
       - qam or|and fec lock
-      - kcmevdsphylockfail|lockfail
+      - lockfail
   firmware_failure:
     label: firmware upgrade failure
     plural: firmware upgrade failures

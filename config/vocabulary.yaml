@@ -124,7 +124,7 @@ vocabulary:
     count:
       - how high|large is|was the? number|count of?
       - how many|much, count, counted, tally, tally up, totals, volume
-      - total? number|amount|quantity|volume|total of, come|add|shake|amount up|out? to, grand total, headcount, head count, no of, number
+      - total? number|amount|quantity|volume|total of, come|add|shake|amount up|out? to, grand total, population, headcount, head count, no of, number
     which.what: ["what"]
     which: ["which, list, enumerate, identify, name, list out, list of, what are the names of"]
     who: ["who, whom, whose, anyone, anybody"]
@@ -248,12 +248,12 @@ vocabulary:
     # State and levels
     state.offline:
       - offline, off line, dark, dead, no service, unreachable, out of service, not online, without service|internet, not back online|up?
-      - has|have|did not yet? come|came back up|online?, has|have|did not yet? recover|recovered, never came back, not recovered
+      - has|have|did not yet? come|came back up|online?, has|have|did not yet? recover|recovered, never came back, not|never recovered, still out there
     state.online: ["has|have|getting service|internet, online, on line, alive, in service, back online|up, up and running, reachable"]
     state.not_back: ["did|has|have everybody|everyone|all come back", "did|have they all come back", "is everybody|everyone back", "any? straggler"]
     state.stuck: ["stuck"]
     state.silent: ["silent, gone|been|went quiet|silent, not been? heard from, not checked in"]
-    state.out_of_spec: ["out of spec|range|tolerance, outside of? spec, oos, bad|poor|marginal levels|signal"]
+    state.out_of_spec: ["out of spec|range|tolerance, outside of? spec, fail|failing spec, oos, bad|poor|marginal levels|signal"]
     state.in_spec: ["in|within spec|tolerance"]
     went_offline: ["lose|lost service|internet, went|go|gone|going|dropped|drop|fell|knocked offline|dark, went|go|gone|going down, dropped|drop|fell|fall off"]
     levels: ["signal|rf|power levels, signal strength|quality?, rf, levels"]
@@ -340,7 +340,7 @@ vocabulary:
     # Logic and amounts
     and: ["and"]
     or: ["or, nor, and or"]
-    but: ["but, yet, though, however"]
+    but: ["but, yet, though, tho, however"]
     both: ["both"]
     combined: ["combined, together, altogether, put|lumped|added together, either, between them"]
     also: ["also, as well as, along|together with, additionally, on top of that"]
@@ -508,7 +508,7 @@ vocabulary:
     switch:
       - what|how about, what|how about the case of, same for|on|with|but, same thing|song|deal|drill|story|question|query|again|list|count, do the same, instead
       - make it|this, repeat, repeat it|that|this for|on|with?, repeat for|on|with, how does that|this|it look
-      - change|switch|swap|set|flip it|that|this? to|for, turn it|that|this into, try, again, redo, rerun
+      - ditto for?, change|switch|swap|set|flip it|that|this? to|for, turn it|that|this into, try, again, redo, rerun
       - widen|tighten|shorten|loosen|extend|expand|stretch|broaden|raise|bump|increase|reduce it|that|this? up|out? to?
       - lower|open it|that|this up|out? to?, lower|open up|out? to, open up|out
       - raise|lower|move|set the bar to?
@@ -675,7 +675,7 @@ vocabulary:
     # A choice between the home and the plant, or one `side` alone, asks for a modem's card.
     home: ["home, house, truck, premise, drop, inside, wiring, customer, them, him, her, theirs, their|his|her place|side|end|line|equipment|gear|modem, the modem"]
     plant: ["plant, network, node, street, outside, area, hardline, feeder, tap, known issue, we, us, ours, our side|end, provider, isp"]
-    side: ["on their|our|his|her side|end, send|roll|dispatch a truck|tech, their|his|her line|connection|signal look|looks|seem? ok|okay|good|fine|alright|healthy"]
+    side: ["on their|our|his|her side|end, this|that|it on us, in their|his|her home|house, send|roll|dispatch a truck|tech, their|his|her line|connection|signal look|looks|seem? ok|okay|good|fine|alright|healthy"]
     verb: ["lost|lose|losing|went|fell|not|unable|failed|dropped|came|changed ..."]
 
   # Words that could mean several things, with the meanings that are offered.

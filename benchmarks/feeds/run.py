@@ -42,7 +42,7 @@ def main() -> None:
 
 
 def _wait_after(write: Callable[[bytes], object], service: Service) -> float:
-    def count() -> int:
+    def count() -> float:
         return service.ask(AskRequest(question="how many T3s?")).value or 0
 
     before = count()

@@ -11,7 +11,7 @@ from bot.digests.tables import seconds
 from bot.digests.words.times import in_words
 from bot.slack.poster import Button, Poster
 from orchestration.answer import Answer
-from orchestration.report.wording import minute
+from orchestration.report.phrases import minute
 from tools.diagnosis.incident import Sighting
 
 _BUTTONS = (

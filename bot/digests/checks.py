@@ -15,9 +15,10 @@ from orchestration.answer import Answer, Section
 from orchestration.report.diagnosis.incidents import incident_section
 from orchestration.report.feeds import feed_health
 from orchestration.report.figures import among_those, value_of
+from orchestration.report.phrases import code, first_few, some_names
 from orchestration.report.plain import plain_sentence
 from orchestration.report.state.answer import state_answer
-from orchestration.report.wording import Wording, code, first_few, some_names
+from orchestration.report.wording import Wording
 from tools.analysis.needs import needs_of, run_tools
 from tools.analysis.result import Result
 from tools.analysis.state.asking import is_about_now

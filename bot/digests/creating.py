@@ -14,8 +14,9 @@ from bot.service import Service
 from config.errors import UserError
 from orchestration.answer import Answer
 from orchestration.language.problems import quoted
+from orchestration.report.phrases import code, listed
 from orchestration.report.state.claims import watched_state
-from orchestration.report.wording import Wording, code, listed
+from orchestration.report.wording import Wording
 from tools.analysis.state.asking import is_about_now
 from tools.diagnosis.causes import SIGNATURES
 from tools.feeds.status import feed_statuses

@@ -25,7 +25,7 @@ from bot.service import Service
 from bot.slack.poster import Poster
 from config.errors import UserError
 from orchestration.answer import Answer, Section
-from orchestration.report.wording import listed, minute
+from orchestration.report.phrases import listed, minute
 from tools.query.values import Window
 
 __all__ = ["Desk", "Message"]

@@ -12,7 +12,7 @@ from bot.digests.tables import migrations
 from bot.slack.poster import Poster
 from config.data_folder import DataFolder
 from orchestration.answer import Section
-from orchestration.report.wording import minute, some_names
+from orchestration.report.phrases import minute, some_names
 
 
 def listing(

@@ -14,7 +14,7 @@ from bot.digests.subscriptions import subscriptions
 from bot.slack.poster import Poster
 from config.errors import UserError
 from orchestration.answer import Answer
-from orchestration.report.wording import minute
+from orchestration.report.phrases import minute
 from tools.query.model import Is
 
 _DEFAULT_SPANS = {"acknowledged": "for 4 hours", "snoozed": "for 1 hour", "muted": "for 1 hour"}

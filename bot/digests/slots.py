@@ -10,7 +10,7 @@ from bot.requests import AskRequest
 from bot.service import Service
 from bot.slack.poster import Poster
 from orchestration.answer import Answer
-from orchestration.report.wording import counted, moment
+from orchestration.report.phrases import counted, moment
 from tools.query.values import Window
 
 _ON_TIME = timedelta(minutes=5)

@@ -5,7 +5,7 @@ from datetime import datetime, timedelta
 from bot.digests.alerts import Alert
 from bot.digests.checks import Trouble
 from orchestration.answer import Answer, Section
-from orchestration.report.wording import counted, first_few
+from orchestration.report.phrases import counted, first_few
 
 STORM = "storm"
 

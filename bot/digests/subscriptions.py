@@ -9,7 +9,7 @@ from sqlite_utils import Database
 from bot.digests.timetable import Timetable
 from bot.digests.words.conditions import Condition
 from orchestration.language.problems import quoted
-from orchestration.report.wording import listed, moment
+from orchestration.report.phrases import listed, moment
 from tools.query.values import Value
 
 STANDARD_DIGEST = "digest"

@@ -11,7 +11,7 @@ from itertools import count, pairwise
 from zoneinfo import ZoneInfo
 
 from config.settings import ZoneName
-from orchestration.report.wording import counted, listed
+from orchestration.report.phrases import counted, listed
 from tools.query.values import Value
 
 DAY_NAMES = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

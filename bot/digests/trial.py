@@ -8,7 +8,7 @@ from bot.service import Service
 from config.errors import UserError
 from orchestration.answer import Answer
 from orchestration.language.problems import quoted
-from orchestration.report.wording import listed
+from orchestration.report.phrases import listed
 from tools.analysis.state.asking import is_about_now
 from tools.query.model import AsOf, Count, Diagnosis, Distinct, Form, Having, Is, Query, Select, form_of, is_topology
 from tools.query.values import Bounds, Window

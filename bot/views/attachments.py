@@ -7,7 +7,7 @@ from bot.views.spreadsheet import as_csv
 from bot.views.table import printable
 from bot.views.text import unmarked
 from orchestration.answer import Answer
-from orchestration.report.wording import counted, cut
+from orchestration.report.phrases import counted, cut
 
 
 class Attachment(NamedTuple):

@@ -7,7 +7,7 @@ from config.knowledge import MODEM
 from orchestration.answer import MOST_ROWS_SHOWN, Answer
 from orchestration.language.choosing import chosen
 from orchestration.language.problems import Choice
-from orchestration.report.wording import capitalised
+from orchestration.report.phrases import capitalised
 from tools.diagnosis.card import REGISTRATION
 from tools.query.keys import TIME
 from tools.query.model import Count, Diagnosis, Distinct, Form, Having, Query, Rate, Select, form_of, leaves

@@ -22,7 +22,7 @@ from matplotlib.ticker import MaxNLocator, StrMethodFormatter
 from bot.views.table import printable
 from bot.views.text import unmarked
 from orchestration.answer import Chart
-from orchestration.report.wording import cut
+from orchestration.report.phrases import cut
 
 _COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#999999")  # distinct to the colour-blind too
 _INK, _GREY, _GRID, _MARK = "#1d1c1d", "#616061", "#e4e4e4", "#d55e00"

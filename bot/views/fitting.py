@@ -4,7 +4,7 @@ from bisect import bisect_left
 from collections.abc import Callable
 
 from orchestration.answer import Answer, Section
-from orchestration.report.wording import cut
+from orchestration.report.phrases import cut
 from tools.analysis.result import measure_name
 from tools.query.keys import HOUR_OF_DAY
 from tools.query.model import Form, Select, form_of

@@ -15,7 +15,7 @@ from bot.views.fitting import fitted, summarised
 from bot.views.table import narrow_table_lines, printable
 from bot.views.text import as_text, small_print_of, unmarked
 from orchestration.answer import Answer
-from orchestration.report.wording import cut
+from orchestration.report.phrases import cut
 from tools.query.model import Form, form_of
 
 Json = dict[str, Any]

@@ -6,7 +6,7 @@ import re
 
 from bot.views.table import printable, time_in
 from orchestration.answer import Answer
-from orchestration.report.wording import cut
+from orchestration.report.phrases import cut
 
 _LONGEST_CELL = 32_000  # Excel holds 32,767 characters in one
 # Where the decimal mark is a comma, a spreadsheet splits lines at semicolons, so a cell can start after one too.

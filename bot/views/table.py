@@ -5,7 +5,7 @@ from datetime import datetime
 
 from config.knowledge import MODEM
 from orchestration.answer import Answer
-from orchestration.report.wording import cut
+from orchestration.report.phrases import cut
 from tools.query.keys import MESSAGE, RAW
 from tools.query.values import ResultRow
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.views.table import printable, table_lines
 from orchestration.answer import Answer, Chart
-from orchestration.report.wording import moment
+from orchestration.report.phrases import moment
 from tools.query.released import as_released
 
 _BARS = "·▁▂▃▄▅▆▇█"

@@ -41,6 +41,7 @@ from orchestration.language.lexicon import Lexicon
 from orchestration.language.memory import Memory
 from orchestration.language.nearby import nearby_questions
 from orchestration.language.problems import Choice, NotAQueryError, Problem, declined, quote, unclear
+from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, Span, Spans, having
 from orchestration.language.tagger import Tagger
 from orchestration.language.tokens import tidy
@@ -56,6 +57,9 @@ MAX_QUESTION_LENGTH = 4000
 _LONGEST_OUTLINE = 600  # Ollama silently cuts a prompt that outgrows its context
 _OF_A_PERSON = Pattern("(is|has) you (?! has|any)")  # "did you reboot it?"
 _MOST_NEARBY = 3
+_OF_DATA: tuple[Role, ...] = (
+    *("identifier", "event", "trait", "state", "who", "diagnose", "number", "noun", "time", "duration", "bounds"),
+)
 _PLACEHOLDER_OF_NEED = {
     Need.SEARCH: "text",
     Need.FILTER_SEVERITY: "severity",
@@ -210,11 +214,7 @@ class Reader:
         asks_which = having(spans, "count", "which", "who", "rank") and not having(spans, "it", "those", "action")
         reading.is_about_data = bool(asks_which and having(spans, "noun", "who", "event", "everything"))
         clauses = separate(text, spans)
-        reading.is_about_data |= bool(
-            having(
-                clauses.question, "identifier", "event", "trait", "state", "who", "diagnose", "number", "noun", "time"
-            )
-        )
+        reading.is_about_data |= bool(having(clauses.question, *_OF_DATA))
         reading.is_request = (clauses.asks or not having(spans, *TALK, *STRANGE)) and not _OF_A_PERSON.search(spans)
         question, remarks = borrow_from_asides(text, clauses, in_thread=in_thread)
         if thread.background and not in_thread and (question or not parsed.tagged):

@@ -25,13 +25,12 @@ Role = Literal[
     "behind", "over", "for", "from", "to", "with", "as", "is", "equals", "wise", "than", "detail", "distinct", "later",
     "total", "called", "quarter", "has", "possessive", "affected", "wired", "speaker", "you", "because", "thanks",
     "greeting", "chatter", "courtesy", "closing", "interjection", "filler", "action", "unavailable", "unsupported",
-    "versus", "restrictor", "if",
-    "cause", "began", "ended", "lasting", "extreme", "mttr", "state", "went_offline", "levels", "level_word", "free_of", "storm", "everyone",
+    "versus", "restrictor", "if", "cause", "began", "ended", "lasting", "extreme", "mttr", "state", "went_offline",
+    "levels", "level_word", "free_of", "storm", "everyone",
     # Made by the grammar
-    "silent",
-    "event", "trait", "unseen", "time", "point", "date", "duration", "day_of_month", "against", "either_side", "bounds",
-    "ordering", "sequel", "context", "definition", "row", "container", "whichever", "which_one", "undo", "alone", "not_only",
-    "ticket",
+    "silent", "event", "trait", "unseen", "time", "point", "date", "duration", "day_of_month", "against", "either_side",
+    "bounds", "ordering", "sequel", "context", "definition", "row", "container", "whichever", "which_one", "undo",
+    "alone", "not_only", "ticket",
 ]
 # fmt: on
 _ROLES = frozenset(get_args(Role))

@@ -13,7 +13,8 @@ _TOKEN = re.compile(
     rf"""
       (?P<quoted> "[^"\n]+" | `[^`\n]+` | (?<![\w'])'[^'\n]+'(?!\w) )
     | (?P<regex> (?<![\w/])/(?=\S)(?:[^/\n\\]|\\.)+/i?(?![\w/])
-               | (?<=regex[ ])(?![/"'`]|for\b)\S.*?(?=,[ ]|[ ](?:on|for|in|from|since|today|yesterday|last|over)\b|[?]?$) )
+               | (?<=regex[ ])(?![/"'`]|for\b)\S.*?
+                 (?=,[ ]|[ ](?:on|for|in|from|since|today|yesterday|last|over)\b|[?]?$) )
     | (?P<command> \b(?:[ez]?grep|rg)(?:[ ]+-[a-z]+(?:(?<=[abc])[ ]?\d+)?)+(?=\s) | \bwc[ ]+-l\b
                  | (?<=[|])[ ]*(?:head|tail)(?:[ ]+-n?[ ]?\d+)?\b )
     | (?P<ignored> (?<![\w:]):[a-z_+-][\w+-]*:(?![0-9a-f])   # an emoji's name

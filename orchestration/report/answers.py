@@ -11,8 +11,9 @@ from orchestration.report.headlines.lines import lines_headline, singled_out
 from orchestration.report.headlines.lists import list_headline
 from orchestration.report.headlines.tables import leader_of, table_headline
 from orchestration.report.next_questions import field_questions
+from orchestration.report.phrases import sentence
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import FUNCTIONS, Wording, sentence
+from orchestration.report.wording import FUNCTIONS, Wording
 from tools.analysis.result import Result, measure_name
 from tools.query.keys import MESSAGE, RAW, TIME, bucket_length
 from tools.query.model import EVENTS, Aggregate, Count, Distinct, Form, Having, Measure, Per, Select, Share, leaves

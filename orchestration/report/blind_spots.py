@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from datetime import timedelta
 
 from config.knowledge import MODEM
-from orchestration.report.wording import Wording, some_names
+from orchestration.report.phrases import some_names
+from orchestration.report.wording import Wording
 from tools.analysis.needs import needs_of, run_tools
 from tools.query.catalogue import Column
 from tools.query.keys import EVENT_ID, FIELD, KIND, LABEL, SEVERITY

@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from config.knowledge import MODEM
 from orchestration.report.blind_spots import blind_spots
 from orchestration.report.figures import figure, unit_of
-from orchestration.report.wording import Wording, code, counted, listed, minute, moment, some_names
+from orchestration.report.phrases import code, counted, listed, minute, moment, some_names
+from orchestration.report.wording import Wording
 from tools.analysis.result import Result, measure_name
 from tools.query.keys import EVENT_ID, FIELD, KIND, LABEL, SEVERITY, TIME
 from tools.query.model import (

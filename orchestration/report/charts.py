@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 from orchestration.answer import Chart
 from orchestration.report.figures import value_of
 from orchestration.report.headlines.arithmetic import measured
-from orchestration.report.wording import Wording, capitalised
+from orchestration.report.phrases import capitalised
+from orchestration.report.wording import Wording
 from tools.analysis.result import Result, measure_name
 from tools.diagnosis.periods import DAY, Period
 from tools.query.keys import BY_DAY, KIND, bucket_length

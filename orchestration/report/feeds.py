@@ -3,19 +3,21 @@
 from collections.abc import Iterator, Sequence
 from datetime import datetime, timedelta
 
-from orchestration.report.wording import code, counted, minute
+from orchestration.report.phrases import code, counted, minute
 from tools.feeds.status import FeedStatus
+from tools.polling.feed_name import SNMP_FEED
 from tools.query.values import Window
 
 _MOST_WARNINGS = 3
 
 
 def feed_health(status: FeedStatus, now: datetime, zone: str) -> str:
+    unit = _unit(status)
     if not status.last_line_at:
-        state = f"no line since it started, {_when(status.started_at, now, zone)}"
+        state = f"no {unit} since it started, {_when(status.started_at, now, zone)}"
     else:
         last = _when(status.last_line_at, now, zone)
-        state = f"{'quiet since' if status.quiet else 'live, last line'} {last}, {counted(status.lines, 'line')} read"
+        state = f"{'quiet since' if status.quiet else f'live, last {unit}'} {last}, {counted(status.lines, unit)} read"
     if status.last_drop_at:
         state += f", {status.dropped:,} dropped (last on {_when(status.last_drop_at, now, zone)})"
     if status.bytes_behind:
@@ -36,7 +38,7 @@ def _warnings(status: FeedStatus, windows: Sequence[Window], now: datetime, zone
     feed = f"The feed {code(status.name)}"
     reaches_the_silence = any(not window.end or window.end > status.silent_since for window in windows)
     if status.error and reaches_the_silence:
-        yield f"{feed} has a problem, so lines may be missing. {status.error}"
+        yield f"{feed} has a problem, so {_unit(status)}s may be missing. {status.error}"
     elif status.quiet and reaches_the_silence:
         since = _when(status.silent_since, now, zone)
         yield f"{feed} has been quiet since {since}. Finding nothing after that is not evidence of health."
@@ -48,6 +50,10 @@ def _warnings(status: FeedStatus, windows: Sequence[Window], now: datetime, zone
     ):
         dropped = counted(status.dropped, "line")
         yield f"{feed} has dropped {dropped}, last on {_when(last, now, zone)}, so counts may be low."
+
+
+def _unit(status: FeedStatus) -> str:
+    return "reading" if status.name.startswith(SNMP_FEED) else "line"
 
 
 def _when(time: datetime, now: datetime, zone: str) -> str:

@@ -6,7 +6,8 @@ from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 from config.knowledge import MODEM
-from orchestration.report.wording import Wording, code, counted, cut, day, listed, minute
+from orchestration.report.phrases import code, counted, cut, day, listed, minute
+from orchestration.report.wording import Wording
 from tools.diagnosis.periods import DAY, HOUR, Period
 from tools.query.catalogue import length_in_words
 from tools.query.keys import HOUR_OF_DAY, KIND, MESSAGE, RAW, SEVERITY, WEEKDAY, bucket_length

@@ -3,8 +3,9 @@
 from config.knowledge import Knowledge
 from orchestration.answer import Answer, Section
 from orchestration.language.problems import quoted
+from orchestration.report.phrases import listed, sentence, some_names
 from orchestration.report.plain import plain_sentence, term_in_words
-from orchestration.report.wording import Wording, listed, sentence, some_names
+from orchestration.report.wording import Wording
 from tools.analysis.glossary import Entry
 from tools.query.model import Define
 from tools.store.dataset import Dataset

@@ -2,7 +2,8 @@
 
 from config.knowledge import MODEM
 from orchestration.language.problems import quoted
-from orchestration.report.wording import Wording, code, listed, periods
+from orchestration.report.phrases import code, listed, periods
+from orchestration.report.wording import Wording
 from tools.query.keys import AFFECTED, DURATION, END, START
 from tools.query.model import (
     LINES,

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 
 from orchestration.answer import Section
 from orchestration.language.problems import quoted
-from orchestration.report.wording import Wording, listed
+from orchestration.report.phrases import listed
+from orchestration.report.wording import Wording
 from tools.analysis.needs import needs_of
 from tools.query.edits import Add, Drop, Edit, Replace
 from tools.query.model import Query

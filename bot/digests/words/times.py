@@ -6,7 +6,7 @@ from zoneinfo import ZoneInfo
 
 from config.errors import UserError
 from orchestration.language.problems import quoted
-from orchestration.report.wording import counted
+from orchestration.report.phrases import counted
 
 _ONE = ("any", "an", "a", "one")  # other numbers are in digits by now
 _MINUTES_IN = {"s": 1 / 60, "m": 1, "h": 60, "d": 1440, "w": 10080}

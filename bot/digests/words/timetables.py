@@ -13,7 +13,7 @@ from bot.digests.words.times import CLOCK, NUMBER, UNIT, clock, length
 from config.errors import UserError
 from config.knowledge import Knowledge
 from orchestration.language.problems import quoted
-from orchestration.report.wording import listed
+from orchestration.report.phrases import listed
 
 _SHORTEST_STEP = timedelta(minutes=15)
 _DAY = timedelta(days=1)

@@ -16,7 +16,7 @@ from bot.views.slack import bullets
 from bot.views.table import printable
 from orchestration.answer import Section
 from orchestration.report.feeds import feed_health
-from orchestration.report.wording import cut
+from orchestration.report.phrases import cut
 from tools.feeds.status import feed_statuses
 
 Json = dict[str, Any]

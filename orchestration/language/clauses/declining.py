@@ -19,6 +19,8 @@ _OBJECTS: tuple[Role, ...] = (
     "time",
 )
 _ORDERS_ONLY = ("bounce", "power cycle", "reboot", "restart", "reset")
+_ONLY_READS = "I can't change anything on the network: I only read logs."
+_CHANGES_SOMETHING = Pattern("^ you? switch (the|it|those) unknown")  # "change the wifi name at ..."
 _COMMAND = Pattern(
     "^ (you|speaker|and|only|also|switch|show|to|help)* "
     "(action|event (?= identifier|it|that|those|the|all|whichever|speaker|row|trait|everything))"
@@ -26,6 +28,8 @@ _COMMAND = Pattern(
 
 
 def decline_command(clause: Clause) -> None:
+    if _CHANGES_SOMETHING.search(clause) and clause.first("you") == "switch" and clause.has("identifier", "it"):
+        raise declined(_ONLY_READS)
     found = _COMMAND.search(clause)
     if not found or having(clause[: _end_of_order(clause)], "logs", "lines", "count"):
         return
@@ -33,7 +37,7 @@ def decline_command(clause: Clause) -> None:
     is_order = lead[-1].role == "action" or "order" in lead[-1].uses
     is_done_already = lead.first() == "speaker" and not lead.has("you", "to")  # "we reset the modem"
     if is_order and not is_done_already and (len(lead[-1].words.split()) > 2 or rest.has(*_OBJECTS)):
-        raise declined("I can't change anything on the network: I only read logs.")
+        raise declined(_ONLY_READS)
 
 
 def _end_of_order(clause: Clause) -> int:

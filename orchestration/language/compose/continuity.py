@@ -93,7 +93,7 @@ def _outgrows_one_modem(sentence: Sentence, last: Query) -> bool:
 def _finding_follows_up(sentence: Sentence, has_scope: bool) -> bool:
     """ "Why?" and "is that normal?" lean on the thread. "What happened last night?" and "digest" don't."""
     asked = sentence.values("diagnose")
-    if sentence.role(0) in _CONTINUING_OPENERS or sentence.has(*_ALWAYS_EDITS, "that"):
+    if sentence.role(0) in _CONTINUING_OPENERS or sentence.has(*_ALWAYS_EDITS, "that", "only"):
         return not (has_scope and sentence.items("event") and sentence.items("time"))
     if asked & {"earlier", "in_common"}:
         return not has_scope and not sentence.has("event")
@@ -130,7 +130,8 @@ def leans_on_something(sentence: Sentence, query: Query) -> bool:
     is_a_fragment = not sentence.has(*INTENTS, "is", "has", "alone") and not (
         sentence.has("event") and sentence.has("identifier", "by", "time")
     )
-    return is_bare or is_a_fragment or sentence.role(0) in (*_CONTINUING_OPENERS, "switch")
+    points_back = sentence.has("it", "those") and not sentence.has("identifier", "noun")
+    return is_bare or is_a_fragment or points_back or sentence.role(0) in (*_CONTINUING_OPENERS, "switch")
 
 
 def asks_about_wiring(sentence: Sentence, output: Query, base: Query, pointed: Sequence[Is]) -> bool:

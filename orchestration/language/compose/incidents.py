@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 
 from config.knowledge import MODEM
-from orchestration.language.compose.clues import Clues, counted_column
+from orchestration.language.compose.clues import INTENTS, Clues, counted_column
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.memory import Episode, Memory
 from orchestration.language.problems import Choice, unclear
@@ -56,6 +56,9 @@ def output_of(clues: Clues) -> Query | None:
     is_implied = (_follows_incidents(clues.base) and _names_no_device(clues)) or (is_of_a_place and sentence.states)
     if not is_named and (not is_implied or sentence.has("event", "diagnose", "logs", "lines")):
         return None
+    only_narrows = not sentence.has(*(role for role in INTENTS if role != "diagnose"), "latest", "earliest", "any")
+    if isinstance(clues.base, Select) and clues.base.unit == INCIDENTS and only_narrows and sentence.has("trait"):
+        return clues.base  # after a tally of incidents, "outages only"
     if sentence.has("lasting") and sentence.has("aggregate"):
         return Select(measure=Aggregate(next(iter(sentence.values("aggregate"))), DURATION))
     fact = None if sentence.has("aggregate", "count", "by", "per") else _fact(clues)

@@ -72,8 +72,8 @@ def listing(clues: Clues) -> Query:
 
 def _of(subject: str, clues: Clues) -> Query:
     sentence, base = clues.sentence, clues.base
-    swaps_an_amount = isinstance(base, Select) and isinstance(base.measure, Aggregate) and not sentence.has(*INTENTS)
-    if base and swaps_an_amount and clues.catalogue[subject].is_amount and subject.startswith(FIELD):
+    is_an_amount = clues.catalogue[subject].is_amount and subject.startswith(FIELD)
+    if base and isinstance(base.measure, Aggregate) and is_an_amount and not sentence.has(*INTENTS):
         return base.but(measure=base.measure.but(column=subject))  # after one field's sum, another's
     if base and sentence.has("switch", "and") and not sentence.has(*INTENTS, "it", "those", "row"):  # "and nodes?"
         is_of_events = isinstance(base.measure, Count) and (not base.group_by or "subject" in sentence.values("switch"))

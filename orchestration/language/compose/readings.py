@@ -76,12 +76,10 @@ def settled(query: Query, sentence: Sentence, now: datetime) -> Query:
         return query.during().narrowed(AsOf(window.start + (window.end - window.start) / 2))
     if times[0].span.value.mode == "since" and OFFLINE in query.where and not sentence.has("all_time"):
         asked = sentence.text.rstrip("?. ")
+        went = asked.replace(sentence.text[slice(*_state_at(sentence))], "went offline")
         raise unclear(
             "Do you mean those that are still offline, or any that were at some point?",
-            Choice(
-                label="still offline",
-                question=f"{asked.replace(sentence.text[slice(*_state_at(sentence))], 'went offline')} and are still offline",
-            ),
+            Choice(label="still offline", question=f"{went} and are still offline"),
             Choice(label="at any point", question=f"{asked} at any point"),
         )
     return query

@@ -16,6 +16,7 @@ from tools.query.model import (
     Distinct,
     Form,
     Measure,
+    Per,
     Predicate,
     Rate,
     Select,
@@ -42,7 +43,7 @@ def count(clues: Clues) -> Select:
     ):
         return number_of(clues.earlier_things)
     is_after_an_incident = form_of(base) in (Diagnosis.INCIDENTS, Diagnosis.IN_COMMON) and sentence.has(
-        "affected", "trait"
+        "affected", "trait", "now"
     )
     if head is None and (sentence.states or (sentence.labels and not base) or is_after_an_incident):
         return number_of(MODEM)
@@ -176,10 +177,17 @@ def breakdown(clues: Clues, measure: Measure | None = None) -> Select:
     swaps_ranked = not sentence.has("split", "count", "per") and len(groups) == 1 and is_of_modem(groups[0])
     if isinstance(base, Select) and base.is_ranked and is_of_modem(base.subject) and swaps_ranked and not measure:
         return base.but(group_by=groups, columns=())  # "by pod instead"
+    if (
+        isinstance(base, Select)
+        and isinstance(base.measure, Per)
+        and not measure
+        and _is_finer(groups, base.measure, clues)
+    ):
+        return base.but(measure=base.measure.but(per=groups[0]))  # after a mean per node, "per modem"
     head = nouns.head()
     counted = nouns.get(-1 if head is None else head, TIME)
     is_crossed = head in nouns and not (is_entity(counted) or sentence.spans[head or 0].plural or len(groups) > 1)
-    if not measure and is_crossed and "values" not in sentence.spans[head or 0].uses and not sentence.has("count"):
+    if not measure and is_crossed and "values" not in sentence.spans[head or 0].uses and not _is_counted(head, clues):
         groups = (nouns.take(head) or "", *groups)  # "Reason by pod"
     elif not measure and counted not in OF_EVERY_LINE and not counted.startswith(TIME):
         measure = Distinct(nouns.take(head) or MODEM)
@@ -195,6 +203,17 @@ def breakdown(clues: Clues, measure: Measure | None = None) -> Select:
     ):
         measure = Distinct(MODEM)  # "vendor breakdown"
     return Select(group_by=groups, measure=measure or clues.tally)
+
+
+def _is_finer(groups: tuple[str, ...], average: Per, clues: Clues) -> bool:
+    types = clues.knowledge.entities
+    if len(groups) != 1 or not {groups[0], average.per} <= types.keys():
+        return False
+    return (types[groups[0]].level or 0) < (types[average.per].level or 0)
+
+
+def _is_counted(noun: int | None, clues: Clues) -> bool:
+    return noun is not None and "count" in (clues.sentence.led_by(noun), clues.sentence.role(noun + 1))
 
 
 def _split_by(clues: Clues) -> tuple[str, ...]:
@@ -217,7 +236,9 @@ def _compared(clues: Clues) -> str | None:
         column_of(item.span.value) for item in (*sentence.wanted("trait"), *sentence.wanted("event")) if item.span.value
     ]
     twice = [column for column in columns if columns.count(column) > 1 and column != "raw"]
-    if not sentence.has("per") or any(not is_entity(noun) for noun in clues.nouns.values()):
+    if not (sentence.has("per") or (twice and sentence.has("split"))) or any(
+        not is_entity(noun) for noun in clues.nouns.values()
+    ):
         return None
     if twice and len(sentence.wanted("identifier")) < 2:
         return twice[0]

@@ -20,7 +20,11 @@ def _pipe(match: Match, around: Surroundings) -> Spans | None:
 @rules.on("unknown count stop stop")
 def _select_count(match: Match, around: Surroundings) -> Spans | None:
     is_sql = re.fullmatch(r"(?i)select count ?\(\*?\)", around.question[match[0].start : match[-1].end])
-    return [*match.become("count", words="how many"), match[-1].but(role="lines", value=None)] if is_sql else None
+    return (
+        [match[1].but(start=match[0].start, words="how many"), match[-1].but(role="lines", value=None)]
+        if is_sql
+        else None
+    )
 
 
 @rules.on("command")

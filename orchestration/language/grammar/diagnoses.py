@@ -200,6 +200,11 @@ def _how_many_were_affected(match: Match, around: Surroundings) -> Spans | None:
     return match[: match.index(having(match, "and")[-1])] if is_told else None
 
 
+@rules.on("who event (comma|dash|stop) diagnose")
+def _whose_fault(match: Match, around: Surroundings) -> Spans | None:
+    return match[-1:] if match[0].words == "whose" and match[1].words == "fault" else None
+
+
 rules.rename("show", "search (?= any? diagnose)")
 rules.delete(f"how (?= {_IN_CLAUSE}* diagnose)")
 rules.rename("switch", "how")

@@ -317,7 +317,8 @@ def _bare_value(match: Match, around: Surroundings) -> Spans:
 
 @rules.on(
     "trait (?= has|with|that|which|who|is|kind|not|filler)",
-    "(count|which|show|rank|share|has|is|of) (the|all|number|trait|speaker)* trait (?! (trait|or|and|comma|versus)* noun)",
+    "(count|which|show|rank|share|has|is|of) (the|all|number|trait|speaker)* trait "
+    "(?! (trait|or|and|comma|versus)* noun)",
 )
 def _the_hitrons(match: Match, around: Surroundings) -> Spans | None:
     said = match[-1]

@@ -54,7 +54,7 @@ early.rename("chatter", "(?<= kind|faults|severity) storm", value="incident")
 early.rename("unknown", "storm")
 
 
-@early.on("[^ stop]* (state|went_offline) [^ stop]*")
+@early.on(f"{_FROM_ITS_START} (state|went_offline) [^ stop]*")
 def _a_place_that_is_down(match: Match, around: Surroundings) -> Spans | None:
     """A node that is down has an outage. It is not enough that one of its modems is offline."""
     types, said = around.knowledge.entities, match.one("state", "went_offline")
@@ -101,6 +101,11 @@ def _came_back(match: Match, around: Surroundings) -> Spans:
     return [
         s.but(role="ended") if s.role == "returned" else s for s in without(match, "after", "from") if s.words != "its"
     ]
+
+
+@early.on("(?<! [^ stop comma you]) ended (?= the? (noun|address|identifier))")
+def _resolve_an_address(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("show") if match[0].words == "resolve" else None
 
 
 @early.on(f"{_FROM_ITS_START} (began|ended) [^ stop]*")

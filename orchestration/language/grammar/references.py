@@ -14,6 +14,7 @@ class NthIncident(int):
 LAST_ROW, THE_INCIDENT = -1, NthIncident(-2)
 PERIODS = ("period", "incident")  # talk that may also name a period
 _CONTRASTS = ("not", "rather than", "instead of")
+_NOT_THAT = "(?<! [^ stop comma dash]) not (the|by|per)? (logs|lines|noun) (comma|dash|stop|but)+"
 _PAUSE = "(comma|stop|dash|not|speaker|or)"
 
 rules: Rules[Surroundings] = Rules()
@@ -48,12 +49,12 @@ def _no_i_meant(match: Match, around: Surroundings) -> Spans:
 
 
 @rules.on(
-    "(?<! [^ stop comma dash]) not (the|by|per)? (logs|lines|noun|event) (comma|dash|stop|but)+ (?= (the|by|per|speaker)* (correction|logs|lines|noun) [^ event])",
-    "(?<! [^ stop comma dash]) not (the|by|per)? (logs|lines|noun) (comma|dash|stop|but)+ (?= (the|by|per)? (logs|lines|noun) $)",
+    f"{_NOT_THAT} (?= (the|by|per|speaker)* (correction|logs|lines|noun) [^ event])",
+    f"{_NOT_THAT} (?= (the|by|per)? (logs|lines|noun) $)",
 )
 def _not_that_but_this(match: Match, around: Surroundings) -> Spans | None:
     """ "not lines, modems"."""
-    return None if match.has("event") else match.become("switch", "subject")
+    return match.become("switch", "subject")
 
 
 @rules.on("^ (apology|comma|speaker|show|not|stop|the|count)* noun comma? (not|except) the? (event|logs|lines) stop? $")
@@ -173,6 +174,7 @@ def _did_it(match: Match, around: Surroundings) -> Spans | None:
     return match.become("affected") if match[0].words == "did" and match[1].words == "it" else None
 
 
+rules.rename("only", "^ and? where (?= event|trait)")
 rules.rename("switch", "^ show it (?= time|duration)")  # "give it 30 minutes"
 
 
@@ -209,7 +211,8 @@ rules.rename("switch", "(except|not) (by|per|the)? count? (noun|logs|lines) (?= 
 
 
 @rules.on(
-    "(drop|not show?|except) (the|that|any|all)? (time|times|noun|event|trait|identifier|search|rank|containing)? filter+",
+    "(drop|not show?|except) (the|that|any|all)? "
+    "(time|times|noun|event|trait|identifier|search|rank|containing)? filter+",
     "drop (the|that|any|all)? (times|noun|search)",
 )
 def _drop_filter(match: Match, around: Surroundings) -> Spans:

@@ -15,7 +15,7 @@ def _phrases(entries: tuple[str, ...]) -> str:
     return rf"\b(?:{'|'.join(re.escape(' '.join(words)) for words in expand(entries))})\b"
 
 
-@rules.on("[^ stop]+")
+@rules.on("(?<! [^ stop]) [^ stop]+")
 def _which_side(match: Match, around: Surroundings) -> Spans | None:
     if match.has("logs", "count", "rank", "split", "per", "periodic", "share", "aggregate") or any(
         span.words == "who" for span in match

@@ -43,7 +43,7 @@ def _named(match: Match, around: Surroundings) -> Spans:
     return [_state(said, named.get(said.value) or Is(STATE, (said.value,)))]
 
 
-@words.on("(is|has) [^ stop comma]*? (filler|out) filler?", "(noun|those|everything) (filler|out)")
+@words.on("(is|has) [^ stop comma]*? (filler|out) filler?", "(noun|those|everything) (filler|out)", "who out")
 def _up_or_out(match: Match, around: Surroundings) -> Spans | None:
     """ "Is X up?" and "who is still out?", but not "are T3s up?" or "has it racked up T3s?"."""
     at = next((i for i, span in enumerate(match) if span.words in ("up", "out", "back")), None)
@@ -51,7 +51,7 @@ def _up_or_out(match: Match, around: Surroundings) -> Spans | None:
         return None
     rest = around.question[match[-1].end :].split()[:1]
     is_a_particle = match[at - 1].role in ("filler", "show", "chatter") or rest in (["of"], ["to"], ["by"], ["with"])
-    is_an_order = match[0].role != "is" and match[at].words == "out"
+    is_an_order = match[0].role not in ("is", "who") and match[at].words == "out"
     if is_a_particle or is_an_order or (match[at].words == "back" and not _asks_if_back(match, around)):
         return None
     return [*match[:at], _state(match[at].but(end=match[-1].end), OFFLINE if match[at].words == "out" else ONLINE)]
@@ -59,7 +59,7 @@ def _up_or_out(match: Match, around: Surroundings) -> Spans | None:
 
 @words.on(
     f"(?<= {_SUBJECT}) down {_NO_OBJECT}",
-    "(?<! [^ stop comma the only all show which count]) down (?= noun|those|count)",
+    "(?<! [^ stop comma the only all show which count]) down (?= noun|those|count|since)",
 )
 def _down(match: Match, around: Surroundings) -> Spans | None:
     is_a_particle = any(verb in around.question[: match[0].start].lower() for verb in ("break", "broken", "narrow"))
@@ -72,21 +72,24 @@ def _in_partial_service(match: Match, around: Surroundings) -> Spans | None:
     return [_state(match[1], Is(STATE, ("partial",)))] if match[1].value == "partial_service" and is_now else None
 
 
-@words.on("[^ stop]* changed [^ stop]*")
+@words.on("(?<! [^ stop]) [^ stop]* changed [^ stop]*")
 def _up_or_down(match: Match, around: Surroundings) -> Spans | None:
     if match.one("changed").words != "up or down" or match.has("kind", "faults", "severity", "logs", "lines", "column"):
         return None
     return [_state(span, ONLINE) if span.role == "changed" else span for span in match]
 
 
-@words.on("(?<= identifier|it|those) (filler|wired)+ but? (?= now|stop|courtesy|$)", "(?<= noun) is wired (?= stop|$)")
+@words.on(
+    "(?<= identifier|it|those) (filler|wired)+ but? (?= now|stop|courtesy|$)",
+    "(?<! [^ stop comma]) the noun is wired (?= stop|$)",
+)
 def _back_yet(match: Match, around: Surroundings) -> Spans | None:
     """ "X back yet?", "is it showing connected?"."""
     said = next((span for span in match if span.words in ("back", "up", "connected")), None)
     is_of_state = said and not re.search(
         r"(?i)\b(?:which|what|where|how|look|pull|bring|put|add|call)\b", around.question
     )
-    return [*having(match, "is"), _state(said, ONLINE)] if said and is_of_state else None
+    return [*having(match, "the", "noun", "is"), _state(said, ONLINE)] if said and is_of_state else None
 
 
 @words.on("when [^ stop]* (drop|ambiguous) (?= stop|$)")

@@ -27,6 +27,9 @@ _COUNTABLE = "times|kind|faults|severity|noun|column|logs|lines"
 rules: Rules[Surroundings] = Rules()
 
 
+rules.rename("chatter", "(?<= chatter|speaker) containing (?! text|regex|code|quoted_identifier)", value=None)
+
+
 @rules.on("containing (the|search|stop|logs|lines)* quoted_identifier")
 def _quoted_as_text(match: Match, around: Surroundings) -> Spans:
     return [*match[:-1], match[-1].but(role="text", value=match[-1].value.text)]

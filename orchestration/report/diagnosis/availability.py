@@ -7,8 +7,9 @@ from orchestration.answer import MOST_ROWS_SHOWN, Answer
 from orchestration.report import figures
 from orchestration.report.diagnosis.incident_table import cell
 from orchestration.report.diagnosis.incidents import incident_json
+from orchestration.report.phrases import counted, listed
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, counted, listed
+from orchestration.report.wording import Wording
 from tools.diagnosis.availability import Availability, Uptime
 from tools.diagnosis.incident_table import MOST_REFERRED_TO
 from tools.query.model import Diagnose

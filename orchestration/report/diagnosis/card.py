@@ -12,8 +12,9 @@ from orchestration.report.charts import bucket_start, chart_of
 from orchestration.report.diagnosis.own_log import own_log_answer
 from orchestration.report.diagnosis.vitals import out_of_spec, state_in_words, vitals_lines
 from orchestration.report.figures import amount, by_kind, span
+from orchestration.report.phrases import capitalised, code, counted, listed, minute, some_names
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, capitalised, code, counted, listed, minute, some_names
+from orchestration.report.wording import Wording
 from tools.diagnosis.card import MOST_CARDS, Card, Episode, firmware_of
 from tools.diagnosis.neighbours import FEWEST_NEIGHBOURS, is_crowd
 from tools.diagnosis.periods import HOUR, Period

@@ -10,8 +10,9 @@ from orchestration.answer import MOST_ROWS_SHOWN, Answer, Chart
 from orchestration.report import figures
 from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.figures import amount, change, duration, span
+from orchestration.report.phrases import capitalised, counted, listed
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, capitalised, counted, listed
+from orchestration.report.wording import Wording
 from tools.diagnosis.comparison import FEWEST_DAYS, Comparison, Sample, length_of
 from tools.diagnosis.periods import DAY, HOUR, Period
 from tools.diagnosis.selections import NODE

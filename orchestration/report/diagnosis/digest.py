@@ -9,8 +9,9 @@ from orchestration.report.charts import chart_of
 from orchestration.report.diagnosis.incidents import incident_json, incident_title
 from orchestration.report.feeds import feed_health
 from orchestration.report.figures import duration
+from orchestration.report.phrases import code, counted, cut, first_few, minute
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, code, counted, cut, first_few, minute
+from orchestration.report.wording import Wording
 from tools.diagnosis.handover import Handover, NewPattern, Standing
 from tools.diagnosis.incident import Incident
 from tools.feeds.status import FeedStatus

@@ -2,8 +2,9 @@
 
 from orchestration.answer import Answer, Section
 from orchestration.report.next_questions import field_questions
+from orchestration.report.phrases import code, counted, cut, listed
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, code, counted, cut, listed
+from orchestration.report.wording import Wording
 from tools.diagnosis.fields import Askable, Source
 from tools.query.model import Diagnose
 from tools.query.values import MAX_ROWS, ResultRow

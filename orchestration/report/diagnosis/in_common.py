@@ -2,8 +2,9 @@
 
 from orchestration.answer import Answer, Section
 from orchestration.report import figures
+from orchestration.report.phrases import code, counted, listed
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, code, counted, listed
+from orchestration.report.wording import Wording
 from tools.diagnosis.in_common import STREET, Shared, Trait
 from tools.query.keys import is_entity
 from tools.query.model import Count, Diagnose, Share

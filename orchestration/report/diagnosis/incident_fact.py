@@ -5,7 +5,7 @@ from typing import cast
 
 from orchestration.answer import Answer
 from orchestration.report.figures import duration
-from orchestration.report.wording import code, listed, minute
+from orchestration.report.phrases import code, listed, minute
 from tools.query.keys import DURATION, END, START
 from tools.query.model import Diagnose
 

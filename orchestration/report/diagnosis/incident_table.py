@@ -7,8 +7,9 @@ from orchestration.answer import MOST_ROWS_SHOWN, Answer, Section
 from orchestration.report import figures
 from orchestration.report.diagnosis.incident_wording import IncidentWording, incidents_in_words, minutes_in_words
 from orchestration.report.diagnosis.incidents import EXTREMES, incident_json, incident_row, incident_title, is_unsure
+from orchestration.report.phrases import capitalised, counted, listed, minute, sentence, some_names
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import FUNCTIONS, Wording, capitalised, counted, listed, minute, sentence, some_names
+from orchestration.report.wording import FUNCTIONS, Wording
 from tools.analysis.presenting import as_number, name_of
 from tools.analysis.result import measure_name
 from tools.diagnosis.causes import SIGNATURES

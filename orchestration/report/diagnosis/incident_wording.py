@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from config.knowledge import MODEM
 from orchestration.report import figures
-from orchestration.report.wording import Wording, bounds_in_words, code, counted, listed, minute, sentence, some_names
+from orchestration.report.phrases import bounds_in_words, code, counted, listed, minute, sentence, some_names
+from orchestration.report.wording import Wording
 from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import UNNAMED, WHOLE_PLANT, Incident
 from tools.diagnosis.periods import Period

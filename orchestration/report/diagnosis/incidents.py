@@ -12,8 +12,9 @@ from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.charts import chart_of
 from orchestration.report.diagnosis.incident_wording import IncidentWording, incidents_in_words, minutes_in_words
 from orchestration.report.diagnosis.own_log import with_own_log
+from orchestration.report.phrases import capitalised, code, counted, listed, minute, sentence, some_names
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, capitalised, code, counted, listed, minute, sentence, some_names
+from orchestration.report.wording import Wording
 from tools.diagnosis.incident import Findings, Incident
 from tools.diagnosis.incident_conditions import tests_incident
 from tools.diagnosis.incident_history import recorded_period

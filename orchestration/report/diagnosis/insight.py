@@ -1,7 +1,8 @@
 """The one line of insight that an ordinary answer may gain."""
 
 from config.knowledge import MODEM
-from orchestration.report.wording import Wording, code
+from orchestration.report.phrases import code
+from orchestration.report.wording import Wording
 from tools.diagnosis.concentration import Concentration
 
 

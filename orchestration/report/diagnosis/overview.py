@@ -3,8 +3,9 @@
 from orchestration.answer import Answer, Section
 from orchestration.report.intake.first_insight import FirstInsight
 from orchestration.report.intake.first_questions import first_questions
+from orchestration.report.phrases import code, counted, listed
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, code, counted, listed
+from orchestration.report.wording import Wording
 from tools.diagnosis.overview import Overview
 from tools.query.keys import FIELD
 from tools.query.model import Diagnose

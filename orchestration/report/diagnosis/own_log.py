@@ -8,8 +8,9 @@ from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.charts import chart_of
 from orchestration.report.diagnosis.vitals import level_lines, out_of_spec
 from orchestration.report.figures import by_kind, duration
+from orchestration.report.phrases import capitalised, code, counted, listed, minute
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, capitalised, code, counted, listed, minute
+from orchestration.report.wording import Wording
 from tools.diagnosis.incident_conditions import tests_incident
 from tools.diagnosis.own_log import OwnLog, Side, is_own_log, own_log
 from tools.query.keys import BY_DAY, KIND

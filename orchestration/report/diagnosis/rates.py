@@ -4,8 +4,9 @@ from orchestration.answer import MOST_ROWS_SHOWN, Answer
 from orchestration.report import figures
 from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.figures import amount
+from orchestration.report.phrases import capitalised, counted, some_names
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, capitalised, counted, some_names
+from orchestration.report.wording import Wording
 from tools.diagnosis.rates import Rates
 from tools.query.model import Form, Rate, Select
 from tools.query.values import DEFAULT_ROWS, MAX_ROWS, ResultRow

@@ -12,8 +12,9 @@ from orchestration.report.charts import chart_of
 from orchestration.report.diagnosis.incident_wording import IncidentWording
 from orchestration.report.diagnosis.incidents import incident_title
 from orchestration.report.figures import amount, by_kind, change, duration
+from orchestration.report.phrases import counted, minute
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, counted, minute
+from orchestration.report.wording import Wording
 from tools.diagnosis.incident import Incident
 from tools.diagnosis.periods import DAY, HOUR, Period
 from tools.diagnosis.recurrence import Recurrence, Side

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from config.knowledge import MODEM
 from orchestration.answer import MOST_ROWS_SHOWN, Answer, Section
 from orchestration.report import figures
+from orchestration.report.phrases import code, counted, first_few, listed
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, code, counted, first_few, listed
+from orchestration.report.wording import Wording
 from tools.diagnosis.repairs import Chronic, Repairs
 from tools.query.keys import READING
 from tools.query.model import Diagnose

@@ -7,8 +7,9 @@ from orchestration.report import figures
 from orchestration.report.caveats import caveats_of_finding
 from orchestration.report.charts import chart_of
 from orchestration.report.figures import amount, duration
+from orchestration.report.phrases import capitalised, minute
 from orchestration.report.plain import plain_sentence
-from orchestration.report.wording import Wording, capitalised, minute
+from orchestration.report.wording import Wording
 from tools.diagnosis.periods import DAY
 from tools.diagnosis.trend import Trend, is_about_one
 from tools.query.keys import BY_DAY

@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from orchestration.report.figures import figure
+from orchestration.report.phrases import capitalised, code, counted, listed, minute
 from orchestration.report.state.notes import limit_of
-from orchestration.report.wording import Wording, capitalised, code, counted, listed, minute
+from orchestration.report.wording import Wording
 from tools.analysis.state.modems import NO_SIGN
 from tools.diagnosis.vitals import Level, Vitals
 from tools.query.model import Aggregate

@@ -1,7 +1,8 @@
 """The headline of a share, a mean, a median, a sum or an extreme."""
 
 from orchestration.report.figures import figure
-from orchestration.report.wording import FUNCTIONS, Wording, counted, periods
+from orchestration.report.phrases import counted, periods
+from orchestration.report.wording import FUNCTIONS, Wording
 from tools.analysis.result import Result
 from tools.query.keys import LABEL
 from tools.query.model import LINES, Aggregate, Count, Is, Per, Select, Share

@@ -4,7 +4,8 @@ from datetime import datetime
 
 from config.knowledge import MODEM
 from orchestration.report.figures import among_those, is_of_one_modem, name_of
-from orchestration.report.wording import Wording, counted, moment
+from orchestration.report.phrases import counted, moment
+from orchestration.report.wording import Wording
 from tools.analysis.result import Result
 from tools.query.keys import EVENT_ID, KIND
 from tools.query.model import EVENTS, LINES, Form, Select, values_of

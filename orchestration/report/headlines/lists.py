@@ -1,7 +1,8 @@
 """The headline of a list of modems, places or values, or of a count of them."""
 
 from orchestration.report.figures import among_those, name_of, value_of
-from orchestration.report.wording import Wording, code, listed, some_names
+from orchestration.report.phrases import code, listed, some_names
+from orchestration.report.wording import Wording
 from tools.analysis.result import Result
 from tools.query.keys import FIELD, LABEL, MESSAGE, RAW, TIME, is_entity
 from tools.query.model import Form, Having, Select, leaves

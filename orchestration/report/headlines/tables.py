@@ -2,7 +2,8 @@
 
 from orchestration.report.figures import among_those, figure, name_of, value_of
 from orchestration.report.headlines.arithmetic import measured
-from orchestration.report.wording import Wording, listed
+from orchestration.report.phrases import listed
+from orchestration.report.wording import Wording
 from tools.analysis.result import Result, measure_name
 from tools.query.keys import BY_DAY, BY_HOUR, KIND, SEVERITY, TIME, is_entity
 from tools.query.model import Aggregate, Count, Distinct, Form, Select, Share

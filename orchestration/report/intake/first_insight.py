@@ -8,7 +8,8 @@ from zoneinfo import ZoneInfo
 
 from config.knowledge import MODEM, OTHER_KIND, Knowledge
 from orchestration.answer import Answer, Section
-from orchestration.report.wording import Wording, code, counted, cut, listed, moment, some_names
+from orchestration.report.phrases import code, counted, cut, listed, moment, some_names
+from orchestration.report.wording import Wording
 from tools.ingest.report import FileReport
 from tools.profile.domain import Domain, Origin
 from tools.profile.patterns import Patterns

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from orchestration.answer import Answer
 from orchestration.language.upload_talk import ADD_TO_FLEET, ASK_THE_FLEET, BACK_TO_UPLOAD
-from orchestration.report.wording import code, counted, some_names
+from orchestration.report.phrases import code, counted, some_names
 from tools.ingest.report import FileReport
 from tools.query.model import Define
 

@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 from orchestration.answer import Chart
 from orchestration.report.charts import MOST_SERIES, bucket_start
 from orchestration.report.figures import value_of
-from orchestration.report.wording import Wording, capitalised
+from orchestration.report.phrases import capitalised
+from orchestration.report.wording import Wording
 from tools.analysis.result import Result, measure_name
 from tools.analysis.state.asking import is_level
 from tools.query.keys import bucket_length

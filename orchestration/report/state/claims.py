@@ -3,7 +3,8 @@
 from datetime import UTC, datetime
 
 from config.knowledge import MODEM
-from orchestration.report.wording import Wording, code, listed, minute, number_in_words
+from orchestration.report.phrases import code, listed, minute, number_in_words
+from orchestration.report.wording import Wording
 from tools.analysis.state.asking import readings_of
 from tools.query.keys import LAST_SEEN, MAC_STATE, OUT_OF_SPEC, SINCE, STATE, is_reading
 from tools.query.model import (

@@ -4,18 +4,9 @@ from datetime import UTC, datetime
 
 from config.knowledge import MODEM
 from orchestration.report.figures import figure, is_of_one_modem, name_of, value_of
+from orchestration.report.phrases import capitalised, code, counted, listed, minute, periods, some_names
 from orchestration.report.state.claims import Claims, with_states_counted
-from orchestration.report.wording import (
-    FUNCTIONS,
-    Wording,
-    capitalised,
-    code,
-    counted,
-    listed,
-    minute,
-    periods,
-    some_names,
-)
+from orchestration.report.wording import FUNCTIONS, Wording
 from tools.analysis.result import Evidence, Result, measure_name
 from tools.analysis.state.asking import is_counter, is_level, readings_of, reads_lines, tally_of
 from tools.analysis.state.modems import NO_SIGN

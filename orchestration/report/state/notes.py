@@ -5,7 +5,8 @@ from datetime import datetime
 
 from config.knowledge import MODEM
 from orchestration.report.figures import duration
-from orchestration.report.wording import Wording, counted, listed, minute, number_in_words, some_names
+from orchestration.report.phrases import counted, listed, minute, number_in_words, some_names
+from orchestration.report.wording import Wording
 from tools.analysis.result import Evidence, Result
 from tools.analysis.state.asking import is_counter, is_level, readings_of
 from tools.analysis.state.modems import NO_SIGN

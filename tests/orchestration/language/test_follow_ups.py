@@ -1,40 +1,40 @@
 import pytest
 
-from tests.orchestration.language.test_questions import reading
+from tests.orchestration.language.replies import reading
 from tests.support.small_plant import A, B, C
 
 
 @pytest.mark.parametrize(
     ("messages", "expected"),
     [
-        (["how many T3s on NORTH1?", "and SOUTH1?"], "count events · T3 timeouts · RPD SOUTH1"),
-        (["how many T3s on NORTH1?", "add SOUTH1"], "count events · T3 timeouts · RPDs NORTH1 and SOUTH1"),
-        (["how many T3s on NORTH1?", "across all nodes"], "count events · T3 timeouts"),
-        (["how many T3s on NORTH1?", "what about reboots?"], "count events · reboots · RPD NORTH1"),
-        (["how many T3s on NORTH1?", "include T4s"], "count events · T3 timeouts or T4 timeouts · RPD NORTH1"),
-        (["how many T3s on NORTH1?", "break that down by modem"], "count events by modem · T3 timeouts · RPD NORTH1"),
-        (["how many T3s on NORTH1?", "show me the lines"], "show lines · T3 timeouts · RPD NORTH1"),
-        (["how many T3s on NORTH1?", "which modems rebooted?"], "list modems · reboots"),
-        (["how many T3s on NORTH1?", "how many modems are on SOUTH1?"], "count modems · RPD SOUTH1"),
-        (["how many T3s on NORTH1?", "no sorry SOUTH1"], "count events · T3 timeouts · RPD SOUTH1"),
-        (["T3s by kind", "and the overall total?"], "count events · T3 timeouts"),
-        (["faults by kind", "take NORTH1 out"], "count events by kind · faults · not RPD NORTH1"),
-        (["top 3 modems by T3s", "t3 logs for #2"], f"show lines · T3 timeouts · modem {C}"),
-        (["show faults", "hide the T3s", "put the T3s back in"], "show lines · faults"),
-        (["top 3 modems by T3s", "show the lines for the second one"], f"show lines · T3 timeouts · modem {C}"),
-        (["top 3 modems by T3s", "lines for #2", "and #3?"], f"show lines · T3 timeouts · modem {B}"),
-        (["top 3 modems by T3s", "by node instead"], "top 3 RPDs · T3 timeouts"),
-        (["faults by kind", "show me the lines for #1"], "show lines · T3 timeouts"),
-        (["which modem has the most T3s today?", "which node is it on?"], f"list RPDs · modem {A}"),
-        ([f"which node is {A} on?", "how many T3s on that node?"], "count events · T3 timeouts · RPD NORTH1"),
+        (["how many T3s on NORTH1?", "and SOUTH1?"], "count T3 timeouts on RPD SOUTH1"),
+        (["how many T3s on NORTH1?", "add SOUTH1"], "count T3 timeouts on RPDs NORTH1 and SOUTH1"),
+        (["how many T3s on NORTH1?", "across all nodes"], "count T3 timeouts"),
+        (["how many T3s on NORTH1?", "what about reboots?"], "count reboots on RPD NORTH1"),
+        (["how many T3s on NORTH1?", "include T4s"], "count T3 timeouts or T4 timeouts on RPD NORTH1"),
+        (["how many T3s on NORTH1?", "break that down by modem"], "count T3 timeouts on RPD NORTH1 by modem"),
+        (["how many T3s on NORTH1?", "show me the lines"], "show T3 timeout lines on RPD NORTH1"),
+        (["how many T3s on NORTH1?", "which modems rebooted?"], "list modems with reboots"),
+        (["how many T3s on NORTH1?", "how many modems are on SOUTH1?"], "count modems on RPD SOUTH1"),
+        (["how many T3s on NORTH1?", "no sorry SOUTH1"], "count T3 timeouts on RPD SOUTH1"),
+        (["T3s by kind", "and the overall total?"], "count T3 timeouts"),
+        (["faults by kind", "take NORTH1 out"], "count faults leaving out RPD NORTH1 by kind"),
+        (["top 3 modems by T3s", "t3 logs for #2"], f"show T3 timeout lines for modem {C}"),
+        (["show faults", "hide the T3s", "put the T3s back in"], "show fault lines"),
+        (["top 3 modems by T3s", "show the lines for the second one"], f"show T3 timeout lines for modem {C}"),
+        (["top 3 modems by T3s", "lines for #2", "and #3?"], f"show T3 timeout lines for modem {B}"),
+        (["top 3 modems by T3s", "by node instead"], "top 3 RPDs by T3 timeouts"),
+        (["faults by kind", "show me the lines for #1"], "show T3 timeout lines"),
+        (["which modem has the most T3s today?", "which node is it on?"], f"list RPDs for modem {A}"),
+        ([f"which node is {A} on?", "how many T3s on that node?"], "count T3 timeouts on RPD NORTH1"),
         (
             ["which modems had T4s or reboots?", "how many of those had T3s?"],
-            f"count modems · T3 timeouts · modems {A} and {B}",
+            f"count modems with T3 timeouts for modems {A} and {B}",
         ),
-        (["which modems had more than 1 T3?", "make it 2"], "list modems · modems with more than 2 T3 timeouts"),
+        (["which modems had more than 1 T3?", "make it 2"], "list modems with more than 2 T3 timeouts"),
         (
             ["how many T3s on NORTH1?", "reboot them all", "blorp", "and T4s?"],
-            "count events · T4 timeouts · RPD NORTH1",
+            "count T4 timeouts on RPD NORTH1",
         ),
     ],
 )

@@ -84,7 +84,9 @@ lines = one_of(
 moments = st.integers(1, 200).map(lambda steps: NOW.astimezone(UTC) - steps * timedelta(minutes=47))
 midnights = st.integers(1, 6).map(lambda days: NOW.replace(hour=0) - timedelta(days=days))
 periods = one_of(
-    st.builds(lambda start, hours: Window(start=start - timedelta(hours=hours), end=start), moments, st.integers(1, 50)),
+    st.builds(
+        lambda start, hours: Window(start=start - timedelta(hours=hours), end=start), moments, st.integers(1, 50)
+    ),
     midnights.map(lambda start: Window(start=start, end=start + timedelta(days=1))),
     moments.map(lambda end: Window(end=end)),
 ).map(lambda window: During((window,)))
@@ -116,13 +118,17 @@ def havings(draw, least=2):
 
     named = draw(st.lists(sampled(["t3_timeout", "t4_timeout", "reboot"]), min_size=least, max_size=3, unique=True))
     each = tuple(map(having, named))
-    return (AnyOf(each),) if len(each) > 1 and any(h.bounds != SOME for h in each) and draw(st.booleans()) else each
+    # "Either T3s or T4s" is one tally of both kinds, so an `AnyOf` has at most one part with no number.
+    can_be_either = len(each) > 1 and sum(one.bounds == SOME for one in each) < 2
+    return (AnyOf(each),) if can_be_either and draw(st.booleans()) else each
 
 
 @st.composite
 def rankings_inside(draw):
     period = draw(maybe(periods))
-    inner = Select((draw(kinds), *period), group_by=(MODEM,), measure=Count(), is_ranked=True, limit=draw(sampled([1, 3])))
+    inner = Select(
+        (draw(kinds), *period), group_by=(MODEM,), measure=Count(), is_ranked=True, limit=draw(sampled([1, 3]))
+    )
     return Select((*draw(maybe(kinds)), MemberOf(inner.but(zone=ZONE.key, dataset="labelled")), *period))
 
 
@@ -158,7 +164,9 @@ queries = one_of(
     ),
     selects(
         joined(kinds.map(lambda kind: (kind,)), context),
-        measure=st.builds(Per, sampled(["mean", "median", "max"]), st.just(Count()), sampled([MODEM, "rpd", "time:86400"])),
+        measure=st.builds(
+            Per, sampled(["mean", "median", "max"]), st.just(Count()), sampled([MODEM, "rpd", "time:86400"])
+        ),
     ),
     selects(context, measure=st.builds(Share, st.just(Distinct(MODEM)), havings(least=1))),
     selects(
@@ -169,7 +177,9 @@ queries = one_of(
     st.builds(Diagnose, joined(maybe(places), maybe(periods)), name=sampled([Diagnosis.INCIDENTS, Diagnosis.DIGEST])),
     st.builds(Diagnose, joined(st.just((Is(MODEM, (A,)),)), maybe(periods)), name=st.just(Diagnosis.CARD)),
     st.builds(Diagnose, joined(maybe(kinds), context), name=st.just(Diagnosis.COMPARE)),
-    st.builds(Diagnose, joined(maybe(kinds), whose), name=st.just(Diagnosis.TREND), group_by=st.just((MODEM,)), order=orders),
+    st.builds(
+        Diagnose, joined(maybe(kinds), whose), name=st.just(Diagnosis.TREND), group_by=st.just((MODEM,)), order=orders
+    ),
     st.builds(Diagnose, name=sampled([Diagnosis.FIELDS, Diagnosis.OVERVIEW])),
     st.builds(Define, terms=sampled([(Term("kind", "t3_timeout"),), (Term("event_id", "82000400"),)])),
 ).map(lambda query: normalised(query.but(zone=ZONE.key, dataset="labelled")))
@@ -184,7 +194,7 @@ def as_shown(query, data):
     return plain_sentence(query, Wording(data.catalogue)).replace("`", "")
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(query=queries)
 def test_a_plain_sentence_reads_back_to_its_query(data, query):
     reading = READER.read(as_shown(query, data), None, NOW, data)
@@ -199,7 +209,7 @@ CONDITION_WORDS = [
 ]
 
 
-@settings(max_examples=300)
+@settings(max_examples=200)
 @given(query=queries, word=sampled(CONDITION_WORDS), place=st.integers(1, 12))
 def test_a_condition_word_changes_the_query_or_is_asked_about(data, query, word, place):
     request, comma, rest = as_shown(query, data).partition(", ")

@@ -4,60 +4,64 @@ from hypothesis import strategies as st
 
 from config.knowledge import load_knowledge
 from orchestration.language.lexicon import expand, meanings
+from tests.orchestration.language.replies import reading
 from tests.support.small_plant import CPE_IP, A, B
-
-
-def reading(answer):
-    assert answer.status == "answered", answer.headline
-    return (
-        answer.reading.replace("`", "")
-        .removesuffix(" · all stored data (America/New_York)")
-        .removesuffix(" · latest known links")
-    )
 
 
 @pytest.mark.parametrize(
     ("question", "expected"),
     [
-        ("cm 0200.00AA.000A logs", f"show lines · modem {A}"),
-        ("error logs for `02-00-00-aa-00-0a`", f"show lines · error-or-worse lines · modem {A}"),
-        ("warnings on north1", "count events · warning lines · RPD NORTH1"),
-        ("show notice and above", "show lines · notice-or-worse lines"),
-        ("how many DHCP errors?", "count events · DHCP failures"),
-        ("how many d h c p failures", "count events · DHCP failures"),
-        ("hw many t-3 timouts", "count events · T3 timeouts"),
-        ("how many modem reboots?", "count events · reboots"),
-        ("how many rebooted?", "count modems · reboots"),
-        ("how many T3s and T4s?", "count events · T3 timeouts or T4 timeouts"),
-        ("how many modems had T3s and T4s?", "count modems · modems with T3 timeouts and T4 timeouts"),
-        ("errors that aren't T3s, how many", "count events · error-or-worse lines other than T3 timeouts"),
-        ("how many T3s, leaving out NORTH1?", "count events · T3 timeouts · not RPD NORTH1"),
-        ("grep unicast maintenance on NORTH1", "show lines · events containing “unicast maintenance” · RPD NORTH1"),
-        ("worst node", "top 1 RPD · faults"),
+        ("cm 0200.00AA.000A logs", f"show lines for modem {A}"),
+        ("error logs for `02-00-00-aa-00-0a`", f"show error-or-worse lines for modem {A}"),
+        ("warnings on north1", "count warnings on RPD NORTH1, with a sample of 5"),
+        ("show notice and above", "show notice-or-worse lines"),
+        ("how many DHCP errors?", "count DHCP failures"),
+        ("how many d h c p failures", "count DHCP failures"),
+        ("hw many t-3 timouts", "count T3 timeouts"),
+        ("how many modem reboots?", "count reboots"),
+        ("how many rebooted?", "count modems with reboots"),
+        ("how many T3s and T4s?", "count T3 timeouts or T4 timeouts"),
+        ("how many modems had T3s and T4s?", "count modems with T3 timeouts and T4 timeouts"),
+        ("errors that aren't T3s, how many", "count errors other than T3 timeouts"),
+        ("how many T3s, leaving out NORTH1?", "count T3 timeouts leaving out RPD NORTH1"),
+        ("grep unicast maintenance on NORTH1", "show lines containing “unicast maintenance” on RPD NORTH1"),
+        ("worst node", "top RPD by faults"),
         ("biggest nodes", "top 10 RPDs by number of modems"),
-        ("top5 cms t3", "top 5 modems · T3 timeouts"),
-        ("most common fault", "top 1 kind · faults"),
-        ("which node has the most modems with T3s?", "top 1 RPD by number of modems · T3 timeouts"),
+        ("top5 cms t3", "top 5 modems by T3 timeouts"),
+        ("most common fault", "top kind by faults"),
+        ("which node has the most modems with T3s?", "top RPD by number of modems with T3 timeouts"),
         ("modems per node", "count modems by RPD"),
-        ("how many T3s on the node that 10.9.0.2 is on?", "count events · T3 timeouts · RPD NORTH1"),
-        (f"neighbours of {A}", f"list modems · RPD NORTH1 · not modem {A}"),
-        (f"faults for {B} and {CPE_IP}", f"count events · faults · modems {A} and {B}"),
+        ("how many T3s on the node that 10.9.0.2 is on?", "count T3 timeouts on RPD NORTH1"),
+        (f"neighbours of {A}", f"list modems on RPD NORTH1 leaving out modem {A}"),
+        (f"faults for {B} and {CPE_IP}", f"count faults for modems {A} and {B}, with a sample of 5"),
         (
             f"Hi! Ticket #48213, customer has called 3 times. Their IP is {CPE_IP}, which node?",
-            f"list RPDs · CPE IP {CPE_IP}",
+            f"list RPDs for CPE IP {CPE_IP}",
         ),
-        (f"it has been down since Monday, show the logs for {A} pls :pray:", f"show lines · modem {A}"),
-        ("modems with T3s that never actually rebooted", "list modems · modems with T3 timeouts and no reboots"),
-        ("how many non-critical faults?", "count events · faults other than critical-or-worse lines"),
-        ("compare T3s on NORTH1 and SOUTH1", "count events by RPD · T3 timeouts · RPDs NORTH1 and SOUTH1"),
-        (f"is {A} on SOUTH1?", f"list RPDs · modem {A}"),
-        ("how many nodes are concerned by T3s?", "count RPDs · T3 timeouts"),
-        ("which of our nodes has the most modems?", "top 1 RPD by number of modems"),
-        ("omw to north1, 10 min out. the 2 worst modems there", "top 2 modems · faults · RPD NORTH1"),
-        ("modems with T4s and more than 2 T3s", "list modems · modems with T4 timeouts and more than 2 T3 timeouts"),
-        ("any nodes that ain't had a reboot?", "list RPDs · RPDs with no reboots"),
-        ("re audit QA-2026-114: count of T4s per RPD", "count events by RPD · T4 timeouts"),
-        ("trot out the T4s on NORTH1", "show lines · T4 timeouts · RPD NORTH1"),
+        (f"it has been down since Monday, show the logs for {A} pls :pray:", f"show lines for modem {A}"),
+        ("modems with T3s that never actually rebooted", "list modems with T3 timeouts and no reboots"),
+        ("how many non-critical faults?", "count faults other than critical-or-worse lines"),
+        ("compare T3s on NORTH1 and SOUTH1", "count T3 timeouts on RPDs NORTH1 and SOUTH1 by RPD"),
+        (f"is {A} on SOUTH1?", f"list RPDs for modem {A}"),
+        ("how many nodes are concerned by T3s?", "count RPDs with T3 timeouts"),
+        ("which of our nodes has the most modems?", "top RPD by number of modems"),
+        ("omw to north1, 10 min out. the 2 worst modems there", "top 2 modems by faults on RPD NORTH1"),
+        ("modems with T4s and more than 2 T3s", "list modems with T4 timeouts and more than 2 T3 timeouts"),
+        ("any nodes that ain't had a reboot?", "list RPDs with no reboots"),
+        ("re audit QA-2026-114: count of T4s per RPD", "count T4 timeouts by RPD"),
+        ("trot out the T4s on NORTH1", "show T4 timeout lines on RPD NORTH1"),
+        ("how many T3s in the north region?", "count T3 timeouts on RPD NORTH1"),
+        ("which modems on NORTH1 are down?", "list modems on RPD NORTH1 where state is offline"),
+        ("top modem on each node", "top modem by faults for each RPD"),
+        (
+            "which modems had 2 or more T3s within 10 minutes?",
+            "list modems with T3 timeouts followed by T3 timeouts within 10 minutes",
+        ),
+        (
+            "which modems had more than 2 T3s or any T4?",
+            "list modems with either more than 2 T3 timeouts or at least 1 T4 timeout",
+        ),
+        ("average T3s per modem", "mean T3 timeouts per modem"),
     ],
 )
 def test_how_a_question_is_read(plant, question, expected):
@@ -68,11 +72,10 @@ def test_how_a_question_is_read(plant, question, expected):
     "question",
     [
         "how many business modems had T3s?",
-        "how many T3s in the north region?",
+        "how many T3s in the east region?",
         "which modems rebooted unexpectedly?",
         "which modems are broken on NORTH1?",
         "how many modems are fine?",
-        "which modems on NORTH1 are down?",
         "top 5 modems by T3s, residential only",
         "top 5 modems by T3s, business accounts",
         "during the storm, how many T3s?",
@@ -84,7 +87,6 @@ def test_how_a_question_is_read(plant, question, expected):
         "which modems had more than 2 T3s per day?",
         "how many warnings and T3s?",
         "how many T3s on NORTH1 and T4s on SOUTH1?",
-        "top modem on each node",
         "we had a storm last night. how many modems rebooted?",
         "only yesterday",
         "and NORTH1?",
@@ -94,8 +96,6 @@ def test_how_a_question_is_read(plant, question, expected):
         "during the night shift, how many T3s?",
         "which modems on the ticket had T3s?",
         "which modems in INC0048213 had T3s?",
-        "which modems had 2 or more T3s within 10 minutes?",
-        "which modems had more than 2 T3s or any T4?",
         "how many T3s between 7:00 and 9:00, hub time?",
         "how many rado failures?",
     ],
@@ -109,9 +109,7 @@ def test_a_possible_condition_is_never_dropped(plant, question):
     [
         f"reboot {A}",
         f"can you move {A} to SOUTH1?",
-        "what is the SNR on NORTH1?",
         "what's for lunch?",
-        "average T3s per modem",
         "x" * 4001,
     ],
     ids=lambda question: question[:30],
@@ -214,10 +212,13 @@ def test_a_number_that_is_part_of_a_phrase_is_still_a_number_on_its_own(plant):
     assert plant.ask("top 11 modems by T3s").interpretation.limit == 11  # as in "TLV 11"
 
 
-def test_offline_is_asked_about_with_what_it_could_mean(plant):
-    assert plant.ask("how many modems were offline yesterday?").headline == "What should I count as “offline”?"
+@pytest.mark.parametrize("question", ["how many modems were offline yesterday?", "what is the SNR on NORTH1?"])
+def test_what_only_polls_can_tell_is_declined_with_how_to_load_one(plant, question):
+    answer = plant.ask(question)
+    assert (answer.status, answer.value) == ("declined", None)
+    assert "Load a poll with `modembot ingest PATH`" in answer.headline
 
 
 @pytest.mark.parametrize("question", ["worst modems right now", "which node is worst off at the moment?"])
 def test_the_worst_right_now_is_not_the_worst_of_all_time(plant, question):
-    assert plant.ask(question).headline.startswith("I have logs, not live state. What period")
+    assert plant.ask(question).headline.startswith("Events happen over a period. What period")

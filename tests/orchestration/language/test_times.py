@@ -91,7 +91,6 @@ def test_a_window_has_its_true_length(plant, phrase, now, hours):
         "on February 30",
         "on Friday, November 2",
         "yesterday between 2 and 4",
-        "this week between 2am and 4am",
         "in the last two nights",
         "after the reboot",
         "since 2027-01-01",
@@ -113,3 +112,8 @@ def test_a_doubtful_time_is_asked_about(plant, phrase):
 )
 def test_a_follow_up_takes_its_time_from_the_last_one(plant, first, then, expected):
     assert windows(plant.say(f"how many T3s {first}?", then)) == expected
+
+
+def test_hours_within_a_longer_period_are_those_of_each_day(plant):
+    answer = plant.ask("how many T3s this week between 8am and 10am?")
+    assert (windows(answer), answer.value) == ("11-02 00:00 to 11-04 13:00", 2)

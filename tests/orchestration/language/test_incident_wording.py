@@ -1,0 +1,105 @@
+"""A town with three outages in the week. "Now" is Wednesday 13:00.
+
+| RPD   | Began     | Minutes | Modems           |
+|-------|-----------|---------|------------------|
+| NODE2 | Mon 13:00 | 180     | 20               |
+| NODE7 | Tue 11:00 | 120     | 15               |
+| NODE2 | Wed 07:00 | 60      | 12, one not back |
+"""
+
+import pytest
+
+from benchmarks.accuracy.truth import NOW
+from tests.orchestration.language.replies import answered, clock, modems, table
+from tests.support.operator import Operator
+from tests.support.town import DAY, HOUR, MINUTE, Town, burst, inventory, on, quiet
+from tools.query.model import Diagnosis, form_of
+from tools.simulator import happenings as says
+
+MONDAY, TUESDAY, WEDNESDAY = "Mon 13:00", "Tue 11:00", "Wed 07:00"
+CUSTOMER_MINUTES = 180 * 20 + 120 * 15 + 60 * 12
+
+
+def outage(hit, start, length, still_down=0):
+    back = hit[: len(hit) - still_down]
+    return [
+        *burst(hit, [says.SYNC_LOSS, says.T4], start, 4 * MINUTE),
+        *burst(back, [says.ONLINE], start + length, 0 * HOUR),
+    ]
+
+
+@pytest.fixture(scope="module")
+def noc(service, tmp_path_factory):
+    town = Town(Operator(service, "incident-wording", tmp_path_factory.mktemp("outages")))
+    town.logs(
+        quiet(),
+        outage(on(2), NOW - 2 * DAY, 3 * HOUR),
+        outage(on(7, each=15), NOW - 26 * HOUR, 2 * HOUR),
+        outage(on(2, each=12), NOW - 6 * HOUR, HOUR, still_down=1),
+    )
+    return town.loads(inventory()).operator
+
+
+@pytest.mark.parametrize(
+    ("question", "value"),
+    [
+        ("how many outages this week?", 3),
+        ("how many outages on NODE2 this week?", 2),
+        ("how many power outages?", 0),
+        ("how many modems had outages?", 20 + 15),
+        ("how many modems were hit by the last outage on NODE2?", 12),
+        ("how long did the outage on NODE7 last?", 120),
+        ("MTTR this week", (180 + 120 + 60) / 3),
+        ("customer minutes lost this week", CUSTOMER_MINUTES),
+        ("availability this week", 100 - 100 * CUSTOMER_MINUTES / (240 * 61 * 60)),
+    ],
+)
+def test_incidents_give_numbers(noc, question, value):
+    assert noc.count(question) == pytest.approx(value, abs=0.001)
+
+
+@pytest.mark.parametrize(
+    ("question", "moment"),
+    [
+        ("when was the last outage on NODE7?", TUESDAY),
+        ("when did the last outage on NODE2 start?", WEDNESDAY),
+        ("when did the last outage on NODE2 clear?", "Wed 08:00"),
+        ("when was the first outage on NODE2?", MONDAY),
+    ],
+)
+def test_when_looks_back_through_the_whole_history(noc, question, moment):
+    assert clock(answered(noc.ask(question)).at) == moment
+
+
+@pytest.mark.parametrize(
+    ("messages", "starts"),
+    [
+        (["what was the longest outage this week?"], {MONDAY}),
+        (["outages longer than 90 minutes this week"], {MONDAY, TUESDAY}),
+        (["when was the last outage on NODE5?"], set()),
+        (["what happened today?", "has it happened before?"], {MONDAY}),
+    ],
+    ids=str,
+)
+def test_incidents_are_chosen(noc, messages, starts):
+    assert {clock(one["start"]) for one in answered(noc.in_new_thread().say(*messages)).incidents} == starts
+
+
+@pytest.mark.parametrize("question", ["incidents by node", "outages by node this week"])
+def test_incidents_are_split(noc, question):
+    assert table(noc.ask(question), "rpd", "count") == [("NODE2", 2), ("NODE7", 1)]
+
+
+def test_nodes_are_chosen_by_their_number_of_outages(noc):
+    assert noc.names("which nodes had more than 1 outage this week?") == ["NODE2"]
+
+
+def test_follow_ups_are_about_the_modems_of_the_incident(noc):
+    assert modems(noc.in_new_thread().say("what happened today?", "who is not back?")) == [on(2)[11].mac]
+    shared = noc.in_new_thread().say("what happened today?", "what do they have in common?")
+    assert shared.headline.startswith("All 12 modems are on RPD `NODE2`")
+
+
+@pytest.mark.parametrize("question", ["who needs a truck?", "repeat offenders"])
+def test_the_repair_list_is_asked_for_in_a_dispatchers_words(noc, question):
+    assert form_of(answered(noc.ask(question)).interpretation) is Diagnosis.REPAIRS

@@ -1,0 +1,102 @@
+"""A word is spent or asked about, and a question that is missed gets the true reason and a way on."""
+
+import pytest
+
+from tests.orchestration.language.replies import answered, modems, table
+from tests.support.small_plant import A, B
+
+
+@pytest.mark.parametrize(
+    ("question", "word"),
+    [
+        ("which modems have drop problems", "drop"),
+        ("which modems rebooted together?", "together"),
+        ("which modems had sustained T3s?", "sustained"),
+        ("how many T3s on NORTH1 upstairs yesterday?", "upstairs"),
+    ],
+)
+def test_a_word_that_cannot_be_spent_is_named(labelled, question, word):
+    answer = labelled.ask(question)
+    assert answer.status == "clarify"
+    assert f"“{word}”" in answer.headline
+
+
+def test_the_asker_can_choose_to_do_without_the_word(labelled):
+    assert labelled.say("how many T3s on NORTH1 upstairs yesterday?", "1").value == 3
+
+
+@pytest.mark.parametrize(("day", "expected"), [("today", []), ("yesterday", [B])])
+def test_anyone_does_not_widen_a_question_about_one_modem(labelled, day, expected):
+    answer = labelled.ask(f"has anyone rebooted {B} {day}")
+    assert (modems(answer), [scope.values for scope in answer.interpretation.scopes]) == (expected, [(B,)])
+
+
+def test_a_percent_sign_asks_for_a_number(labelled):
+    assert labelled.count("what % (share) of modems had T4s") == 50
+
+
+@pytest.mark.parametrize(
+    "question",
+    ["count T3s without take NORTH1", "T3s for all nodes but no NORTH1", "how many T3s, don't count the NORTH1"],
+)
+def test_an_exclusion_in_imperfect_english_excludes(labelled, question):
+    assert labelled.count(question) == 1
+
+
+def test_an_exclusion_that_cannot_be_placed_is_asked_about(labelled):
+    answer = labelled.ask("how many T3s, NORTH1 not include")
+    assert (answer.status, answer.value) in [("clarify", None), ("answered", 1)]
+
+
+def test_two_values_of_a_label_are_set_side_by_side(labelled):
+    answer = labelled.ask("faults today, residential vs business")
+    assert table(answer, "Service Tier", "count") == [("Residential", 2), ("Business", 1)]
+
+
+@pytest.mark.parametrize("missed", ["how many wibbly T3s on NORTH1?", "which modems are wibbly?"])
+@pytest.mark.parametrize("follow_up", ["by node", "give me the modems"])
+def test_a_follow_up_to_a_miss_is_not_about_the_whole_plant(labelled, missed, follow_up):
+    assert labelled.say(missed, follow_up).status == "clarify"
+
+
+def test_a_field_and_its_value_are_a_filter_rather_than_text_that_no_line_holds(labelled):
+    assert answered(labelled.ask("Logger=core.Broker")).interpretation.lines[0].column == "field:Logger"
+    assert labelled.count("how many Logger=core.Broker") == 3
+
+
+@pytest.mark.parametrize("request_", ["make restart of this node", "make restart of NORTH1", f"please reset {A}"])
+def test_an_action_is_never_a_count(labelled, request_):
+    answer = labelled.say("how many T3s on NORTH1?", request_)
+    assert (answer.status, answer.value) == ("declined", None)
+    assert answer.headline.startswith("I can't change anything")
+
+
+def test_a_zero_that_could_not_have_been_anything_else_says_so(labelled):
+    answer = labelled.ask("how many CM-STATUS 16?")
+    assert "No stored line has any CM-STATUS code" in " ".join([answer.headline, *answer.notes])
+
+
+@pytest.mark.parametrize(
+    ("question", "kept"),
+    [
+        ("what is the weather on NORTH1?", "NORTH1"),
+        ("make restart of SOUTH1", "SOUTH1"),
+        (f"reboot {A}", A),
+        ("which modems had T4s and why?", "T4"),
+        ("how many reboots during the outage?", "reboots"),
+        ("did we lose a modem yesterday?", "yesterday"),
+        ("error rate per hour", "error"),
+    ],
+)
+def test_a_miss_offers_near_questions_that_are_answered(labelled, question, kept):
+    offered = labelled.ask(question).examples
+    assert 1 <= len(offered) <= 3
+    assert [near for near in offered if kept not in near or labelled.ask(near).status != "answered"] == []
+
+
+@pytest.mark.parametrize(
+    "question",
+    [f"customer says the wifi is awful, how many T3s on {A}?", f"morning all, quick one: how many T3s on {A}? thanks"],
+)
+def test_talk_around_a_question_is_no_reason_to_ask_back(labelled, question):
+    assert labelled.count(question) == 3
