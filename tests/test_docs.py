@@ -1,15 +1,17 @@
 """What the manual shows is what the product does."""
 
+import json
 import re
+import shlex
 from pathlib import Path
 
 import pytest
 
-from bot.views.text import as_text
 from config.knowledge import load_knowledge
 from config.settings import Settings
 from orchestration.workflows.question.workflow import QUESTION
-from tools.query.model import Select
+from tests.support.command import modembot
+from tools.analysis.needs import Need
 
 ROOT = Path(__file__).parents[1]
 
@@ -22,19 +24,53 @@ def block(name, language):
     return re.search(rf"```{language}\n(.*?)\n```", page(name), re.DOTALL)[1]
 
 
-def test_the_readmes_transcript_is_real(simulated):
-    transcript, operator = block("README.md", "text"), simulated.in_new_thread()
-    questions = re.findall(r"^> (.*)", transcript, re.MULTILINE)
-    assert "\n\n".join(f"> {question}\n{as_text(operator.say(question))}" for question in questions) == transcript
+def examples(text):
+    """What is in backticks and is a question: several words that are no command, or a modem's address."""
+    quoted = re.findall(r"`([^`]+)`", text)
+    return [q for q in quoted if re.search(r" |^[\d.]+\.\d+$|^digest$", q) and not q.startswith("modembot ")]
 
 
-@pytest.mark.parametrize(
-    "question", re.findall(r"`([^`]+)`", page("docs/asking.md").split("## What")[1].split("\n\n")[1])
+EXAMPLES = sorted(
+    {
+        *examples(page("README.md").split("| It answers")[1].split("\n\n")[0]),
+        *examples(page("docs/asking.md").split("## JSON")[0]),
+        *examples(page("docs/comparing.md").split("\n## ")[0]),
+        *examples(page("docs/state.md").split("\n## ")[0]),
+    }
 )
-def test_each_example_question_is_answered(simulated, question):
-    answer = simulated.ask(question)
-    assert answer.status == "answered"
-    assert answer.total or not isinstance(answer.interpretation, Select)
+
+
+@pytest.fixture(scope="module")
+def ask_the_demo(tmp_path_factory):
+    """Asks the plant that the README's own command loads."""
+    command = shlex.split(re.search(r"`modembot (demo [^`]+)`", page("README.md"))[1])
+    options = [*command[command.index("--now") :], "--data-dir", tmp_path_factory.mktemp("docs") / "demo"]
+    assert modembot(*command, *options[-2:]).returncode == 0
+
+    def ask(questions, thread=None):
+        batch = "".join(json.dumps({"question": question, "thread": thread}) + "\n" for question in questions)
+        replies = modembot("ask", "--batch", *options, stdin=batch).stdout.splitlines()
+        return dict(zip(questions, map(json.loads, replies), strict=True))
+
+    return ask
+
+
+@pytest.fixture(scope="module")
+def answers(ask_the_demo):
+    return ask_the_demo(EXAMPLES)
+
+
+def test_the_readmes_transcript_is_real(ask_the_demo):
+    transcript = block("README.md", "text")
+    replies = ask_the_demo(re.findall(r"^> (.*)", transcript, re.MULTILINE), thread="readme")
+    assert "\n\n".join(f"> {question}\n{reply['text']}" for question, reply in replies.items()) == transcript
+
+
+@pytest.mark.parametrize("question", EXAMPLES)
+def test_each_example_question_is_answered(answers, question):
+    answer = answers[question]
+    assert answer["status"] == "answered", answer["text"]
+    assert answer["total"] or answer["value"] or answer["interpretation"]["query"]["type"] != "select"
 
 
 def test_the_diagram_is_the_workflow():
@@ -44,6 +80,10 @@ def test_the_diagram_is_the_workflow():
 def test_every_setting_is_documented():
     documented = re.findall(r"`(?:MODEMBOT_)?([A-Z_]+)`", page("docs/configuration.md"))
     assert {name.upper() for name in Settings.model_fields} <= set(documented)
+
+
+def test_every_need_is_documented():
+    assert set(Need) <= set(re.findall(r"`(\w+)`", page("docs/architecture.md")))
 
 
 def test_the_example_site_file_loads(tmp_path):
