@@ -1,8 +1,11 @@
+from typing import get_args
+
 import pytest
 
 from config.errors import UserError
-from config.knowledge import load_knowledge
+from config.knowledge import OLDER_ROLES, load_knowledge
 from orchestration.language.lexicon import expand, meanings
+from orchestration.language.roles import Role
 
 
 def site(tmp_path, text):
@@ -58,3 +61,8 @@ def test_no_shipped_phrase_has_two_meanings():
         if seen.setdefault(words, meaning) != meaning
     ]
     assert clashes == []
+
+
+def test_every_role_in_the_vocabulary_is_one_that_the_reader_knows():
+    keys = [*load_knowledge().vocabulary.phrases, *OLDER_ROLES.values()]
+    assert {key.partition(".")[0] for key in keys} - set(get_args(Role)) == set()

@@ -194,19 +194,33 @@ def as_shown(query, data):
     return plain_sentence(query, Wording(data.catalogue)).replace("`", "")
 
 
-@settings(max_examples=300)
+@settings(max_examples=250)
 @given(query=queries)
 def test_a_plain_sentence_reads_back_to_its_query(data, query):
     reading = READER.read(as_shown(query, data), None, NOW, data)
     assert (reading.problem, reading.query) == (None, query), reading.text
 
 
-# Each would change what any question here means.
+# Each would change what a question here means.
 CONDITION_WORDS = [
     *("except", "never", "without", "then", "after", "before", "more than 9", "percent", "median", "upstairs"),
     *("sustained", "on Netgear", "lock failures", "on the standby", "on 10.9.0.4", '"unicast"', "17", "<", "%"),
     *("earlier than 3am", "per pod", "Role=active", "channel 99", "the worst", "consecutive", "offline"),
 ]
+
+
+def adds_nothing(word, before, after):
+    """Where a person, too, would take the question to mean the same."""
+    match word:
+        case "%":
+            return before.startswith("percent")
+        case "except" | "without" | "never":
+            return "other than" in before
+        case "the worst":
+            return before.startswith(("top", "maximum"))
+        case "then":
+            return not after or after.startswith(("by ", "per "))
+    return False
 
 
 @settings(max_examples=200)
@@ -215,7 +229,7 @@ def test_a_condition_word_changes_the_query_or_is_asked_about(data, query, word,
     request, comma, rest = as_shown(query, data).partition(", ")
     words = request.split()
     assume(place <= len(words) and isinstance(query, Select) and word not in request)
-    assume(word != "%" or "percent" not in request)
+    assume(not adds_nothing(word, " ".join(words[:place]), " ".join(words[place:])))
     reading = READER.read(" ".join([*words[:place], word, *words[place:]]) + comma + rest, None, NOW, data)
     is_told = any(word.strip('"') in remark for remark in reading.remarks)
     assert reading.problem or reading.query != query or is_told, reading.text

@@ -56,7 +56,7 @@ def test_state_sees_what_each_step_found(ask, ollama):
 )
 def test_a_model_plans_a_diagnosis_only_if_the_words_bear_it_out(ask, planner, script, ran):
     answer = ask(planner, script, "T3s today versus yesterday")
-    assert (answer.interpretation.view, answer.planner) == ("compare", ran)
+    assert (answer.interpretation.name, answer.planner) == ("compare", ran)
 
 
 def test_auto_spares_the_model_when_the_rules_account_for_everything(ask):

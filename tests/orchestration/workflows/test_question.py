@@ -36,7 +36,8 @@ def test_a_failed_execution_goes_back_to_planning_and_then_tells_the_asker(plant
         answer = plant.say("and SOUTH1?")
     assert (answer.status, answer.headline) == ("failed", "I couldn't answer that. That took too long.")
     assert [step.target for step in trace(plant, answer).steps][2:4] == ["plan", "report"]
-    assert plant.say("today").value == 2
+    assert plant.say("today").choices == ["yes"]  # NORTH1 may no longer be what is meant
+    assert plant.say("yes").value == 2
 
 
 def test_with_no_logs_it_says_how_to_load_some(operator):
