@@ -132,9 +132,9 @@ vocabulary:
     when: ["when, timestamp of?, time stamp of?, time of the, what time, at what time"]
     show:
       - show, give, get, pull, pull|bring|dig|call up, display, dump, print, fetch, find, see, view, read, describe, detect
-      - read|go|look through, cat, put it|them|that|those on the? screen, send, grab, list down, need, want, would like, like to see, tell, provide
+      - read|look through, cat, put it|them|that|those on the? screen, send, grab, list down, need, want, would like, like to see, tell, provide
       - need|want|like to know|see|check|review|look, care about, interested in, looking for, retrieve
-      - state, indicate, specify, confirm, advise, inform, know, determine, work|figure|find out, calculate, compute
+      - indicate, specify, confirm, advise, inform, know, determine, work|figure|find out, calculate, compute
       - walk|talk|take me|us through, extract, surface, shoot|toss|throw|hand|read|walk me, pull together, put together a, output the, request, require
       - can|could|may|might i|we have|get, let us have
       - share, consult, i search, revert with?, intimate, furnish, forward, drop me, i|we am|are after, paste, post, tail, bring, return, present me|the, produce, prepare, supply, compile, report on, report the
@@ -239,7 +239,7 @@ vocabulary:
     cause.downstream_impairment: ["downstream impairment"]
     cause.provisioning: ["provisioning incident|outage"]
     storm: ["storm, wave, flood"]
-    began: ["start, started, begin, began, begun, kick|kicked off, break|broke out"]
+    began: ["start, started, begin, began, begun, kick|kicked off"]
     ended: ["end, ended, cleared, clear|cleared up, resolve|resolved, service? restored, restore, settle, get? fixed, stop, stopped, die|died|calm|calmed|settle|settled down"]
     lasting: ["time to repair|restore, how long, for how long, lasted how long, how much time, length, how many minutes|mins long"]
     extreme.longest: ["longest, longest running|lasting"]
@@ -354,7 +354,7 @@ vocabulary:
     except:
       - "!=, <>"
       - except for?, excluding, exclude, other than, besides, apart|aside from, ignoring, ignore, minus, hide, skip
-      - skipping, omit, omitting, non, leave|leaving|take|taking|filter|filtering|strip|cut|throw out, outside of?
+      - skipping, omit, omitting, non, leave|leaving|take|taking|filter|filtering|strip|throw out, outside of?
       - not count|counting|include|including, that|which are|is|were|was not, but not for, disregard, disregarding
       - with the? exception of, bar, sans, save for, less the, toss|kick|chuck|pull|knock|weed out, leave|leaving|put|putting aside, all but, get rid of, discounting, setting|set aside, barring, without counting|considering
       - if you|we|i do? not count|include, if you|we|i ignore|exclude|remove|drop|skip, if you|we|i leave|take out
@@ -366,7 +366,7 @@ vocabulary:
     out: ["out"]
     down: ["down"]
     compare.more_than: ["more|greater|higher|bigger|larger|longer than|then, above, exceeding, exceed, exceeded, in excess of, >"]
-    compare.at_least: ["at least, atleast, no|not fewer|less than, a? minimum of?, >=, ≥"]
+    compare.at_least: ["at least, atleast, no|not fewer|less than, a minimum of?, minimum of, >=, ≥"]
     compare.fewer_than: ["fewer|less|lower|shorter than|then, below, <"]
     compare.at_most: ["at most, no|not more than, a? maximum of, <=, ≤"]
     compare.exactly: ["exactly, precisely"]
@@ -561,7 +561,7 @@ vocabulary:
     quarter: ["a? quarter"]
     has: ["has, have, had, did, do, does, got, gotten"]
     possessive: ["'s"]
-    affected: ["affected, took|take|taken down, knocked|knock offline, felt, feel, concerned, concern, touch, touched, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
+    affected: ["affected, took|take|taken down, knock offline, felt, feel, concerned, concern, touch, touched, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
     wired:
       - connected, attached, homed, hang, hanging, hung, sit, sitting, live, living, belong, belonging, serve, served
       - serving, feed, accommodated, come|coming|fall|falling under, sit|sitting|hang|hanging off, dangling, installed, deployed, provisioned, registered, wired, cabled, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
@@ -581,7 +581,7 @@ vocabulary:
       - ticket, case, escalation, escalated, call, calling, caller, complaint, complaining, complain, complained
       - morning|daily|shift|ops|night? meeting|standup|review|deck|slide, report
       - weekly|monthly report|meeting|standup|review|handover|handoff|summary|briefing|deck|slide
-      - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field, ops, noc, dispatch, crew, team
+      - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field tech|ops|team|crew, ops, noc, dispatch, crew, team
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
       - sat down, got in, clocked in, audit, leadership, management, board, exec, vp, work order, ref, reference
       - colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
@@ -649,7 +649,7 @@ vocabulary:
       - delete, wipe, purge, upgrade, downgrade, push, flash, ping, disconnect, suspend, turn off|on, reinit
       - reinitialize, deregister, reload, configure, reconfigure, schedule, book, create, open a, close, roll a, send a
       - cancel, refund, credit, activate, deactivate, force, factory reset, kill, apply, update, assign, reassign, adjust
-      - roll|revert it|them|that|those all? back, rollback, make|do a? restart|reboot|reset of|on|to, change|switch|move his|her|their|its channel|profile|frequency, bump the log level, set the log level
+      - roll|revert it|them|that|those all? back, rollback, make|do a? restart|reboot|reset of|on|to, change|switch|move his|her|their|its channel|frequency, bump the log level, set the log level
     action.repair: ["fix, repair"]
     unavailable:
       - spectrum, constellation, cpu, memory usage, eta, gb, data usage, sla credit, dollar

@@ -42,10 +42,13 @@ def meanings(knowledge: Knowledge) -> Iterator[tuple[Meaning, list[str]]]:
         yield Meaning("noun", name), [*entity.aliases, *map(_as_typed, (entity.label, name, *entity.fields))]
     columns = [c for c in Catalogue(knowledge) if not is_entity(c.key) and c.key not in (KIND, SEVERITY)]
     yield from ((Meaning("column", column.key), list(column.aliases)) for column in columns)
+    labels = [(Meaning("column", column.key), [_as_typed(column.label)]) for column in columns]
     for key, phrases in vocabulary.phrases.items():
         role, _, value = OLDER_ROLES.get(key, key).partition(".")
+        if role == "unavailable":  # unless a site has declared it
+            yield from labels
         yield Meaning(as_role(role), int(value) if value.lstrip("-").isdigit() else value or None), phrases
-    yield from ((Meaning("column", column.key), [_as_typed(column.label)]) for column in columns)
+    yield from labels
     for phrase, offered in vocabulary.ambiguous.items():
         yield Meaning("ambiguous", tuple(offered)), [phrase]
     for zone, phrases in vocabulary.zones.items():

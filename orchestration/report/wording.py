@@ -297,8 +297,9 @@ class Wording:
         match predicate:
             case AsOf(instant):
                 return f"at {moment(instant, self._zone, year=True)}"
-            case HitBy(incident, is_not_back):
-                return f"hit by incidents{self.where(incident)}{' and not back' * is_not_back}"
+            case HitBy(incident, is_not_back, is_latest):
+                which = "the last incident" if is_latest else "incidents"
+                return f"hit by {which}{self.where(incident)}{' and not back' * is_not_back}"
             case During(windows):
                 return periods(windows, self._zone)
             case Present(column) if column == OUT_OF_SPEC:
@@ -353,4 +354,4 @@ def _is_left_out(scope: Predicate) -> bool:
 
 def _daily(hours: Sequence[str]) -> str:
     """They run on from the first, past midnight if need be."""
-    return f"from {int(hours[0]):02}:00 to {(int(hours[-1]) + 1) % 24:02}:00 each day"
+    return f"from {int(hours[0]):02}:00 to {(int(hours[-1]) + 1) % 24:02}:00 every day"

@@ -32,9 +32,9 @@ def with_modems_hit(query: SomeQuery, data: Dataset, now: datetime) -> SomeQuery
 
     def rewrite(leaf: Predicate) -> Predicate:
         match leaf:
-            case HitBy(incident, is_not_back):
+            case HitBy(incident):
                 inside = Select(each_leaf(incident, rewrite), zone=query.zone, dataset=query.dataset)
-                return Is(MODEM, _modems_hit(inside, data, now, is_not_back=is_not_back))
+                return Is(MODEM, _modems_hit(inside, leaf, data, now))
             case MemberOf(select) if is_over_incidents(select):
                 if not select.group_by:
                     raise UserError("I can use one result in another only if it is a list or a ranking of one thing.")
@@ -56,9 +56,11 @@ def with_modems_hit(query: SomeQuery, data: Dataset, now: datetime) -> SomeQuery
     )
 
 
-def _modems_hit(incidents: Select, data: Dataset, now: datetime, *, is_not_back: bool) -> tuple[str, ...]:
+def _modems_hit(incidents: Select, wanted: HitBy, data: Dataset, now: datetime) -> tuple[str, ...]:
     matches = matching_incidents(incidents, data, now)
-    if is_not_back:
+    if wanted.is_latest:
+        matches = sorted(matches, key=lambda match: match.incident.start)[-1:]
+    if wanted.is_not_back:
         current = with_later_recoveries([match.incident for match in matches], data, now)
         hit = [{*match.modems} & {*incident.not_recovered} for match, incident in zip(matches, current, strict=True)]
     else:

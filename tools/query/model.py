@@ -88,6 +88,7 @@ class HitBy(Node):
 
     incident: Where
     is_not_back: bool = False  # and has not recovered since
+    is_latest: bool = False  # only the one of them that began last counts
     type: Literal["hit_by"] = "hit_by"
 
 

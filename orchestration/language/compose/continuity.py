@@ -96,7 +96,7 @@ def _finding_follows_up(sentence: Sentence, has_scope: bool) -> bool:
     if sentence.role(0) in _CONTINUING_OPENERS or sentence.has(*_ALWAYS_EDITS, "that", "only"):
         return not (has_scope and sentence.items("event") and sentence.items("time"))
     if asked & {"earlier", "in_common"}:
-        return not has_scope and not sentence.has("event")
+        return not has_scope and not (sentence.has("event") or (sentence.states and sentence.has("noun")))
     if asked & {"compare", "recurrence"}:
         return not (sentence.items("event") and (has_scope or ("compare" in asked and sentence.items("time"))))
     names_its_own = has_scope or sentence.items("time") or sentence.has("everywhere", "everything", "all_time")

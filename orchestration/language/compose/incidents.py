@@ -173,7 +173,10 @@ def settled(query: Query, sentence: Sentence, base: Query | None) -> Query:
     if is_of_modems and (own or is_named):
         periods = (p for p in query.where if isinstance(p, During) and not query.lines)
         incident = (*own, *periods)
-        query = query.without(*incident).narrowed(HitBy(incident))
+        if sentence.has("latest"):  # the last one there, not the plant's last
+            query = query.narrowed(HitBy((*incident, *query.scopes), is_latest=True)).without(*incident)
+        else:
+            query = query.without(*incident).narrowed(HitBy(incident))
     elif is_named and form_of(query) in (Form.LIST, Form.NUMBER) and not is_of_incidents(query):
         query = query.narrowed(Present(CAUSE))
     elif (

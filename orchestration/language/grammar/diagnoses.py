@@ -263,6 +263,15 @@ def _trace_a_value(match: Match, around: Surroundings) -> Spans | None:
     return [match[0].but(role="show")] if match[0].words == "trace" else None
 
 
+@rules.on("^ you? show identifier ((comma|and)+ identifier)+ stop? $")
+def _check_several(match: Match, around: Surroundings) -> Spans | None:
+    names, types = having(match, "identifier"), around.knowledge.entities
+    are_devices = all(name.value.seen_as and not any(types[t].is_place for t in name.value.seen_as) for name in names)
+    if match.value("show") != "inspect" or not are_devices:
+        return None
+    return [_asking(span, "card") if span.role == "show" else span for span in match]
+
+
 @rules.on("^ (you? show)? identifier stop? $")
 def _nothing_but_a_name(match: Match, around: Surroundings) -> Spans | None:
     name = match.one("identifier")

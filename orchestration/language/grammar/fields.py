@@ -14,7 +14,7 @@ from orchestration.language.spans import Match, Rules, Span, Spans, having, role
 from orchestration.language.tagger import Identifier
 from tools.analysis.members import members
 from tools.query.catalogue import Column
-from tools.query.keys import EVENT_ID, INCIDENT, LABEL, READING, STATE, is_of_line
+from tools.query.keys import EVENT_ID, INCIDENT, LABEL, READING, is_of_line
 from tools.query.model import Compare, Is, Matches, Not, Predicate, Present, column_of
 from tools.query.values import Bounds
 from tools.store.labels import find_label_values
@@ -252,8 +252,8 @@ def with_comparisons(spans: Spans, around: Surroundings) -> Spans:
     done: Spans = []
     while spans:
         span, *spans = spans
-        if span.words in ("state", "states") and _is_a_noun(done, spans):
-            span = span.but(role="column", value=STATE)
+        if span.words in ("state", "states") and not _is_a_noun(done, spans):
+            span = span.but(role="show", value=None)
         key = span.value if span.role == "column" and span.value != EVENT_ID else None
         if span.role == "noun" and having(spans[:3], "presence"):
             key = (field := names_of(around.data.catalogue).field_named(span.words)) and field.key

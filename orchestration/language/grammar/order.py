@@ -119,6 +119,8 @@ def _within(match: Match, around: Surroundings) -> Spans | None:
     if match[0].value.within not in (None, SOON) or not (length := length_of(time)):
         return None
     kept = match[1 : match.index(time)]
+    if time.role == "time" and time.value.mode in ("before", "after", "since", "until"):
+        return None
     while kept and kept[-1].role in ("in", "compare", "comma"):
         kept.pop()
     return [match[0].but(value=match[0].value._replace(within=length)), *kept]

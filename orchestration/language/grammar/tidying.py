@@ -6,6 +6,7 @@ from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.roles import Role
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
 from orchestration.language.tagger import zone_of_city
+from tools.query.keys import MESSAGE
 from tools.query.values import Bounds
 
 _TICKET = re.compile(r"[a-z]{0,8}[-#]?\d{4,}(?:-\d+)*|\d[\d-]{6,}", re.IGNORECASE)
@@ -53,6 +54,7 @@ def _code_as_text(match: Match, around: Surroundings) -> Spans:
 rules.delete("code")
 
 
+rules.rename("show", "search (?= (the|all|any)? (logs|lines) with (kind|faults|severity|event))")
 rules.rename(
     "containing",
     "search (the|all|any)? (logs|lines) (with|for|containing) (?! text|regex|kind|faults|severity|identifier|event)",
@@ -146,6 +148,13 @@ def _appears(match: Match, around: Surroundings) -> Spans | None:
 
 rules.rename("count", "^ (and|only)? (distinct|total) (?= noun)")
 rules.rename("aggregate", "total (?= (of|the)* column)", value="sum")
+
+
+@rules.on("(?<= which) column_word has (column|logs) has")
+def _what_values_it_has(match: Match, around: Surroundings) -> Spans:
+    named = match.one("column", "logs")
+    key = MESSAGE if named.role == "logs" and named.words == "message" else named.value
+    return [named.but(role="column" if key else "logs", value=key, plural=True, uses=frozenset(["values"]))]
 
 
 @rules.on("distinct (column|logs)", "column column_word", "column_word (of|for)? the? column")
