@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from orchestration.language.problems import quoted
 from orchestration.report.phrases import (
     MOST_NAMED,
+    amount_had,
     bounds_in_words,
     code,
     listed,
@@ -62,7 +63,7 @@ from tools.query.model import (
     tests_line,
     values_of,
 )
-from tools.query.values import DEFAULT_ROWS, NONE, SOME, Bounds, ResultRow, Window
+from tools.query.values import DEFAULT_ROWS, SOME, Bounds, ResultRow, Window
 from tools.severity import LEVELS, or_worse
 
 _MOST_NAMED_IN_FULL = 12
@@ -283,8 +284,8 @@ class Wording:
                 when = f" {periods(windows, self._zone)}" if windows else ""
                 if isinstance(measure, Aggregate):
                     return f"{self.measure(measure, lines)} {bounds_in_words(bounds)}{when}"
-                amount = {SOME: "", NONE: "no "}.get(bounds, f"{bounds_in_words(bounds).replace('less', 'fewer')} ")
-                return f"{amount}{self.measure(measure, lines, number)}{when}"
+                amount, agreeing = amount_had(bounds)
+                return f"{amount}{self.measure(measure, lines, min(number, agreeing))}{when}"
             case AnyOf(parts):
                 return "either " + " or ".join(self._each_had(parts))
             case AllOf(parts):

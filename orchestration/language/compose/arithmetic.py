@@ -136,6 +136,8 @@ def _of_a_field(clues: Clues) -> Select | None:
         iter(sentence.values("aggregate")), ("min" if is_least else "max") if is_extreme else usual
     )
     measure = Aggregate(function, column.key)
+    if function in ("min", "max") and sentence.has("per") and nouns and list(nouns) == nouns.groupings():
+        return tallies.breakdown(clues, measure)  # "the lowest MER on each node"
     is_ranked = sentence.has("rank") and (function == "sum" or sentence.has("those"))
     output = tallies.ranking(clues, measure) if is_ranked else _with_groups(measure, clues)
     if output.is_ranked and usual == "mean" and output.subject != MODEM and not sentence.has("aggregate"):

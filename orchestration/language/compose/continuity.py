@@ -172,6 +172,8 @@ def _those_point_back(sentence: Sentence) -> bool:
     follows_a_question = (
         (nouns or having(before, "everything")) and having(before, "event") and having(before, "comma", "and")
     )
+    if sentence.role(index - 1) in ("of", "in") and not having(before, "comma", "and"):
+        return True  # "any business customers among them?"
     if nouns and sentence.role(index - 1) in ("with", "and") and sentence.role(index + 1) == "noun":
         return False  # "modems with their node"
     return not (having(before, "identifier", "trait") or len(nouns) > 1 or follows_a_question)

@@ -47,7 +47,7 @@ def output_of(clues: Clues) -> Query | None:
     sentence, nouns = clues.sentence, clues.nouns
     if sentence.has("mttr"):
         groups = tuple(nouns.take(index) or "" for index in nouns.groupings())
-        return Select(group_by=groups, measure=Aggregate("mean", DURATION))
+        return Select(group_by=groups, measure=Aggregate(next(iter(sentence.values("mttr"))) or "mean", DURATION))
     if sentence.has("lasting") and sentence.has("aggregate") and clues.tally.unit == INCIDENTS:
         groups = tuple(nouns.take(index) or "" for index in nouns.groupings())
         return Select(group_by=groups, measure=Aggregate(next(iter(sentence.values("aggregate"))), DURATION))

@@ -41,6 +41,11 @@ def _named_after_a_label(match: Match, around: Surroundings) -> Spans | None:
     return [match[0].but(value=Is(ELEMENT, label.values)), match[1]]
 
 
+@early.on("aggregate lasting")
+def _median_time_to_repair(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("mttr", match[0].value) if match[1].words.startswith("time to") else None
+
+
 @early.on("total? chatter")
 def _downtime(match: Match, around: Surroundings) -> Spans | None:
     said = match[-1]

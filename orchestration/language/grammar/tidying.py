@@ -238,6 +238,12 @@ rules.rename("rank", "(?<= with|has) more (?= kind|faults|severity|noun)", value
 rules.rename("chatter", "number unit out")  # "10 min out"
 
 
+@rules.on("(?<= the unknown|it unknown|those unknown) which")
+def _name_as_noun(match: Match, around: Surroundings) -> Spans | None:
+    """ "The wifi name" asks for no list."""
+    return match.become("unknown") if match[0].words == "name" else None
+
+
 @rules.on("which")
 def _lists_as_verb(match: Match, around: Surroundings) -> Spans | None:
     return match.become("has") if match[0].plural else None  # "the ticket lists ..."

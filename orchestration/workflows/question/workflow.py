@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from config.errors import UserError
+from config.knowledge import MODEM
 from orchestration.answer import Answer
 from orchestration.language.problems import Problem
 from orchestration.language.reader import Reading
@@ -22,7 +23,10 @@ from tools.analysis.needs import Need, needs_of, output_need, run_tools
 from tools.analysis.state.asking import NoEvidenceError, reads_lines
 from tools.diagnosis.concentration import may_be_concentrated
 from tools.diagnosis.modems_hit import with_modems_hit
-from tools.query.model import Diagnose, Diagnosis, Query, Select
+from tools.query.keys import STATE
+from tools.query.model import Count, Diagnose, Diagnosis, Distinct, Form, Is, Query, Select, of_kind
+from tools.store.dataset import Dataset
+from tools.store.readings import PARTIAL
 
 _NO_LOGS = Problem(status="declined", message="I have no logs yet. Load some with `modembot ingest PATH`.")
 _ONLY_POLLS = Problem(
@@ -37,6 +41,21 @@ def _needs_lines(query: Query) -> bool:
         return query.name in (Diagnosis.COMPARE, Diagnosis.TREND, Diagnosis.RECURRENCE)
     is_of_logs = isinstance(query, Select) and output_need(query) is not Need.TABULATE_INCIDENTS
     return is_of_logs and reads_lines(query)
+
+
+def _without_logs(reading: Reading, data: Dataset) -> Reading:
+    """Of all that is logged, partial service is what a poll shows too."""
+    query = reading.query
+    is_tally = isinstance(query, Select) and query.form is not Form.LINES and not query.having
+    if not (query and is_tally and query.lines == of_kind("partial_service") and "state" in data.polls.measures):
+        return Reading(text=reading.text, problem=_ONLY_POLLS)
+    query = query.with_lines([Is(STATE, (PARTIAL,))])
+    if isinstance(query.measure, Count):
+        query = query.but(measure=Distinct(MODEM), limit=query.limit if query.group_by else None)
+    if _needs_lines(query):
+        return Reading(text=reading.text, problem=_ONLY_POLLS)
+    remark = "With no logs to count events in, I went by the modems that the polls show in partial service."
+    return reading.model_copy(update={"query": query, "remarks": [*reading.remarks, remark]})
 
 
 def _needs_planning(context: QuestionContext) -> bool:
@@ -62,7 +81,7 @@ class InitialEvaluation(QuestionState):
         if deps.data.is_empty and not reading.asks_for_a_meaning:
             reading = Reading(text=context.question, problem=_NO_LOGS)
         elif deps.data.coverage.is_empty and reading.query and _needs_lines(reading.query):
-            reading = Reading(text=context.question, problem=_ONLY_POLLS)
+            reading = _without_logs(reading, deps.data)
         return context.but(reading=reading)
 
 

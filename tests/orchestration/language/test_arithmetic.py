@@ -66,3 +66,9 @@ def test_before_and_after_a_moment_are_compared(labelled):
 def test_second_is_a_bucket_as_the_later_of_two_groupings(labelled):
     answer = labelled.ask("count reboots by RPD and second")
     assert table(answer, "rpd", "time", "count") == [("NORTH1", "Tue 10:00", 1)]
+
+
+@pytest.mark.parametrize("hours", ["before 11am", "after 11am", "between 9am and 10am"])
+def test_hours_beside_weekdays_come_round_too(labelled, hours):
+    query = labelled.ask(f"how many T4s on Tuesdays {hours}?").interpretation
+    assert not query.windows and {p.column for p in query.among} == {"time:weekday", "time:hour_of_day"}

@@ -3,12 +3,15 @@
 import pytest
 
 from tests.orchestration.language.replies import answered
+from tests.support.small_plant import A
 
 
 @pytest.mark.parametrize(
     ("messages", "count"),
     [
         (["how many T3s?", "no I meant T4s"], 2),
+        (["how many T3s?", "nah do T4s"], 2),
+        (["how many T3s on NORTH1... no, SOUTH1"], 1),
         (["how many T3s on NORTH1?", "no, SOUTH1"], 1),
         (["how many T3s today?", "no, yesterday"], 4),
         (["how many T3s?", "not T3s, reboots"], 1),
@@ -44,3 +47,12 @@ def test_the_working_names_the_words_of_every_turn(labelled):
     [working] = answer.sections
     assert answer.value == 2
     assert {line.partition(" ")[0] for line in working.lines} >= {"“T3s”", "“NORTH1”", "“today”"}
+
+
+def test_not_just_rules_nothing_out(labelled):
+    assert labelled.say("how many T3s?", "all faults, not just T3s").value == labelled.count("how many faults?")
+
+
+@pytest.mark.parametrize("order", ["bounce {} and see if it registers", "change the wifi name at {}"])
+def test_an_order_is_declined_whatever_goes_with_it(labelled, order):
+    assert labelled.ask(order.format(A)).headline.startswith("I can't change anything")

@@ -49,6 +49,10 @@ def noc(service, tmp_path_factory):
         ("how many modems had outages?", 20 + 15),
         ("how many modems were hit by the last outage on NODE2?", 12),
         ("how long did the outage on NODE7 last?", 120),
+        ("how many modems went down in the NODE7 outage?", 15),
+        ("downtime on NODE2 this week", 180 + 60),
+        ("average length of a finished outage on NODE7", 120),
+        ("median time to repair", 120),
         ("MTTR this week", (180 + 120 + 60) / 3),
         ("customer minutes lost this week", CUSTOMER_MINUTES),
         ("availability this week", 100 - 100 * CUSTOMER_MINUTES / (240 * 61 * 60)),
@@ -65,6 +69,8 @@ def test_incidents_give_numbers(noc, question, value):
         ("when did the last outage on NODE2 start?", WEDNESDAY),
         ("when did the last outage on NODE2 clear?", "Wed 08:00"),
         ("when was the first outage on NODE2?", MONDAY),
+        ("when did Tuesday's outage end?", "Tue 13:00"),
+        ("when was the outage on NODE7 resolved?", "Tue 13:00"),
     ],
 )
 def test_when_looks_back_through_the_whole_history(noc, question, moment):
@@ -92,6 +98,19 @@ def test_incidents_are_split(noc, question):
 
 def test_nodes_are_chosen_by_their_number_of_outages(noc):
     assert noc.names("which nodes had more than 1 outage this week?") == ["NODE2"]
+
+
+@pytest.mark.parametrize(
+    ("follow_ups", "value"),
+    [
+        (["how many modems did it get?"], 20),
+        (["how many minutes did that drag on?"], 180),
+        (["how long did it last?", "how many outages has that node had overall?"], 2),
+    ],
+    ids=str,
+)
+def test_a_follow_up_is_about_the_incident_until_it_says_otherwise(noc, follow_ups, value):
+    assert answered(noc.in_new_thread().say("what happened on Monday?", *follow_ups)).value == value
 
 
 def test_follow_ups_are_about_the_modems_of_the_incident(noc):

@@ -48,6 +48,9 @@ def noc(service, tmp_path_factory):
         ("who is offline?", [B, C]),
         ("who's still down?", [B, C]),
         ("which modems are stuck?", [C]),
+        ("anybody out on NORTH1?", [B]),
+        ("is everybody on NORTH1 online?", [B]),
+        ("who is transmitting at 54 dBmV or more?", [A]),
         ("which Arris modems are down?", [B]),
         ("which modems were offline at 12:05?", [D]),
         ("modems down for more than 30 minutes", [B]),
@@ -67,6 +70,8 @@ def test_state_and_levels_choose_modems(noc, question, expected):
         ("how many modems are offline on SOUTH1?", 1),
         ("what percent of modems are online?", 50),
         (f"what is the SNR of {A}?", 22),
+        ("total modems online", 2),
+        ("best upstream SNR on SOUTH1 today", 38),
         ("average SNR", (22 + 38) / 2),
         ("average SNR on SOUTH1", 38),  # an offline modem's last level is left out
     ],
@@ -78,6 +83,26 @@ def test_state_and_levels_give_numbers(noc, question, value):
 def test_state_is_split_and_narrowed(noc):
     assert table(noc.ask("offline modems by node"), "rpd", "count") == [("NORTH1", 1), ("SOUTH1", 1)]
     assert modems(noc.in_new_thread().say("who is offline?", "only NORTH1")) == [B]
+
+
+def test_one_modems_state_is_given_at_a_past_moment(noc):
+    assert table(noc.ask(f"was {D} online at 12:05?"), "cm_mac", "state") == [(D, "offline")]
+
+
+def test_now_leaves_the_period_of_the_events_alone(noc):
+    assert noc.in_new_thread().say("who had T3s today?", "how many of them are up now?").interpretation.windows
+
+
+def test_the_lowest_level_on_each_node_is_no_mean(noc):
+    assert [[*row.values()] for row in noc.ask("lowest SNR on each node").rows] == [["NORTH1", 22], ["SOUTH1", 38]]
+
+
+def test_among_them_points_at_the_last_answer(noc):
+    assert modems(noc.in_new_thread().say("who is offline?", "any residential customers among them?")) == [C]
+
+
+def test_several_modems_are_checked_at_once(noc):
+    assert form_of(noc.ask(f"check {A} and {B}").interpretation) is Diagnosis.CARD
 
 
 def test_one_modems_state_comes_with_its_start(noc):

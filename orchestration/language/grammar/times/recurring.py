@@ -5,7 +5,7 @@ from datetime import datetime
 from orchestration.language.grammar.times.values import PARTS_OF_DAY, TimePhrase
 from orchestration.language.spans import Match, Rules, Span, Spans, having
 from tools.query.keys import BUSINESS_DAYS, BUSINESS_HOURS, BY_DAY, HOUR_OF_DAY, WEEKDAY, WEEKDAYS
-from tools.query.model import AllOf, Is, Not, Predicate
+from tools.query.model import AllOf, Is, Not, Predicate, column_of
 
 _IN_BUSINESS_HOURS = AllOf((Is(WEEKDAY, BUSINESS_DAYS), Is(HOUR_OF_DAY, BUSINESS_HOURS)))
 _NAMED: dict[str, Predicate] = {
@@ -70,3 +70,20 @@ def _hours_of_a_longer_period(match: Match, now: datetime) -> Spans | None:
     if not is_long or match.has("versus", "than"):
         return None
     return [s.but(role="trait", value=hours) if s.role == "time" and (hours := _as_hours(s)) else s for s in match]
+
+
+@ranges.on("trait [^ stop time]* time", "time [^ stop time]* trait")
+def _hours_of_some_weekdays(match: Match, now: datetime) -> Spans | None:
+    """In "on weekdays between 9am and 5pm" the hours are not today's."""
+    time = match.one("time")
+    phrase: TimePhrase = time.value
+    if WEEKDAY not in (column_of(span.value) for span in having(match, "trait")):
+        return None
+    clock = phrase.first.clock if phrase.first.lacks_day else None
+    hours = _as_hours(time)
+    if clock and not (clock.minute or clock.certainty == "bare") and phrase.mode in ("before", "after"):
+        hours = _hours(0, clock.hour) if phrase.mode == "before" else _hours(clock.hour, 24)
+    if not (hours or clock or time.words == "overnight"):
+        return None
+    read = time.but(role="trait", value=hours) if hours else time.but(role="unknown", value=None)
+    return [read if span is time else span for span in match]
