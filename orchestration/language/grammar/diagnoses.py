@@ -169,7 +169,7 @@ def _how_is_it(match: Match, around: Surroundings) -> Spans:
     return [_asking(match[0], "health")]
 
 
-@rules.on("diagnose is the? identifier unknown? (comma|stop|dash) (?= who|which|count)")
+@rules.on("diagnose (is|of|on)? the? identifier unknown? (comma|stop|dash) (?= who|which|count)")
 def _how_is_it_and_who(match: Match, around: Surroundings) -> Spans | None:
     """In "how is X looking, who is offline?" the second question says what is wanted."""
     return [match[0].but(role="on", value=None), match.one("identifier")] if match[0].value == "health" else None

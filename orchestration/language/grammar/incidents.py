@@ -5,13 +5,12 @@ import re
 from orchestration.language.grammar.order import length_of
 from orchestration.language.grammar.state import OFFLINE
 from orchestration.language.grammar.surroundings import Surroundings
-from orchestration.language.spans import Match, Rules, Span, Spans, having, without
+from orchestration.language.spans import Match, Rules, Span, Spans, having, role_at, without
 from tools.query.keys import CAUSE, DURATION, ELEMENT, INCIDENT, IS_OPEN, LABEL
 from tools.query.model import INCIDENTS, Compare, Is
 from tools.query.values import Bounds
 
 _IN_SENTENCE = "[^ stop]"
-_OF_BUCKETS = r"(?i)(?:minutes|mins|hours) (?:had|have|has|saw|with)\b"  # "how many hours had T3s?"
 _FROM_ITS_START = "(?<! [^ stop]) [^ stop]*"
 
 early: Rules[Surroundings] = Rules()
@@ -148,28 +147,11 @@ def _other_causes(match: Match, around: Surroundings) -> Spans | None:
 def _asked_about(match: Match, around: Surroundings) -> Spans | None:
     """Beside "how many", "when" or "longest", "the outage" is no mere talk."""
     words = [span for span in match if _is_an_incident(span)]
-    is_of_their_cost = any(n.value.startswith(INCIDENT) and "amount" in n.uses for n in having(match, "noun"))
-    is_tallied = (
-        is_of_their_cost
-        or match.has("count", "split", "periodic", "per", "share", "aggregate", "mttr")
-        or (
-            match.has("by", "which", "rank")
-            and any(not n.value.startswith(INCIDENT) or n.value == CAUSE for n in having(match, "noun"))
-        )
-    )
-    is_a_period = (
-        any(
-            before.role in ("in", "after", "before", "since") and match.has("event")
-            for before in match[: match.index(words[0])][-2:]
-        )
-        if words
-        else True
-    )
-    if is_a_period or not (
-        is_tallied
-        or match.has("when", "lasting", "extreme", "last", "latest", "earliest", "ordinal", "who")
-        or words[0].role == "diagnose"
-    ):
+    if not words or _is_a_period(words[0], match):
+        return None
+    is_tallied = _is_tallied(words[0], match)
+    asks_of_one = match.has("when", "lasting", "extreme", "last", "latest", "earliest", "ordinal", "who")
+    if not (is_tallied or asks_of_one or words[0].role == "diagnose"):
         return None
     is_of_one = match.has("lasting", "when", "extreme") and not match.has("aggregate") and not words[0].plural
     first = (
@@ -183,6 +165,21 @@ def _asked_about(match: Match, around: Surroundings) -> Spans | None:
     return [
         part for span in rest for part in ([first, *cause] if span is words[0] else [] if span in words else [span])
     ]
+
+
+def _is_a_period(word: Span, match: Match) -> bool:
+    """ "T3s during the outage"."""
+    return match.has("event") and bool(having(match[: match.index(word)][-2:], "in", "after", "before", "since"))
+
+
+def _is_tallied(word: Span, match: Match) -> bool:
+    nouns = having(match, "noun")
+    is_of_their_cost = any(noun.value.startswith(INCIDENT) and "amount" in noun.uses for noun in nouns)
+    if is_of_their_cost or match.has("count", "split", "periodic", "per", "share", "aggregate", "mttr"):
+        return True
+    if role_at(match, match.index(word) - 1) == "which" and match.has("rank"):
+        return False  # "which outage hit the most modems?"
+    return match.has("by", "which", "rank") and any(not n.value.startswith(INCIDENT) or n.value == CAUSE for n in nouns)
 
 
 def _went_down(span: Span) -> bool:
@@ -211,10 +208,10 @@ def _that_lasted(match: Match, around: Surroundings) -> Spans | None:
     return match.become("trait", Compare(DURATION, bounds))
 
 
-@rules.on("count noun (of chatter)?")
+@rules.on("count noun (of chatter)? (?! (has|with|is)? (article|any|not|bounds)? event)")
 def _how_many_minutes(match: Match, around: Surroundings) -> Spans | None:
     is_a_length = match[1].words in ("minutes", "mins", "min", "hours") and "how" in match[0].words
-    return match.become("lasting") if is_a_length and not re.search(_OF_BUCKETS, around.question) else None
+    return match.become("lasting") if is_a_length else None
 
 
 @rules.on("(comma|in)+ noun (?= stop|$)")

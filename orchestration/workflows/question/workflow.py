@@ -24,7 +24,7 @@ from tools.analysis.state.asking import NoEvidenceError, reads_lines
 from tools.diagnosis.concentration import may_be_concentrated
 from tools.diagnosis.modems_hit import with_modems_hit
 from tools.query.keys import STATE
-from tools.query.model import Count, Diagnose, Diagnosis, Distinct, Form, Is, Query, Select, of_kind
+from tools.query.model import Count, Diagnose, Diagnosis, Distinct, Form, Is, Query, Select, is_topology, of_kind
 from tools.store.dataset import Dataset
 from tools.store.readings import PARTIAL
 
@@ -33,6 +33,12 @@ _ONLY_POLLS = Problem(
     status="declined",
     message="That takes log lines, and only polls are stored. Load logs with `modembot ingest PATH`.",
     nearby=["who is offline?", "which modems are out of spec?"],
+)
+_ONLY_RPDS = Problem(
+    status="declined",
+    message="That takes logs or a poll of modems, and only a list of RPDs is stored. "
+    "Load them with `modembot ingest PATH`.",
+    nearby=["list the RPDs"],
 )
 
 
@@ -46,8 +52,13 @@ def _needs_lines(query: Query) -> bool:
 def _without_logs(reading: Reading, data: Dataset) -> Reading:
     """Of all that is logged, partial service is what a poll shows too."""
     query = reading.query
+    assert query
+    if not data.polls.last:  # silence from modems that nothing reports on is not health
+        return reading if is_topology(query) else Reading(text=reading.text, problem=_ONLY_RPDS)
+    if not _needs_lines(query):
+        return reading
     is_tally = isinstance(query, Select) and query.form is not Form.LINES and not query.having
-    if not (query and is_tally and query.lines == of_kind("partial_service") and "state" in data.polls.measures):
+    if not (is_tally and query.lines == of_kind("partial_service") and "state" in data.polls.measures):
         return Reading(text=reading.text, problem=_ONLY_POLLS)
     query = query.with_lines([Is(STATE, (PARTIAL,))])
     if isinstance(query.measure, Count):
@@ -80,7 +91,7 @@ class InitialEvaluation(QuestionState):
         reading = deps.read(context.question, context)
         if deps.data.is_empty and not reading.asks_for_a_meaning:
             reading = Reading(text=context.question, problem=_NO_LOGS)
-        elif deps.data.coverage.is_empty and reading.query and _needs_lines(reading.query):
+        elif deps.data.coverage.is_empty and reading.query and not reading.asks_for_a_meaning:
             reading = _without_logs(reading, deps.data)
         return context.but(reading=reading)
 

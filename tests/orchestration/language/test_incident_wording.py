@@ -81,6 +81,7 @@ def test_when_looks_back_through_the_whole_history(noc, question, moment):
     ("messages", "starts"),
     [
         (["what was the longest outage this week?"], {MONDAY}),
+        (["which outage took down the most modems this week?"], {MONDAY}),
         (["outages longer than 90 minutes this week"], {MONDAY, TUESDAY}),
         (["when was the last outage on NODE5?"], set()),
         (["what happened today?", "has it happened before?"], {MONDAY}),
