@@ -24,7 +24,8 @@ _ROWS_SHOWN = 25
 
 def answer_for(query: Select, result: Result, data: Dataset) -> Answer:
     words = Wording(data.catalogue, query.zone)
-    answer = laid_out(query, result, sentence(_headline(query, result, words)), _columns(query, result, words), words)
+    headline = sentence(_headline(query, result, words, has_logs=not data.coverage.is_empty))
+    answer = laid_out(query, result, headline, _columns(query, result, words), words)
     answer.at, answer.chart = _moment(query, result), time_chart(query, result, data)
     answer.notes = list(caveats(query, result, data))
     return answer
@@ -68,11 +69,11 @@ def example_questions(data: Dataset) -> list[str]:
     return [*examples, *field_questions(data.catalogue), "what is a T3?"]
 
 
-def _headline(query: Select, result: Result, words: Wording) -> str:
+def _headline(query: Select, result: Result, words: Wording, *, has_logs: bool) -> str:
     if query.form in (Form.RANKING, Form.TABLE):
         return table_headline(query, result, words)
     if query.subject:
-        return list_headline(query, result, words)
+        return list_headline(query, result, words, has_logs=has_logs)
     if query.measure is None or isinstance(query.measure, Count):
         return lines_headline(query, result, words)
     return arithmetic_headline(query, result, words)

@@ -32,7 +32,8 @@ _CONDITION_NAMES = {SEVERITY: "the severity", KIND: "the kind of event"}
 
 
 def freshness(data: Dataset, now: datetime, zone: str) -> str:
-    polls = f" The newest poll is {_age(now - data.polls.last)}." if data.polls.last else ""
+    polled = data.polls.last or data.polls.last_of_rpds  # a fresh poll of RPDs doesn't freshen the modems' state
+    polls = f" The newest poll is {_age(now - polled)}." if polled else ""
     return _logs_covered(data.coverage, now, zone) + polls
 
 

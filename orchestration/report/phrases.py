@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime, time, timedelta
 from zoneinfo import ZoneInfo
 
-from tools.query.values import Bounds, Window
+from tools.query.values import NONE, SOME, Bounds, Window
 
 MOST_NAMED = 4
 _WHOLE_DAY = " 00:00 to 24:00"
@@ -88,6 +88,14 @@ def periods(windows: Iterable[Window], zone: str) -> str:
 
 def number_in_words(number: float) -> str:
     return f"{number:f}".rstrip("0").rstrip(".")
+
+
+def amount_had(bounds: Bounds) -> tuple[str, int]:
+    """Such as "more than 1 ", and the number that the noun after it agrees with."""
+    if bounds in (SOME, NONE):
+        return "no " * (bounds == NONE), 2
+    last = bounds.low if bounds.high is None else bounds.high
+    return f"{bounds_in_words(bounds).replace('less', 'fewer')} ", 1 if last == 1 else 2
 
 
 def bounds_in_words(bounds: Bounds) -> str:

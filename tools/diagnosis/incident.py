@@ -100,6 +100,7 @@ class Findings(Value):
     nearby: tuple[Incident, ...] = ()  # in a place that holds what was asked about, which showed no sign of them
     windows: tuple[Window, ...] = ()  # what was searched
     is_all_time: bool = False  # the question named no time, and all that is stored was searched
+    precedes_one: bool = False  # there is none, but one like those asked for begins just as the window ends
     total: int = 0  # before the query's limit
     is_current: bool = False  # the windows and the logs both reach now, so whatever is open was found
     is_cut_short: bool = False  # the window asked for was longer than can be searched

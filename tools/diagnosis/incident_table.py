@@ -22,6 +22,7 @@ from tools.diagnosis.periods import Period
 from tools.diagnosis.recovery import with_later_recoveries
 from tools.query.keys import END, START, TIME, WEEKDAY, WEEKDAYS, bucket_length, is_entity, is_of_modem
 from tools.query.model import (
+    EVENTS,
     INCIDENTS,
     Aggregate,
     Count,
@@ -39,6 +40,7 @@ from tools.query.model import (
     Where,
     is_over_incidents,
     leaves,
+    tests_line,
 )
 from tools.query.values import DEFAULT_ROWS, MAX_ROWS
 from tools.store.dataset import Dataset
@@ -77,8 +79,20 @@ class IncidentTable:
     in_no_group: int = 0
 
 
+def with_incidents_counted(query: Select) -> Select:
+    """Where the rows are incidents, a threshold that names nothing else to count is on their number."""
+
+    def counting(leaf: Predicate) -> Predicate:
+        match leaf:
+            case Having(measure=Count(unit, where)) if unit == EVENTS and not any(map(tests_line, where)):
+                return leaf.but(measure=Count(INCIDENTS, where))
+        return leaf
+
+    return query.but(where=each_leaf(query.where, counting))
+
+
 def tabulate_incidents(query: Select, data: Dataset, now: datetime) -> IncidentTable:
-    query = with_results(query, data)
+    query = with_results(with_incidents_counted(query), data)
     tally = IncidentTally(query, data, now)
     table = IncidentTable(tally.matches, recorded_period(data))
     if query.form is Form.NUMBER:

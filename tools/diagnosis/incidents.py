@@ -51,6 +51,8 @@ def list_incidents(query: Diagnose, data: Dataset, now: datetime) -> Findings:
     else:
         incidents = sorted((match.incident for match in matching_incidents(query, data, now)), key=_seriousness)
         found = Findings(incidents=tuple(incidents), windows=query.windows, is_all_time=not query.windows)
+    if not found.incidents:
+        return found.but(precedes_one=_precedes_one(query, data, now))
     chosen = _in_order(found.incidents, query, data, now)[: query.limit]
     return found.but(incidents=tuple(with_later_recoveries(chosen, data, now)), total=len(found.incidents))
 
@@ -77,6 +79,15 @@ def _needs_history(query: Diagnose, now: datetime) -> bool:
     columns = {column_of(leaf) for leaf in leaves(*query.where) if tests_incident(leaf)}
     is_long = any(not w.start or (w.end or now) - w.start > _LONGEST_SEARCH for w in query.windows)
     return is_long or bool(columns - {CAUSE, IS_OPEN})
+
+
+def _precedes_one(query: Diagnose, data: Dataset, now: datetime) -> bool:
+    """As when "has this happened before?" is asked of the first."""
+    end = query.windows[-1].end if query.windows else None
+    if not end or end >= now or not _are_kinds(query.lines):
+        return False
+    then = query.during(Window(start=end, end=end + _MINUTE))
+    return any(abs(match.incident.start - end) < _MINUTE for match in matching_incidents(then, data, now))
 
 
 def _are_kinds(lines: Where) -> bool:

@@ -66,7 +66,7 @@ class Dataset:
     @property
     def is_empty(self) -> bool:
         """It has neither log lines nor polls."""
-        return self.coverage.is_empty and not self.polls.last
+        return self.coverage.is_empty and not self.polls.newest
 
     def entity(self, entity_type: str) -> EntityType:
         if entity_type not in self.knowledge.entities:

@@ -7,16 +7,29 @@ from orchestration.answer import MOST_ROWS_SHOWN, Answer, Section
 from orchestration.report import figures
 from orchestration.report.diagnosis.incident_wording import IncidentWording, incidents_in_words, minutes_in_words
 from orchestration.report.diagnosis.incidents import EXTREMES, incident_json, incident_row, incident_title, is_unsure
-from orchestration.report.phrases import capitalised, counted, listed, minute, sentence, some_names
+from orchestration.report.phrases import amount_had, capitalised, counted, listed, minute, sentence, some_names
 from orchestration.report.plain import plain_sentence
 from orchestration.report.wording import FUNCTIONS, Wording
 from tools.analysis.presenting import as_number, name_of
 from tools.analysis.result import measure_name
 from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident_conditions import Scalar
-from tools.diagnosis.incident_table import Group, IncidentTable
+from tools.diagnosis.incident_table import Group, IncidentTable, with_incidents_counted
 from tools.query.keys import AFFECTED, CAUSE, CUSTOMER_MINUTES, DURATION, ELEMENT, END, START, bucket_length
-from tools.query.model import Aggregate, Count, Distinct, Form, Measure, Per, Select, Share
+from tools.query.model import (
+    INCIDENTS,
+    Aggregate,
+    Count,
+    Distinct,
+    During,
+    Form,
+    Having,
+    Measure,
+    Per,
+    Select,
+    Share,
+    Where,
+)
 from tools.query.values import ResultRow
 from tools.store.dataset import Dataset
 
@@ -24,7 +37,7 @@ _MOST_LISTED = 10
 
 
 def incident_table_answer(query: Select, table: IncidentTable, data: Dataset) -> Answer:
-    words = Wording(data.catalogue, query.zone)
+    query, words = with_incidents_counted(query), Wording(data.catalogue, query.zone)
     if reason := _why_unknown(query, table):
         reading = plain_sentence(query, words)
         return Answer(status="answered", headline=f"I can't tell: {reason}.", reading=reading, interpretation=query)
@@ -115,7 +128,7 @@ def _headline(query: Select, table: IncidentTable, words: Wording) -> str:
 
     if query.subject and query.having:
         names = [group.key[0] for group in table.groups]
-        found = f"{words.number_of(table.total, query.subject)} had {words.having(query.having)}{since}"
+        found = f"{words.number_of(table.total, query.subject)} had {_had(query, where, words)}{since}"
         return sentence(f"{found}: {some_names(names, table.total)}" if names else found)
     if not table.matches and not table.groups:
         return f"There were no {things()}{since or ' in that time'}."
@@ -136,6 +149,15 @@ def _headline(query: Select, table: IncidentTable, words: Wording) -> str:
     state = "It is" if number == 1 else f"{still_open:,} {'is' if still_open == 1 else 'are'}"
     there = f"There {'was' if number == 1 else 'were'} {number:,} {things(number)}{since or ' in that time'}."
     return there + f" {state} still open." * bool(still_open)
+
+
+def _had(query: Select, where: Where, words: Wording) -> str:
+    """Such as "more than 1 outage"."""
+    match query.having:
+        case [Having(_, Count(unit, own), bounds)] if unit == INCIDENTS and not any(isinstance(p, During) for p in own):
+            amount, number = amount_had(bounds)
+            return amount + incidents_in_words((*own, *where), words, number)
+    return words.having(query.having)
 
 
 def _aggregate_headline(

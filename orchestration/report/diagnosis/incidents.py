@@ -184,6 +184,10 @@ def _nothing_found(asked: str, query: Query, findings: Findings, data: Dataset) 
     if not (recorded := recorded_period(data)):
         return "I can't tell: none of the lines has a time."
     first, last = recorded
+    if findings.precedes_one and (end := query.windows[-1].end):
+        start = max(first, query.windows[0].start or first)
+        since = minute(start, query.zone) + ", when the data begins," * (start == first)
+        return f"No earlier {asked}: none between {since} and the one that began {minute(end, query.zone)}."
     if query.windows and all((w.start and w.start >= last) or (w.end and w.end <= first) for w in query.windows):
         return "I can't tell: the logs don't cover that time."
     if (

@@ -11,7 +11,7 @@ from tools.query.values import ResultRow
 _MOST_TIMES_NAMED = 4
 
 
-def list_headline(query: Select, result: Result, words: Wording) -> str:
+def list_headline(query: Select, result: Result, words: Wording, *, has_logs: bool) -> str:
     if len(query.group_by) > 1:
         pairs = f"combination{'s' * (result.total != 1)} of {listed(words.noun(key, 1) for key in query.group_by)}"
         among = f" among {words.events(query.lines)}" if query.lines else ""
@@ -20,7 +20,9 @@ def list_headline(query: Select, result: Result, words: Wording) -> str:
         )
     subject = query.subject
     assert subject
-    return (_what_there_is if query.is_topology else _what_was_logged)(query, subject, result, words)
+    if query.is_topology:
+        return _what_there_is(query, subject, result, words, "the logs" if has_logs else "the polls")
+    return _what_was_logged(query, subject, result, words)
 
 
 def _what_was_logged(query: Select, subject: str, result: Result, words: Wording) -> str:
@@ -32,15 +34,31 @@ def _what_was_logged(query: Select, subject: str, result: Result, words: Wording
         had = words.having(query.having) if is_their_own else words.whose(query).removeprefix(" on ")
         what = f"{what}{among_those(query, words)}" if query.lines else f"had {had}"
     where = words.where(query.among)
+    if own := next((scope for scope in query.scopes if scope.column == subject and not scope.excluded), None):
+        rest = words.where(query.without(own).among)
+        if len(own.values) == 1:
+            return f"{words.scope(own)}{rest}{',' * (',' in rest)} {_what_it_did(query, what, result, words)}"
+        where = f" among {words.scope(own)}{rest}"
     where = where.replace(" for the ", " among the ") + "," * ("," in where)
     return f"{words.number_of(result.total, subject)}{where} {what}{_names(query, subject, result, words)}"
 
 
-def _what_there_is(query: Select, subject: str, result: Result, words: Wording) -> str:
+def _what_it_did(query: Select, what: str, result: Result, words: Wording) -> str:
+    """Asked of a single modem or place, "which of them?" is a yes or a no."""
+    if query.having or not query.lines:
+        denied = what.replace("had", "did not have", 1) if what.startswith("had") else "does not appear in the logs"
+        return what if result.total else denied
+    if not result.total:
+        return f"had no {words.events(query.lines)}"
+    events = result.rows[0].get("count") if result.rows else None
+    return f"had {events:,} {words.events(query.lines, events)}" if isinstance(events, int) else what
+
+
+def _what_there_is(query: Select, subject: str, result: Result, words: Wording, source: str) -> str:
     total, names = result.total, _names(query, subject, result, words)
     found = words.number_of(total, subject)
     if not query.among:
-        return f"{found} in the logs{names}" if is_entity(subject) else _there_are(total, found + names)
+        return f"{found} in {source}{names}" if is_entity(subject) else _there_are(total, found + names)
     if query.among != query.scopes:
         where = words.where(query.among).replace(" for the ", " among the ", 1).replace(" for the ", ", and among the ")
         return _there_are(total, f"{found}{where}{names}")
@@ -54,7 +72,10 @@ def _what_there_is(query: Select, subject: str, result: Result, words: Wording) 
         return _there_are(total, f"{found}{words.where(query.among)}{names}")
     if not total:
         named = listed(words.scope(scope) for scope in query.scopes if not scope.excluded) or "the rest"
-        return f"the logs link no {words.noun(subject, 1)} to {named}"
+        return f"{source} link no {words.noun(subject, 1)} to {named}"
+    if is_one_scope and subject == start.column:  # it was named in some other way, such as by its address
+        is_named = query.form is Form.LIST and total == 1
+        return f"that is {name_of(subject, result.rows[0][subject], words) if is_named else found + names}"
     types = words.catalogue.knowledge.entities
     level = types[subject].level
     if not is_one_scope or level is None:

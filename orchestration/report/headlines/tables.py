@@ -47,7 +47,8 @@ def _familiar(query: Select, result: Result, words: Wording, what: str, leader: 
         query.is_topology and is_entity(Select(measure=query.measure).subject)
     )
     if result.total == len(rows) and adds_up:
-        what = f"{sum(int(_score(query, row)) for row in rows) + result.unattributed:,} {what}"
+        total = sum(int(_score(query, row)) for row in rows) + result.unattributed
+        what = f"{total:,} {words.tallied(query, total)}{words.where(query.among)}{among_those(query, words)}"
     return f"{what}, across {words.number_of(result.total, subject)}. {most.title()}: {leader}"
 
 

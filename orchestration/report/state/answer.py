@@ -28,7 +28,9 @@ def state_answer(query: Select, result: Result, evidence: Evidence, data: Datase
         answer.notes[:0] = notes
         return answer
     words = Wording(data.catalogue, query.zone)
-    headline = sentence(StateHeadline(query, result, evidence, words).text())
+    told = StateHeadline(query, result, evidence, words)
+    verdict = told.verdict_on_place(is_polled="state" in data.polls.measures)
+    headline = " ".join(sentence(part) for part in (verdict, told.text()) if part)
     answer = laid_out(query, result, headline, _columns(query, result, words), words)
     answer.chart, answer.at = level_chart(query, result, words), _moment(query, result)
     if query.form is Form.NUMBER and answer.at:

@@ -11,9 +11,11 @@ from tools.analysis.result import Evidence, Result, measure_name
 from tools.analysis.state.asking import is_counter, is_level, readings_of, reads_lines, tally_of
 from tools.analysis.state.modems import NO_SIGN
 from tools.query.keys import LAST_SEEN, MAC_STATE, OUT_OF_SPEC, READING, SINCE, STATE, TIME, is_reading
-from tools.query.model import Aggregate, AsOf, Distinct, Form, Per, Select, Share, leaves
+from tools.query.model import Aggregate, AsOf, Distinct, Form, Is, Per, Select, Share, leaves
 from tools.query.values import ResultRow
 from tools.store.readings import OFFLINE, ONLINE
+
+_PARTLY_DOWN = 0.2  # of a place's modems; a few are always switched off
 
 
 class StateHeadline:
@@ -49,6 +51,28 @@ class StateHeadline:
         ):
             return self._one_modem(self._result.rows[0])
         return self._list()
+
+    def verdict_on_place(self, *, is_polled: bool) -> str:
+        """Whether the one place is down, if its offline modems were asked for. Lines alone prove neither way."""
+        query, states, down = self._query, self._evidence.states, self._result.total
+        among = [p for p in query.among if p not in self._tests and not isinstance(p, AsOf)]
+        is_asked = self._tests == (Is(STATE, (OFFLINE,)),) and query.form is Form.LIST and query.group_by == (MODEM,)
+        if not is_asked or self._evidence.is_over_time or len(among) != 1 or (whole := states.total()) < 2:
+            return ""
+        [place], types = among, self._words.catalogue.knowledge.entities
+        if not isinstance(place, Is) or place.excluded or len(place.values) != 1:
+            return ""
+        if place.column not in types or not types[place.column].is_place:
+            return ""
+        if down >= _PARTLY_DOWN * whole:
+            extent = "down" if down == whole else "mostly down" if 2 * down > whole else "partly down"
+        elif 2 * states[ONLINE] > whole:
+            extent = "up"
+        else:
+            return ""
+        is_proven = is_polled and (extent == "up" or 2 * states[NO_SIGN] <= down)
+        seems = "seemed to be" if self._is_past else "seems to be"
+        return f"{self._words.scope(place)} {self._is if is_proven else seems} {extent}"
 
     def _claim(self, number: int) -> str:
         claim = Claims(self._words, self._query.zone, number, is_past=self._is_past).all_of(self._tests)

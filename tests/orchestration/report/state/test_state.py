@@ -119,7 +119,7 @@ def test_numbers(town, where, measure, value):
 
 def test_a_place_gives_its_counts_and_lists_its_offline_modems_with_the_age_of_the_evidence(town):
     answer = select(town, OFFLINE, *on("rpd", "NODE1"), by=BY_MODEM)
-    assert answer.headline == f"2 of 5 modems on RPD `NODE1` are offline: `{GONE}` and `{STUCK}`."
+    assert answer.headline.endswith(f". 2 of 5 modems on RPD `NODE1` are offline: `{GONE}` and `{STUCK}`.")
     assert list(answer.rows[1].items())[1:3] == [("state", "offline"), ("mac_state", "init(d)")]
     assert answer.notes[0] == "The evidence is from Wed Nov 4 12:55, 5 minutes ago."
 
@@ -213,6 +213,25 @@ def test_polls_with_no_lines_answer_about_state_and_not_about_faults(operator):
     answer = operator.ask("how many modems are offline?")
     assert (answer.value, answer.freshness) == (1, "No logs are stored. The newest poll is 5 minutes old.")
     assert operator.ask("how many T3s?").status == "declined"
+
+
+@pytest.mark.parametrize(("state", "number"), [("p-online(pt)", 1), ("online(pt)", 0)])
+def test_polls_with_no_lines_answer_about_partial_service(operator, state, number):
+    load_polls(operator, [polled(NOW - 5 * MINUTE, WELL), polled(NOW - 5 * MINUTE, PARTIAL, state)])
+    assert operator.count("how many modems are in partial service?") == number
+    answer = operator.ask("how many partial service events?")
+    assert answer.value == number
+    assert any(note.startswith("With no logs to count events in") for note in answer.notes)
+
+
+def test_a_poll_of_rpds_alone_is_something_to_ask_about(operator):
+    header = "MAC Address     IP Address  I/F      State   Role HA  Auth Name"
+    operator.ingest([header, *(f"0200.00ab.000{n}  10.9.0.{n}  Te3/1/0  online  Pri  Act N/A  OAK{n}" for n in (1, 2))])
+    answer = operator.ask("how many RPDs?")
+    assert (answer.value, answer.headline) == (2, "2 RPDs in the polls.")
+    assert "The newest poll" in answer.freshness
+    assert operator.count("how many modems?") == 0
+    assert {operator.ask(q).status for q in ("how many T3s?", "is OAK1 down?", "what happened?")} == {"declined"}
 
 
 def test_a_threshold_on_a_places_modems_counts_those_in_that_state(town):
