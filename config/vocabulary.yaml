@@ -564,7 +564,7 @@ vocabulary:
     affected: ["affected, took|take|taken down, knock offline, felt, feel, concerned, concern, touch, touched, impacted, involved, hit, responsible, come|came|coming from, account for, logged, reported"]
     wired:
       - connected, attached, homed, hang, hanging, hung, sit, sitting, live, living, belong, belonging, serve, served
-      - serving, feed, accommodated, come|coming|fall|falling under, sit|sitting|hang|hanging off, dangling, installed, deployed, provisioned, registered, wired, cabled, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
+      - serving, feed, accommodated, come|coming|fall|falling under, sit|sitting|hang|hanging off, dangling, installed at|on, provisioned, registered, wired, cabled, fed, feeding, handle, handled, handling, host, hosted, hosting, run, running, own, owned, assigned
       - make|made|making up, end up, located, mapped, map, associated, linked, tied, part of, member, reside, carry
       - carrying, use, using, hold, holding, terminate, land, ride, riding, parent, upstream of, in front of, resolve to
       - correspond, comprise, plugged, hooked up?, depend, rely, fall, roll up to, go with, cover, manage, managed, parked

@@ -4,9 +4,8 @@ from typing import Literal
 
 from pydantic import AwareDatetime, BaseModel, JsonValue
 
-from tools.diagnosis.verdict import CardVerdict
 from tools.query.released import StoredQuery
-from tools.query.values import ResultRow
+from tools.query.values import CardVerdict, ResultRow
 
 AnswerStatus = Literal["answered", "clarify", "declined", "not_found", "failed"]
 

@@ -21,6 +21,7 @@ from tools.query.keys import (
     CAUSE,
     EVENT_ID,
     HOUR_OF_DAY,
+    INCIDENT,
     KIND,
     OUT_OF_SPEC,
     RAW,
@@ -285,7 +286,8 @@ class Wording:
                 if isinstance(measure, Aggregate):
                     return f"{self.measure(measure, lines)} {bounds_in_words(bounds)}{when}"
                 amount, agreeing = amount_had(bounds)
-                return f"{amount}{self.measure(measure, lines, min(number, agreeing))}{when}"
+                which = self.where(p for p in measure.where if (column_of(p) or "").startswith(INCIDENT))
+                return f"{amount}{self.measure(measure, lines, min(number, agreeing))}{which}{when}"
             case AnyOf(parts):
                 return "either " + " or ".join(self._each_had(parts))
             case AllOf(parts):

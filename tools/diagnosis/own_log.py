@@ -10,11 +10,10 @@ from tools.analysis.state.modems import LOSSES, present
 from tools.analysis.subqueries import lines_of
 from tools.diagnosis.causes import family_of
 from tools.diagnosis.selections import about_faults
-from tools.diagnosis.verdict import CardVerdict
 from tools.diagnosis.vitals import Level, vitals_of
 from tools.query.keys import BY_DAY, KIND, READING
 from tools.query.model import Diagnose, During, Select
-from tools.query.values import Window
+from tools.query.values import CardVerdict, Window
 from tools.store.dataset import Dataset
 
 Side = Literal["upstream", "downstream", "provisioning", "power", "other"]

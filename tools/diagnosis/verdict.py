@@ -4,9 +4,9 @@ from typing import Literal, NamedTuple
 
 from tools.diagnosis.neighbours import FEWEST_NEIGHBOURS, Standing, is_crowd
 from tools.diagnosis.vitals import Vitals
+from tools.query.values import CardVerdict
 from tools.store.readings import OFFLINE, ONLINE
 
-CardVerdict = Literal["plant", "home", "both", "healthy", "unclear"]
 Reason = Literal[
     "down_together",
     "left_behind",  # it went down with its neighbours, and most of them are back

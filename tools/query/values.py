@@ -1,7 +1,7 @@
 """The small immutable values that queries are made of."""
 
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict
 
@@ -9,6 +9,7 @@ FLEET = "fleet"
 MAX_ROWS = 10_000
 DEFAULT_ROWS = 10  # of a ranking, or of log lines
 
+CardVerdict = Literal["plant", "home", "both", "healthy", "unclear"]
 ResultRow = dict[str, str | int | float | None]
 
 

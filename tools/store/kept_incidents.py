@@ -79,8 +79,9 @@ class KeptIncidents:
     def altering(self, table: str, change: str, values: Mapping[str, Any]) -> Iterator[None]:
         spans = []
         if table in _SOURCES:
+            rows = change.partition("WHERE ")[2] or "1"  # a change with no condition may touch any row
             sql = f"""SELECT dataset, toUnixTimestamp64Milli(min(ts)), toUnixTimestamp64Milli(max(ts))
-                      FROM {_SOURCES[table]} WHERE {change.partition("WHERE ")[2]} GROUP BY dataset"""
+                      FROM {_SOURCES[table]} WHERE {rows} GROUP BY dataset"""
             spans = list(self._engine.read(sql, values))
         with self._changing([_change(*span) for span in spans]):
             yield

@@ -196,7 +196,8 @@ class Composer:
     def _with_all_time(self, query: Diagnose) -> Diagnose:
         """With no window a finding covers only recent logs, so "ever", or "why?" of all the logs, must name them."""
         explains_all = isinstance(self.base, Select) and covers_all_time(self.base) and self.base.lines
-        is_asked_for = self.sentence.has("all_time") or (explains_all and "why" in self.sentence.values("diagnose"))
+        asked = self.sentence.values("diagnose")
+        is_asked_for = self.sentence.has("all_time") or "earlier" in asked or (explains_all and "why" in asked)
         if query.windows or not is_asked_for or not (first := self._data.coverage.first):
             return query
         return query.during(Window(start=first.replace(second=0, microsecond=0)))

@@ -11,10 +11,12 @@ from tools.query.keys import AFFECTED, CAUSE, DURATION, ELEMENT, END, INCIDENT, 
 from tools.query.model import (
     INCIDENTS,
     Aggregate,
+    Count,
     Diagnose,
     Diagnosis,
     During,
     Form,
+    Having,
     HitBy,
     Is,
     Present,
@@ -24,7 +26,7 @@ from tools.query.model import (
     column_of,
     form_of,
 )
-from tools.query.values import DEFAULT_ROWS, Window
+from tools.query.values import DEFAULT_ROWS, NONE, Window
 
 CHANNEL = "field:channel"
 _CLOSED = Is(IS_OPEN, ("no",))
@@ -170,6 +172,8 @@ def settled(query: Query, sentence: Sentence, base: Query | None) -> Query:
     subject = counted_column(query) or ""
     is_of_modems = subject == MODEM or subject.startswith(LABEL) or form_of(query) is Diagnosis.IN_COMMON
     is_named = INCIDENTS in sentence.values("logs") or "incident" in sentence.values("diagnose")
+    if subject and is_named and (thresholded := _with_a_threshold(query, sentence, subject)):
+        return thresholded
     if is_of_modems and (own or is_named):
         periods = (p for p in query.where if isinstance(p, During) and not query.lines)
         incident = (*own, *periods)
@@ -188,6 +192,19 @@ def settled(query: Query, sentence: Sentence, base: Query | None) -> Query:
     ):
         query = query.without(*own)
     return _not_back(query)
+
+
+def _with_a_threshold(query: Query, sentence: Sentence, subject: str) -> Query | None:
+    """ "nodes with more than 1 outage" and "with no outages" count incidents for each of them."""
+    own = _of_incidents(query.where)
+    bare = next((p for p in query.having if isinstance(p, Having) and p.measure == Count()), None)
+    logs = sentence.first("logs") or 0
+    is_none = sentence.role(sentence.before(logs, "any", "article", "has")) == "not"
+    if not (bare or (is_none and own)):
+        return None
+    wanted = tuple(p.but(excluded=False) if is_none and isinstance(p, Is) else p for p in own)
+    threshold = Having(subject, Count(INCIDENTS, wanted), bare.bounds if bare else NONE)
+    return query.without(*own, *filter(None, [bare])).narrowed(threshold)
 
 
 def _not_back(query: Query) -> Query:

@@ -63,7 +63,7 @@ def listing(clues: Clues) -> Query:
             else None
         )
     address = next((column for column in clues.catalogue.labels if "address" in column.aliases), None)
-    if address and sentence.has("where") and sentence.says("wired", "live", "lives", "living", "located", "installed"):
+    if address and sentence.has("where") and sentence.says("wired", "live", "lives", "living", "located"):
         return list_of(MODEM, address.key, "rpd")
     if subject := _implied_relation(clues):
         return list_of(subject)

@@ -177,7 +177,10 @@ def _is_tallied(word: Span, match: Match) -> bool:
     is_of_their_cost = any(noun.value.startswith(INCIDENT) and "amount" in noun.uses for noun in nouns)
     if is_of_their_cost or match.has("count", "split", "periodic", "per", "share", "aggregate", "mttr"):
         return True
-    if role_at(match, match.index(word) - 1) == "which" and match.has("rank"):
+    lead = role_at(match, match.index(word) - 1)
+    if nouns and lead in ("not", "bounds"):
+        return True  # "nodes with no outages"
+    if lead == "which" and match.has("rank"):
         return False  # "which outage hit the most modems?"
     return match.has("by", "which", "rank") and any(not n.value.startswith(INCIDENT) or n.value == CAUSE for n in nouns)
 

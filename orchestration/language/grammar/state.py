@@ -66,10 +66,13 @@ def _down(match: Match, around: Surroundings) -> Spans | None:
     return None if is_a_particle else [_state(match[0], OFFLINE)]
 
 
-@words.on("(?<= is|now) in kind (?= now|stop|on|$)")
+@words.on("(?<= is|now) in? kind (?= now|stop|on|$)")
 def _in_partial_service(match: Match, around: Surroundings) -> Spans | None:
+    """With no polls there are only the events."""
+    said = match[-1]
     is_now = not any(past in around.question.lower().split() for past in ("was", "were", "been"))
-    return [_state(match[1], Is(STATE, ("partial",)))] if match[1].value == "partial_service" and is_now else None
+    is_a_state = said.value == "partial_service" and (match.has("in") or said.words.startswith("in "))
+    return [_state(said, Is(STATE, ("partial",)))] if is_a_state and is_now and around.data.polls.newest else None
 
 
 @words.on("(?<! [^ stop]) [^ stop]* changed [^ stop]*")

@@ -53,6 +53,8 @@ def noc(service, tmp_path_factory):
         ("downtime on NODE2 this week", 180 + 60),
         ("average length of a finished outage on NODE7", 120),
         ("median time to repair", 120),
+        ("how many modems had more than 1 outage this week?", 12),
+        ("how many nodes had no outages this week?", 10),
         ("MTTR this week", (180 + 120 + 60) / 3),
         ("customer minutes lost this week", CUSTOMER_MINUTES),
         ("availability this week", 100 - 100 * CUSTOMER_MINUTES / (240 * 61 * 60)),

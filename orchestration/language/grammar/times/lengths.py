@@ -34,7 +34,10 @@ rules.rename(
 rules.rename("number", "article? few (?= unit)", value=3)
 
 
-@rules.on("(?<= number|per|by|all) ordinal (?! one|noun|offender|point)", "(?<= noun and) ordinal (?= stop|comma|$)")
+@rules.on(
+    "(?<= number|per|by|all) ordinal (?! one|noun|offender|point)",
+    "(?<= noun and|attribute and|column and) ordinal (?= stop|comma|$)",
+)
 def _seconds(match: Match, now: datetime) -> Spans | None:
     return [match[0].but(role="unit", value="second")] if match[0].words.startswith("second") else None
 
