@@ -101,9 +101,7 @@ def _call(statement: Statement, measure: Tally) -> _Call:
     value, values = ValueSql(statement.bindings), statement.columns.values(measure.column)
     if isinstance(measure, Aggregate):
         numeric = f"arrayFilter(each -> {value.is_number('each')}, {values.array})"
-        return _Call(
-            f"{FUNCTIONS[measure.function]}Array", f"arrayMap(n -> {value.number('n')}, {numeric})", condition
-        )
+        return _Call(f"{FUNCTIONS[measure.function]}Array", f"arrayMap(n -> {value.number('n')}, {numeric})", condition)
     equality = equality_of(measure.column)
     folded = value.folded(value.shown("each" if values.is_list else values.sql, equality), equality)
     if values.is_list:

@@ -94,7 +94,8 @@ def test_now_leaves_the_period_of_the_events_alone(noc):
 
 
 def test_the_lowest_level_on_each_node_is_no_mean(noc):
-    assert sorted([*row.values()] for row in noc.ask("lowest SNR on each node").rows) == [["NORTH1", 22], ["SOUTH1", 38]]
+    rows = noc.ask("lowest SNR on each node").rows
+    assert sorted([*row.values()] for row in rows) == [["NORTH1", 22], ["SOUTH1", 38]]
 
 
 def test_among_them_points_at_the_last_answer(noc):
