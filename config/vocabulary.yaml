@@ -248,7 +248,7 @@ vocabulary:
     # State and levels
     state.offline:
       - offline, off line, dark, dead, no service, unreachable, out of service, not online, without service|internet, not back online|up?
-      - has|have|did not yet? come|came back up|online?, has|have|did not yet? recover|recovered, never came back, not|never recovered, still out there
+      - has|have|did not yet? come|came back up|online?, has|have|did not yet? recover|recovered, never came back, not|never recovered
     state.online: ["has|have|getting service|internet, online, on line, alive, in service, back online|up, up and running, reachable"]
     state.not_back: ["did|has|have everybody|everyone|all come back", "did|have they all come back", "is everybody|everyone back", "any? straggler"]
     state.stuck: ["stuck"]

@@ -28,7 +28,7 @@ def _with_groups(measure: Measure, clues: Clues) -> Select:
         return tallies.ranking(clues, measure)
     if clues.nouns.groupings() or sentence.has("periodic", "split"):
         return tallies.breakdown(clues, measure)
-    is_an_edit = sentence.has("switch") or not sentence.has("event", "noun", "identifier", "row")
+    is_an_edit = sentence.has("switch", "same") or not sentence.has("event", "noun", "identifier", "row")
     keeps_groups = form_of(base) is Form.TABLE and is_an_edit
     groups = tuple(c for c in base.group_by if c != getattr(measure, "per", None)) if base and keeps_groups else ()
     return Select(group_by=groups, measure=measure)

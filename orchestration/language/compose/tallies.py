@@ -5,7 +5,7 @@ from orchestration.language.compose.clues import OVER_TIME, Clues, counted_colum
 from orchestration.language.compose.readings import is_of_readings
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.grammar.times.lengths import UNITS
-from orchestration.language.problems import unclear
+from orchestration.language.problems import Choice, unclear
 from orchestration.language.spans import Span, having
 from tools.query.keys import KIND, LABEL, OF_EVERY_LINE, READING, SEVERITY, TIME, bucket, is_entity, is_of_modem
 from tools.query.model import (
@@ -43,8 +43,10 @@ def count(clues: Clues) -> Select:
     ):
         return number_of(clues.earlier_things)
     is_after_an_incident = form_of(base) in (Diagnosis.INCIDENTS, Diagnosis.IN_COMMON) and sentence.has(
-        "affected", "trait", "now"
+        "affected", "trait"
     )
+    if head is None and form_of(base) is Diagnosis.INCIDENTS and sentence.has("now") and not sentence.states:
+        raise unclear("How many what?", Choice(label="modems that are not back", question="how many are still down?"))
     if head is None and (sentence.states or (sentence.labels and not base) or is_after_an_incident):
         return number_of(MODEM)
     if head is not None or not base:

@@ -169,10 +169,14 @@ def _how_is_it(match: Match, around: Surroundings) -> Spans:
     return [_asking(match[0], "health")]
 
 
-@rules.on("diagnose (is|of|on)? the? identifier unknown? (comma|stop|dash) (?= who|which|count)")
+@rules.on(
+    "diagnose (is|of|on)? the? identifier unknown? (comma|stop|dash) (?= who|which|count)",
+    "identifier diagnose (comma|stop|dash) (?= who|which|count)",
+)
 def _how_is_it_and_who(match: Match, around: Surroundings) -> Spans | None:
     """In "how is X looking, who is offline?" the second question says what is wanted."""
-    return [match[0].but(role="on", value=None), match.one("identifier")] if match[0].value == "health" else None
+    name = match.one("identifier")
+    return [name.but(role="on", value=None, end=name.start), name] if match.value("diagnose") == "health" else None
 
 
 @rules.on("(?<! [^ stop comma]) is the? (identifier|it|everywhere) now? (down|ambiguous|unknown) (?= stop|now|$)")

@@ -66,6 +66,11 @@ def _down(match: Match, around: Surroundings) -> Spans | None:
     return None if is_a_particle else [_state(match[0], OFFLINE)]
 
 
+@words.on("(?<! [^ stop comma the]) filler (?= count|noun)")
+def _up_count(match: Match, around: Surroundings) -> Spans | None:
+    return [_state(match[0], ONLINE)] if match[0].words == "up" else None
+
+
 @words.on("(?<= is|now) in? kind (?= now|stop|on|$)")
 def _in_partial_service(match: Match, around: Surroundings) -> Spans | None:
     """With no polls there are only the events."""

@@ -244,6 +244,21 @@ def _name_as_noun(match: Match, around: Surroundings) -> Spans | None:
     return match.become("unknown") if match[0].words == "name" else None
 
 
+rules.rename("number", "(?<= switch) article (?= unit (stop|$))", value=1)  # "stretch that to an hour"
+
+
+@rules.on("(?<= count) affected")
+def _hits(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("logs") if match[0].words == "hits" else None
+
+
+@rules.on("^ and? who (?= column stop? $)")
+def _whose(match: Match, around: Surroundings) -> Spans | None:
+    """ "Whose account?" is about the modem that was just named."""
+    said = match[-1]
+    return [said.but(role="which", value="what"), said.but(role="it")] if said.words == "whose" else None
+
+
 @rules.on("which")
 def _lists_as_verb(match: Match, around: Surroundings) -> Spans | None:
     return match.become("has") if match[0].plural else None  # "the ticket lists ..."

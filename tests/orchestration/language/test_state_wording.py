@@ -49,6 +49,7 @@ def noc(service, tmp_path_factory):
         ("who's still down?", [B, C]),
         ("which modems are stuck?", [C]),
         ("anybody out on NORTH1?", [B]),
+        ("NORTH1 status, who's offline?", [B]),
         ("is everybody on NORTH1 online?", [B]),
         ("who is transmitting at 54 dBmV or more?", [A]),
         ("which Arris modems are down?", [B]),
@@ -71,6 +72,7 @@ def test_state_and_levels_choose_modems(noc, question, expected):
         ("what percent of modems are online?", 50),
         (f"what is the SNR of {A}?", 22),
         ("total modems online", 2),
+        ("up count on NORTH1", 1),
         ("best upstream SNR on SOUTH1 today", 38),
         ("average SNR", (22 + 38) / 2),
         ("average SNR on SOUTH1", 38),  # an offline modem's last level is left out
@@ -100,6 +102,10 @@ def test_the_lowest_level_on_each_node_is_no_mean(noc):
 
 def test_among_them_points_at_the_last_answer(noc):
     assert modems(noc.in_new_thread().say("who is offline?", "any residential customers among them?")) == [C]
+
+
+def test_whose_account_is_that_of_the_modem_just_found(noc):
+    assert modems(noc.in_new_thread().say("which modem has the lowest SNR?", "whose account?")) == [A]
 
 
 def test_several_modems_are_checked_at_once(noc):
