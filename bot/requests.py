@@ -7,7 +7,7 @@ from pydantic import AwareDatetime, BaseModel
 
 from config.settings import PlannerName, ZoneName
 from orchestration.answer import Answer
-from tools.ingest.documents import DateOrder
+from tools.ingest.date_order import DateOrder
 from tools.ingest.report import FileReport, Progress
 from tools.query.values import FLEET, Window
 

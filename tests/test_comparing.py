@@ -11,10 +11,10 @@ from tools.query.released import as_released
 def test_each_example_gets_the_finding_that_it_is_an_example_of(simulated):
     table = (Path(__file__).parents[1] / "docs/comparing.md").read_text(encoding="utf-8").split("\n\n")[2]
     answers = [simulated.ask(question) for question in re.findall(r"`([^`]+)`", table)]
-    assert [answer.status for answer in answers] == ["answered"] * 8
+    assert [answer.status for answer in answers] == ["answered"] * 10
     views = [as_released(answer.interpretation)["view"] for answer in answers]
-    assert views == ["card", "card", "compare", "compare", "rank", "recurrence", "trend", "trend"]
-    assert isinstance(answers[4].interpretation.measure, Rate)
+    assert views == ["card", "card", *["compare"] * 4, "rank", "recurrence", "trend", "trend"]
+    assert isinstance(answers[6].interpretation.measure, Rate)
 
 
 def test_the_trend_finds_degrading_modems_that_yesterdays_worst_misses(service):
