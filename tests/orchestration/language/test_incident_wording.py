@@ -88,7 +88,6 @@ def test_when_looks_back_through_the_whole_history(noc, question, moment):
         (["when was the last outage on NODE5?"], set()),
         (["what happened today?", "has it happened before?"], {MONDAY}),
     ],
-    ids=str,
 )
 def test_incidents_are_chosen(noc, messages, starts):
     assert {clock(one["start"]) for one in answered(noc.in_new_thread().say(*messages)).incidents} == starts
