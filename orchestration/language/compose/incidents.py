@@ -47,12 +47,9 @@ def _follows_incidents(base: Query | None) -> bool:
 def output_of(clues: Clues) -> Query | None:
     """None unless it asks for MTTR, for one fact of an incident, or for the last, first or longest."""
     sentence, nouns = clues.sentence, clues.nouns
-    if sentence.has("mttr"):
-        groups = tuple(nouns.take(index) or "" for index in nouns.groupings())
-        return Select(group_by=groups, measure=Aggregate(next(iter(sentence.values("mttr"))) or "mean", DURATION))
-    if sentence.has("lasting") and sentence.has("aggregate") and clues.tally.unit == INCIDENTS:
-        groups = tuple(nouns.take(index) or "" for index in nouns.groupings())
-        return Select(group_by=groups, measure=Aggregate(next(iter(sentence.values("aggregate"))), DURATION))
+    is_of_lengths = sentence.has("lasting") and sentence.has("aggregate")
+    if sentence.has("mttr") or (is_of_lengths and clues.tally.unit == INCIDENTS):
+        return Select(group_by=nouns.take_groupings(), measure=_of_their_lengths(sentence))
     is_named = bool(sentence.values("diagnose") & {"incident", "earlier"})
     is_of_a_place = bool(clues.scope_types) and all(clues.knowledge.entities[t].is_place for t in clues.scope_types)
     is_implied = (_follows_incidents(clues.base) and _names_no_device(clues)) or (is_of_a_place and sentence.states)
@@ -61,8 +58,8 @@ def output_of(clues: Clues) -> Query | None:
     only_narrows = not sentence.has(*(role for role in INTENTS if role != "diagnose"), "latest", "earliest", "any")
     if isinstance(clues.base, Select) and clues.base.unit == INCIDENTS and only_narrows and sentence.has("trait"):
         return clues.base  # after a tally of incidents, "outages only"
-    if sentence.has("lasting") and sentence.has("aggregate"):
-        return Select(measure=Aggregate(next(iter(sentence.values("aggregate"))), DURATION))
+    if is_of_lengths:
+        return Select(measure=_of_their_lengths(sentence))
     fact = None if sentence.has("aggregate", "count", "by", "per") else _fact(clues)
     if not fact and not is_named and not sentence.has("extreme"):
         return None
@@ -78,6 +75,10 @@ def output_of(clues: Clues) -> Query | None:
         output = output.but(order="ascending")
     is_one = by or sentence.has("latest", "earliest") or (fact and not sentence.has("time"))
     return output.but(limit=DEFAULT_ROWS if is_plural and not fact else 1) if is_one else output
+
+
+def _of_their_lengths(sentence: Sentence) -> Aggregate:
+    return Aggregate(next(iter(sentence.values("mttr") or sentence.values("aggregate"))) or "mean", DURATION)
 
 
 def _names_no_device(clues: Clues) -> bool:

@@ -51,6 +51,9 @@ class Nouns(dict[int, str]):
                 found.append(index)
         return found
 
+    def take_groupings(self) -> tuple[str, ...]:
+        return tuple(self.pop(index) for index in self.groupings())
+
     def grouping(self) -> int | None:
         return next(iter(self.groupings()), None)
 

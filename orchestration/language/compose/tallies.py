@@ -77,7 +77,7 @@ def ranking(clues: Clues, measure: Measure | None = None) -> Select:
     if not measure and (counted := nouns.take(_ranked_by(clues))):
         measure = Distinct(counted)
     subject, is_one = _ranked(clues)
-    within = tuple(filter(None, map(nouns.take, nouns.groupings())))  # "the worst modem on each node"
+    within = nouns.take_groupings()  # "the worst modem on each node"
     names_no_tally = not sentence.has("event", "logs", "lines", "offender")
     is_by_size = sentence.says("rank", "biggest", "largest", "smallest") and is_entity(subject)
     is_by_fleet = subject.startswith(LABEL) and not base and sentence.values("rank") <= {None, "common", "fewest"}
@@ -220,7 +220,7 @@ def _is_counted(noun: int | None, clues: Clues) -> bool:
 
 def _split_by(clues: Clues) -> tuple[str, ...]:
     sentence, nouns = clues.sentence, clues.nouns
-    groups = [nouns.take(index) or "" for index in nouns.groupings()]
+    groups = list(nouns.take_groupings())
     if sentence.has("periodic") and not any(group.startswith(TIME) for group in groups):
         unit = next(filter(None, sentence.values("periodic")), None)
         groups += (
