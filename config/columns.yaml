@@ -133,7 +133,7 @@ columns:
     high: 52
     label: upstream transmit power
     plural: upstream transmit powers
-    aliases: ["upstream|us? tx|transmit|transmitting|transmitted|transmitter power|level?", "upstream|us|return power|level"]
+    aliases: ["upstream|us? tx|transmit|transmitting|transmitted|transmitter power|level?", "upstream|us|return power|level", "pushing"]
   ds_power:
     table: readings
     type: number

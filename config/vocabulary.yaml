@@ -223,7 +223,7 @@ vocabulary:
       - anything|what that? need|needing|require my|our? attention, everything ok|okay|good|fine|alright, was it a? quiet|calm|rough
       - what is|was the matter|deal|story|situation, where is|was the fault|problem|trouble|issue
       - anything|something is|was? wrong|broken|broke|break|down|amiss|bad|interesting|happen|happened|happening|occur|occurred
-      - anything|something going|go|went|gone on|wrong|down, anything blow|blew|blown up, anything kick|kicked off, anything on fire, what is on fire, any fires
+      - anything|something big|major|bad? going|go|went|gone on|wrong|down, anything blow|blew|blown up, anything kick|kicked off, anything on fire, what is on fire, any fires
       - anything i|we should|need to? know|worry about?, anything to worry about, anything of note|concern|interest, all quiet|clear
       - what is|was that|this|it all? about, did|have we lose|lost something|anything, did|has something break|broken|die|died|fail|failed
       - anything ongoing|open|active|outstanding, open stuff|issue|problem|item
@@ -233,6 +233,7 @@ vocabulary:
       - what is|was the likely? cause|reason, likely cause
       - root cause analysis, at fault, reason for|behind, what was behind it|that|this, what is behind that|this, cause|source of, what|who? is|was|been to blame for?
       - what took|knocked|brought out|down, what took|knocked people|them|us|everyone off|out|offline|down, what killed, what led to, what set off
+      - what kind|type|sort of problem|issue|trouble is|was it|that|this
     diagnose.incident:
       - lose a|any node|rpd, a|any node|rpd go|went down|offline|dark, event|issue|problem of concern|note|significance
       - service|network is|was? interrupted|disrupted
@@ -244,8 +245,12 @@ vocabulary:
     diagnose.in_common:
       - what do|did the|these|those|they|all? affected? modem|cm|sub|customer? all? have in common, in common, common factor|thread|denominator
       - any pattern, what is the pattern|link, what links|connects them|those|these, what ties them|those|these modem? together, what do they share
+      - something|anything they share, something|anything the|these|those modem|sub|customer share, anything that? tie|ties|link|links them together?
+      - common factor|thread|denominator between|among|across
     diagnose.repairs:
       - who|what|which modem|home|house|customer|sub|one? need|needs|needing a? truck|tech|visit|repair roll|visit?, repair list, top? candidate for a? truck|visit|repair roll?, due for? a truck|visit|house roll|call?, get a proactive? visit|truck roll?, proactive visit|truck|repair, deserve|warrant|merit a? visit|truck|tech, should i|we visit, in? home repair, truck roll list|candidate
+      - deserve|warrant|merit a? truck roll, chronic|chronically bad|poor|sick|flaky, the? chronic ones, chronic? in home|house or drop trouble|problem|issue|fault
+      - chronic? drop or in? home|house trouble|problem|issue|fault, chronic drop|wiring trouble|problem|issue|fault
       - repeat|chronic offender, chronic modem|home|house|customer|sub|problem|trouble|fault|issue, where|who should|do i|we send|roll a|the|my? truck|tech|crew
     diagnose.drop: ["bad|faulty drop, bad|faulty inside|home wiring"]
     diagnose.availability: ["availability, uptime"]
@@ -257,7 +262,7 @@ vocabulary:
     cause.provisioning: ["provisioning incident|outage"]
     storm: ["storm, wave, flood"]
     began: ["start, started, beginning, begin, began, begun, commence, commenced, kick|kicked off, set in, first sign of it|trouble?, go|went wrong|bad, flare|flared up"]
-    ended: ["end, ended, cleared, clear|cleared up, resolve|resolved, service? restored, restore, settle, settled, get? fixed, stop, stopped, die|died|calm|calmed|settle|settled down, service is|was? restored|back, all? quiet|normal|clear|ok|fine|good again, back to normal, subside, subsided, wrap|wrapped up, let up, quit, closed out"]
+    ended: ["end, ended, cleared, clear|cleared up, resolve|resolved, service? restored, restore, settle, settled, get? fixed, stop, stopped, die|died|calm|calmed|settle|settled down, service is|was|come|came? restored|back, all? quiet|normal|clear|ok|fine|good again, back to normal, subside, subsided, wrap|wrapped up, let up, quit, closed out"]
     lasting: ["time to repair|restore, how long, for how long, lasted how long, how much time, time|minutes on the clock, length, how many minutes|mins long"]
     extreme.longest: ["longest, the longer one, longest running|lasting, longest in its|their state"]
     extreme.shortest: ["shortest, the shorter one, briefest, shortest in its|their state"]
@@ -274,7 +279,7 @@ vocabulary:
     state.in_spec: ["in|within spec|tolerance, good|decent signal|levels"]
     went_offline: ["the? lights go|went out, lose|lost service|internet, lose|lost its|his|her|their connection, went|go|gone|going|dropped|drop|fell|knocked offline|dark, went|go|gone|going down, dropped|drop|fell|fall off, die, died, disappear|disappeared|vanish|vanished"]
     levels: ["signal|rf|power levels, signal strength|quality?, rf, levels"]
-    level_word: ["db, dbmv, reading, in|from|per the polls, according to the polls, dipped, dip, dipping, on the downstream|upstream"]
+    level_word: ["db, dbmv, reading, in|from|per the polls, according to the? polls|polling, dipped, dip, dipping, on the downstream|upstream"]
     diagnose.health: ["how are things, are we good|ok|okay|fine, analyse|analyze the? flow|situation, work|figure out what is wrong|up"]
     # A diagnosis, unless it is of events or of a kind of thing: "tell me about the T3s" only shows them.
     look: ["analyse, analyze, triage, assess, health check?, a once over, the? rundown|lowdown on, check up? on, tell me about, last seen|heard from?, last check|checked in"]
@@ -301,7 +306,7 @@ vocabulary:
     diagnose.improvement: ["getting|get|got|gotten|trending better, improving, improved"]
     diagnose.prediction: ["predict, forecast"]
     changed:
-      - go|gone|went up, increased, decreased, risen, up or down, higher or lower, better or worse, day over|on day
+      - go|gone|went up, increased, decreased, risen, showing? up or down, higher or lower, better or worse, day over|on day
     returned: ["come|came|coming back, returned"]
     repair:
       - since|after|following the|our|its|their|that|my last? repair|fix|swap|splice|visit|replacement|work
@@ -311,7 +316,7 @@ vocabulary:
     healthy: ["healthy, stable, clean, behaving, all right"]
     # A complaint. Of one modem it asks for the card, and it adds nothing to "why is it so flaky?".
     unknown.symptom:
-      - slow, slowness, sluggish, bad, poor, flaky, unstable, spotty, buffer, buffering, lag, laggy, lagging, choppy, intermittent
+      - slow, slow speed, slowness, sluggish, bad, poor, flaky, unstable, spotty, buffer, buffering, lag, laggy, lagging, choppy, intermittent
       - cut|cutting out, noisy, broken, sick, struggling, crash, crashed, crashing, not working, working, freeze, freezing
       - get|getting|stay|staying online|connected, stay|staying up, connect, connecting, in and out, pixelating, tiling
       - lose|lost|losing connection|connectivity, losing internet|service, no internet|connection|connectivity, not ping|reach, no ping
@@ -380,7 +385,7 @@ vocabulary:
     not: ["not, no, never, none, neither, without, avoided, escaped, dodged, spared, lack, lacking, clear of, not a single, not even? once, never once, not one, free of, no sign of"]
     except:
       - "!=, <>"
-      - except for?, subtract, excluding, exclude, other than, besides, apart|aside from, ignoring, ignore, minus, hide, skip
+      - except for?, subtract, excluding, exclude, something? other than, besides, apart|aside from, ignoring, ignore, minus, hide, skip
       - skipping, omit, omitting, non, leave|leaving|take|taking|filter|filtering|strip|throw out, outside of?
       - not count|counting|include|including, that|which are|is|were|was not, but not for, disregard, disregarding
       - with the? exception of, bar, sans, save for, less the, toss|kick|chuck|pull|knock|weed out, leave|leaving|put|putting aside, all but, get rid of, discounting, setting|set aside, barring, without counting|considering
@@ -448,11 +453,12 @@ vocabulary:
     hash: ["#"]
 
     # Order
-    order.before: ["followed at any|some point|time by, followed later|afterwards? by, follow by, led|leading to, precede|preceding|preceded a|an"]
+    order.before: ["followed at any|some later? point|time by, followed later|afterwards? by, follow by, led|leading to, precede|preceding|preceded a|an"]
     order.after: ["preceded by, following a|an, followed a|an"]
     soon: ["right|immediately|shortly|soon|straight|directly after|following|afterward"]
     soon.before: ["right|immediately|shortly|soon|straight|directly before, leading|led up to"]
     afterwards: ["later, later on, afterward, subsequently, after that, sometime later|after|afterward, some time later|afterward, at some|a|any later point|time, at some|any point later|after|afterward"]
+    reverse: ["flip|reverse|swap the order, the? other way round|around, the? reverse|opposite order, in reverse, vice versa, flip|reverse it|that|them"]
     any_order: ["order does not matter, in any|either order, regardless of order, any gap, any time later|after counts?"]
     each_other: ["of each other, of one another, apart"]
     # Time
@@ -523,7 +529,7 @@ vocabulary:
     all_time:
       - all time, alltime, any time, anytime, ever, at any|some point|time, on record, since the beginning|start
       - all|any dates|days, use? all of? the? stored|available? data|history, we have on record, whole|entire|full history|period|dataset
-      - in all of? the|our data, in all of? the data we have|hold, no time limit|filter|window|restriction|range
+      - in all of? the|our data, in|across|over all of? the data we have|hold, no time limit|filter|window|restriction|range
 
     # Referring to the last answer, and editing the last question
     those: ["those, them, these, they, their, ones, theirs, same ones, that list|set|group|lot, em"]
@@ -540,7 +546,7 @@ vocabulary:
       - widen|tighten|shorten|loosen|extend|expand|stretch|broaden|raise|bump|increase|reduce it|that|this? up|out? to?
       - lower|open it|that|this up|out? to?, lower|open up|out? to, open up|out
       - raise|lower|move|set the bar to?, allow
-      - wrong thing|group|area|place|node|modem|one|rpd|mac|day|pod|ip, go back to, what if, should be, switch, change, swap, replace, this time, likewise
+      - wrong event|thing|group|area|place|node|modem|one|rpd|mac|day|pod|ip, go back to, what if, should be, switch, change, swap, replace, this time, likewise
     back: ["go back, go? back to the one|question before, go? back to the previous|earlier|last one|question|answer|view|table, undo that|it?, back up one, the previous|earlier one|question again"]
     correction: ["meant, mean, i wanted|needed|said, i asked for, i was after, should have said|typed|written, make that, correction, or rather"]
     apology: ["sorry, actually, oops, whoops, scratch that, my bad|mistake, typo, no wait, that is not what i wanted|meant|asked for?, that is wrong|incorrect"]
@@ -568,7 +574,7 @@ vocabulary:
     at: ["at, as of"]
     in: ["in, in|within the following|next, within, inside, during, during|in|over the course of"]
     under: ["under, underneath, beneath"]
-    "on": ["on, onto, across, upon, off, off of, into, throughout, with|in regard|respect|reference|relation to, in respect of, as for, in connection with, regarding, re, concerning, involving"]
+    "on": ["on, via, onto, across, upon, off, off of, into, throughout, with|in regard|respect|reference|relation to, in respect of, as for, in connection with, regarding, re, concerning, involving"]
     on.against: ["against"]
     behind: ["behind"]
     over: ["over"]
@@ -600,10 +606,10 @@ vocabulary:
     # People talking
     speaker: ["i, we, i am, my, our, us, someone, somebody"]
     you: ["can|could|would|will|may you|i|we|someone, you, go ahead and, need|want|have|like|going|trying you? to, let me|us"]
-    because: ["because, so that|i|we, as i|we, since i|we, in case, before i|we, in order to"]
+    because: ["because, so that|i|we, as i|we, since i|we, in case, before i|we, in order to, since|as it|that was|is, it|which|that|they rather? skew|skews, that|the outage|outages|outlier|outliers skew|skews"]
     thanks: ["thanks, thank you, thx, ty, tia, cheers, tnx, thanks a lot|million, thanks so|very much, thank you so|very much, much appreciated, appreciate it, many thanks"]
     greeting:
-      - hi, hello, hey, hola, sup, hiya, yo, howdy, greetings, greetings of the day, have a good|nice|great day|night|weekend, dear, hi|hello|hey there|all|team|everyone|again|folks|together
+      - back from lunch|leave|vacation|holiday, hi, hello, hey, hola, sup, hiya, yo, howdy, greetings, greetings of the day, have a good|nice|great day|night|weekend, dear, hi|hello|hey there|all|team|everyone|again|folks|together
       - good morning|afternoon|evening|day|night all|team|everyone?, morning|afternoon|evening all|team|bot|folks|everyone|guys
     chatter:
       - ticket, case, escalation, escalated, call, calling, caller, complaint, complaining, complain, complained
@@ -613,7 +619,7 @@ vocabulary:
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
       - take|taking|took over, sat down, i|just got in, clocked in, audit, leadership, management, board, exec, vp, work order, ref, reference
       - guy, woman, swears, claims, insists, voicemail, colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
-      - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, sticker|label on the bottom|back|side, agent, lady, gentleman, onsite, on site, at the house now, sanity check, escalating
+      - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, sticker|label on the bottom|back|side, agent, make out, lady, gentleman, onsite, on site, at the house now, sanity check, escalating
     chatter.purpose: ["planning, budget, budgeting, purpose, forecasting, procurement, compliance, regulator, the record, job, reply, status page, verification, ticket closure, file, form, route, appendix, scorecard, priority|callback|call list"]
     chatter.account: ["account, acct"]
     # Talk as well, but also the name of a period: "during the maintenance window" is a condition.
@@ -628,7 +634,7 @@ vocabulary:
       - not urgent, why do not you, please, kindly, apologies, sorry to bug|bother|trouble you, no rush|hurry|worries|problem, asap, urgent
       - urgently, quick, quickly, real quick, quick question|one|check|q, question, when you can, if possible, if you can
       - when you get|have a chance|moment|minute|sec|second, if you do not mind, would you mind, by any chance, bot, modembot
-      - it|which rather? skews it|everything|things, the outages|outliers skew it, no double counting, if you would? be so kind, while|whilst you are at it, from? start to finish, ignore|ignoring case, case insensitive, in? decimal|hex, counting this|that one, anyhow, anyway, ugh, hmm, oh, ah, um, uh, so, alright, not again, fyi, lol, mate, man, dude
+      - no double counting, if you would? be so kind, while|whilst you are at it, from? start to finish, ignore|ignoring case, case insensitive, in? decimal|hex, counting this|that one, anyhow, anyway, ugh, hmm, oh, ah, um, uh, so, alright, not again, fyi, lol, mate, man, dude
       - bro, sir, guys, folks, buddy, got it, wow
       - out of curiosity|interest, curious, just curious|checking|wondering, wondering, one more thing|question?
       - for me|us, remind me, do you know, any idea, i wonder, excuse me, never mind, nvm, finally
@@ -637,7 +643,7 @@ vocabulary:
       - brilliant, gotcha, gracias, grazie, bedankt, obrigado, obrigada, svp, arigato, dzieki, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
       - hit|affected or not, or not|no, yes or no, separately, for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
       - so i|we can note|log it, or something, like i am new|five, in plain|simple english|words|terms
-      - itself|theirs|his|hers included, including|counting itself, counting that one too?, next door, the needful, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
+      - itself|theirs|his|hers included, including|counting itself|theirs|hers, counting that one too?, next door, the needful, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
     # It starts a pleasantry that runs to the end of the clause.
     closing:
       - is|are fine|ok|okay with|by me, would|will do|suffice|help, is|are enough|plenty|sufficient, will|would be enough, into|in|to this thread|channel
@@ -692,7 +698,7 @@ vocabulary:
     unsupported.future: ["tomorrow, next week|month"]
     versus: ["how does|do|did that|this|it compare, compare, compared, comparison, versus, vs, side by side, stack|measure up, next|relative to"]
     restrictor:
-      - flip|reverse|swap the order, other way round|around, while, whilst, whenever, unless, provided, near, due to, because of, caused by, as long as
+      - while, whilst, whenever, unless, provided, near, due to, because of, caused by, as long as
     if: ["if, even if"]
 
   # How a phrase of any role can be used. "..." stands for the rest of the phrase, if there is any.
@@ -709,7 +715,7 @@ vocabulary:
     # A choice between the home and the plant, or one `side` alone, asks for a modem's card.
     home: ["home, house, installer, property, door, new modem, building, store, shop, truck, premise, drop, inside, wiring, customer, them, him, her, theirs, their|his|her issue|problem|fault|place|side|end|line|equipment|gear|kit|modem, the modem"]
     plant: ["plant, network, neighborhood, neighbourhood, node, street, outside, area, hardline, feeder, tap, line|plant|maintenance crew|tech, known issue, we, us, ours, our side|end|fault|problem|line|cable, provider, isp"]
-    side: ["on their|our|his|her side|end, this|that|it on us, it is us, at|in|inside their|his|her|the home|house|premises, send|roll|dispatch a truck|tech, their|his|her line|connection|signal look|looks|seem? ok|okay|good|fine|alright|healthy"]
+    side: ["on their|our|his|her side|end, it|this|that their|our|his|her side|end, our side|end ok|okay|good|fine, this|that|it on us, it is us, at|in|inside their|his|her|the home|house|premises, send|roll|dispatch a truck|tech, their|his|her line|connection|signal look|looks|seem? ok|okay|good|fine|alright|healthy"]
     verb: ["lost|lose|losing|went|fell|not|unable|failed|dropped|came|changed ..."]
 
   # Words that could mean several things, with the meanings that are offered.

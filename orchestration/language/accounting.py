@@ -4,7 +4,6 @@ import re
 
 from config.knowledge import MODEM
 from orchestration.language.grammar.diagnoses import SYMPTOMS
-from orchestration.language.grammar.events import is_in_the_logs
 from orchestration.language.grammar.references import THE_INCIDENT
 from orchestration.language.nearby import column_like
 from orchestration.language.problems import (
@@ -77,11 +76,11 @@ def accounted_for(text: str, question: Spans, tagged: Spans, data: Dataset, *, i
     ):
         raise _small_talk(text, tagged)
     if strange and not is_on_topic and not (in_thread and len(strange) < 3):
-        raise _off_topic(text, strange)
+        raise _off_topic(text, strange).at(*strange)
     for span in having(question, "unsupported"):
         raise declined(f"I can work out counts, sums, percentages, means and medians, but not {quote(text, span)}.")
     if strange:
-        raise _not_understood(text, question, strange, data)
+        raise _not_understood(text, question, strange, data).at(*strange)
     _ask_about_vague_words(text, question, in_thread)
     return question
 
@@ -164,7 +163,7 @@ def _settled(index: int, question: Spans, in_thread: bool) -> Span:
             if having(question, "diagnose") and (not is_between_names or "compare" in span.words):
                 return span.but(role="courtesy")  # "compare T3s today vs yesterday"
             is_possible = is_between_names and len(having(question, "time")) < 2
-            return span.but(role="per", value="versus") if is_possible else span.but(role="unsupported")
+            return span.but(role="per", value="versus") if is_possible else span.but(role="unknown")
         case "later":
             return span.but(role="courtesy")
         case "in_logs":
@@ -205,7 +204,7 @@ def _not_understood(text: str, question: Spans, strange: Spans, data: Dataset) -
         return unclear(f"I don't understand {words} here, and I would rather ask than leave it out. Can you reword it?")
     words, typed = quote(text, first, last), text[first.start : last.end]
     choices = [Choice(label=f"answer without {words}", question=reworded(text, first.start, last.end, ""))]
-    if '"' not in typed and len(typed) > 2 and is_in_the_logs(typed, data):
+    if '"' not in typed and len(typed) > 2 and data.has_text(typed):
         choices.append(
             Choice(label=f"search the lines for {words}", question=reworded(text, first.start, last.end, f'"{typed}"'))
         )
@@ -217,6 +216,4 @@ def _not_understood(text: str, question: Spans, strange: Spans, data: Dataset) -
     message = f"I don't understand {words} here, and I would rather ask than leave it out. Reword it, or choose:"
     if first is last and first.value == "field":
         message = f"No line has a field by the name in {words}. “What fields are there?” lists them. Or choose:"
-    return NotAQueryError(
-        Problem(status="clarify", message=message, choices=choices, unknown_words=(first.start, last.end))
-    )
+    return unclear(message, *choices)

@@ -100,12 +100,19 @@ class ColumnTagger:
             words = [token.text.lower() for token in self._tokens[at : at + _MOST_WORDS]]
             words[0] = (self._lexicon.spell_out(words[0]) or words[:1])[-1]  # the "not" of "couldn't get an address"
             phrase = self._lexicon.longest(words) if self._names.columns else None
+            if phrase and phrase.meaning.role == "diagnose" and self._is_a_stored_name(self._tokens[at]):
+                phrase = None  # "by Reason for ..."
             least, role = (phrase.length, phrase.meaning.role) if phrase else (1, None)
             runs = [run for run in self._runs(at) if len(run) >= least] if self._names.columns else []
             claims = ((run, self._claim(run, role if len(run) == least else None)) for run in runs)
             run, span = next(((run, span) for run, span in claims if span), (self._tokens[at : at + least], None))
             yield from [span] if span else run
             at += len(run)
+
+    def _is_a_stored_name(self, token: Token) -> bool:
+        column, before = self._names.column(token.text), self._text[: token.start]
+        is_spelled_so = column and token.text == column.name != token.text.lower() and re.search(r"\w $", before)
+        return bool(is_spelled_so or (column and _POINTS_OUT.search(before)))
 
     def _mac_state(self, start: int) -> Span | None:
         """Such as init(d) and w-online(pt), which are several tokens."""

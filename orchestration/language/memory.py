@@ -32,6 +32,7 @@ class IncidentRef(BaseModel):
     open: bool = False
     cause: str = ""
     kinds: tuple[str, ...] = ()
+    channels: tuple[int | str, ...] = ()
     scopes: tuple[StoredScope, ...] = ()  # its element, within whatever the question was about
 
     @property

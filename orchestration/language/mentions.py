@@ -3,7 +3,7 @@
 Two wordings of one question have the same mentions, which is how a model's restatement is checked.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
@@ -41,7 +41,9 @@ class Mention:
     is_aside: bool = False  # in the talk around the question
     is_loose: bool = False  # the grammar made no condition of it, as with the "before" of "how long before it cleared"
     may_be_condition: bool = False  # an unknown word that stands where one would
-    is_strange: bool = False  # the vocabulary lacks it altogether
+    is_strange: bool = False  # the vocabulary lacks it altogether, or the grammar has no use for it here
+    clause: int = 0  # which of the message's
+    phrase: str = ""  # the meaning of the whole time phrase that it is a word of
     of: str = ""  # the column that a name is a value of, if that is known
 
 
@@ -89,7 +91,11 @@ def mentions_in(text: str, tagged: Spans, spans: Spans, data: Dataset) -> list[M
     mentions: list[Mention] = []
     negation: Span | None = None
     for index, span in enumerate(spans):
-        found = [replace(one, is_aside=span in asides) for one in _mentions(text, index, spans, tagged)]
+        clause, phrase = len(having(spans[:index], *_PAUSES)), repr(span.value) * (span.role == "time")
+        found = [
+            replace(one, is_aside=span in asides, clause=clause, phrase=phrase)
+            for one in _mentions(text, index, spans, tagged)
+        ]
         if span.role in (*_NEGATING, *_PAUSES):
             negation = span if span.role in _NEGATING else None
         elif span.role in ("excluded", "free_of") and mentions:
@@ -100,6 +106,19 @@ def mentions_in(text: str, tagged: Spans, spans: Spans, data: Dataset) -> list[M
             negation = negation if is_listed else None
         mentions += found
     return mentions
+
+
+def with_unread(text: str, mentions: Sequence[Mention], unread: Sequence[tuple[int, int]]) -> list[Mention]:
+    """Marks the words that the grammar stumbled on: as strange, or as loose if they say something of their own."""
+    marked = list(mentions)
+    for start, end in unread:
+        there = [one for one in marked if one.start < end and start < one.end]
+        marked = [one for one in marked if one not in there]
+        clause = max((one.clause for one in marked if one.start < start), default=0)
+        for one in there or [Mention(Sort.UNKNOWN, text[start:end], start, end, may_be_condition=True, clause=clause)]:
+            is_firm = one.sort in (Sort.NAME, Sort.KIND) and not one.is_loose
+            marked.append(replace(one, is_strange=one.sort is Sort.UNKNOWN, is_loose=not is_firm))
+    return sorted(marked, key=lambda one: one.start)
 
 
 def _mentions(text: str, index: int, spans: Spans, tagged: Spans) -> Iterator[Mention]:
@@ -117,7 +136,7 @@ def _mentions(text: str, index: int, spans: Spans, tagged: Spans) -> Iterator[Me
             is_used = role_at(spans, index - 1) in ("by", "per", "aggregate") or span.value.startswith(READING)
             yield replace(mention(Sort.FIELD, span.value), is_loose=not is_used)
         case "unknown" if span.value == "symptom":
-            yield mention(Sort.KIND, "symptom")
+            yield replace(mention(Sort.KIND, "symptom"), is_loose=True)
         case "it" | "those" | "same" | "neighbours" if span.words != "both":
             yield mention(Sort.POINTER, span.role)
         case "or" if role_at(spans, index - 1) in _FIRM and role_at(spans, index + 1) in _FIRM:

@@ -1,6 +1,6 @@
 """The ways in which a question does not become a Query."""
 
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import BaseModel
 
@@ -18,7 +18,7 @@ class Problem(BaseModel):
     choices: list[Choice] = []
     needs_examples: bool = False
     nearby: list[str] = []  # whole questions like the one that was missed
-    unknown_words: tuple[int, int] | None = None  # where in the question, if that is all that is wrong
+    unread: list[tuple[int, int]] = []  # the places in the question of the words that the grammar could not use
     around_a_time: tuple[str, str] | None = None  # the question before and after the time that it lacks
     is_off_topic: bool = False  # as far as its known words tell
 
@@ -31,6 +31,10 @@ class NotAQueryError(Exception):
     def __init__(self, problem: Problem) -> None:
         super().__init__(problem.message)
         self.problem = problem
+
+    def at(self, *words: Span) -> Self:
+        self.problem.unread = [(word.start, word.end) for word in words]
+        return self
 
 
 def unclear(message: str, *choices: Choice, examples: bool = False) -> NotAQueryError:

@@ -19,6 +19,7 @@ from orchestration.language.clauses.clause import ASKING, EDITING, STRANGE, SUBS
 from orchestration.language.clauses.complaints import complaint_in
 from orchestration.language.clauses.pairs import check_is_one_question
 from orchestration.language.clauses.separating import separate
+from orchestration.language.clauses.state_checks import state_check_in
 from orchestration.language.compose.composer import Composer
 from orchestration.language.compose.period import covers_all_time
 from orchestration.language.goals import goal_in
@@ -65,6 +66,7 @@ from tools.store.dataset import Dataset
 
 MAX_QUESTION_LENGTH = 4000
 _OF_A_PERSON = Pattern("(is|has) you (?! has|any)")  # "did you reboot it?"
+_THEIR_FACT = Pattern("those noun")  # after a count of its events, "they" may be those
 _SHORT_EDIT = 4  # words; in a thread, a miss as short as this was meant to change the last question
 _MOST_NEARBY = 3
 _OF_DATA: tuple[Role, ...] = (
@@ -263,17 +265,20 @@ class Reader:
         reading.is_about_data |= bool(having(clauses.question, *_OF_DATA))
         reading.is_request = (clauses.asks or not having(spans, *TALK, *STRANGE)) and not _OF_A_PERSON.search(spans)
         follows_a_modem = thread.memory is not None and thread.memory.is_about_one_modem
-        if card := complaint_in(spans, clauses.question, data, follows_a_modem=follows_a_modem):
+        if told := state_check_in(spans) or complaint_in(
+            spans, clauses.question, data, follows_a_modem=follows_a_modem
+        ):
             reading.is_about_data = True
-            return card
+            return told
         check_is_one_question(clauses.question)
         question, remarks = borrow_from_asides(text, clauses, in_thread=in_thread)
         if thread.background and not in_thread and (question or not parsed.tagged):
             named = Tagger(self.lexicon, data, tidy(thread.background[:MAX_QUESTION_LENGTH])).tag()
             question, borrowed = borrow_from_background(text, question, named, self._knowledge)
             remarks += borrowed
-        if follows_a_modem and thread.memory and form_of(thread.memory.query) in (Diagnosis.CARD, Form.LIST):
-            question = as_one_customer(question)
+        if follows_a_modem and thread.memory:
+            is_no_tally = form_of(thread.memory.query) in (Diagnosis.CARD, Form.LIST)
+            question = as_one_customer(question) if is_no_tally or _THEIR_FACT.search(question) else question
         question, traced = with_unknowns_traced(text, question, data)
         question, passed_over = without_ignorable_words(text, question, thread.memory)
         typos = _typo_remarks(text, question, parsed.corrections)

@@ -26,7 +26,7 @@ Role = Literal[
     "total", "called", "quarter", "has", "possessive", "affected", "wired", "speaker", "you", "because", "thanks",
     "greeting", "chatter", "courtesy", "closing", "interjection", "filler", "action", "unavailable", "unsupported",
     "versus", "restrictor", "if", "cause", "began", "ended", "lasting", "extreme", "mttr", "state", "went_offline",
-    "levels", "level_word", "free_of", "storm", "everyone",
+    "levels", "level_word", "free_of", "storm", "everyone", "reverse",
     # Made by the grammar
     "silent", "event", "trait", "unseen", "time", "point", "date", "duration", "day_of_month", "against", "either_side",
     "bounds", "ordering", "sequel", "context", "definition", "row", "container", "whichever", "which_one", "undo",

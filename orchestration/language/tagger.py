@@ -5,8 +5,10 @@ from dataclasses import dataclass, field
 from functools import cache
 from zoneinfo import available_timezones
 
+from config.knowledge import MODEM
 from orchestration.language.column_names import ColumnTagger, names_of
 from orchestration.language.lexicon import Lexicon
+from orchestration.language.quotations import is_somebodys_words
 from orchestration.language.roles import Role, as_role
 from orchestration.language.spans import Span, Spans
 from orchestration.language.tokens import Token, pieces, tokenise
@@ -27,9 +29,8 @@ _CONTRACTING = (
     "everybody",
     "whatever",
 )  # their 's is no possessive
-_HEARSAY = re.compile(r"(?i)\b(?:note|ticket|customer|caller|handover|he|she|they)\b[^.?]{0,12} sa(?:ys?|id):? $")
-_PASSES_ON = re.compile(r"(?i)^(?!.*\b(?:contain|match|grep|search|text))[^\"]*: $")
-_AFTER_SEVERITY = re.compile(r"(?i)\b(?:severity|level) ?(?:!?==?|is) ?$")
+_END_OF_A_MAC = re.compile(r"(?i)(?=.*\d)(?:[0-9a-f]{2}:?){2,3}")
+_SPEAKS_OF_A_MAC = re.compile(r"(?i)\bmac\b|sticker|\bend|\blast (?:4|6|four|six)\b(?! *[hdmw])")
 _FEWEST_ID_DIGITS = 5  # a shorter number is an id only after a word such as "sfid"
 
 
@@ -145,18 +146,23 @@ class Tagger:
         if token.text[0] == "`" and (" " not in inside or "=" in inside):  # code style, unless it follows "containing"
             inner = tokenise(self._text, token.start + 1, token.end - 1)
             return [_span(token, "code", inside), *(span for word in inner for span in self._spans(word))]
-        is_a_report = ", " in inside and any(
-            word.shape in ("mac", "ip") or as_mac(word.text.lower()) for word in tokenise(inside)
-        )
-        is_passed_on = (inside.endswith("?") or is_a_report) and inside.count(" ") > 2
-        is_passed_on &= bool(_PASSES_ON.search(self._text, 0, token.start))
-        is_passed_on |= bool(_AFTER_SEVERITY.search(self._text, 0, token.start))
-        if is_passed_on or _HEARSAY.search(self._text, 0, token.start) or _is_speech(inside):
+        if is_somebodys_words(self._text[: token.start], inside, self._data, self._names_something):
             return [span for word in tokenise(self._text, token.start + 1, token.end - 1) for span in self._spans(word)]
         return [_span(token, "text", inside)]
 
+    def _names_something(self, text: str) -> bool:
+        return bool(self.identify(text).seen_as) or self.identify(text).is_address
+
+    def _by_the_end_of_its_mac(self, text: str) -> Identifier | None:
+        if not (_END_OF_A_MAC.fullmatch(text) and _SPEAKS_OF_A_MAC.search(self._text)) or self.identify(text).seen_as:
+            return None
+        first, *others = self._data.names_like(suffix=text).get(MODEM) or [""]
+        return Identifier(text, {MODEM: first}, MODEM, is_partial=True, others=tuple(others)) if first else None
+
     def _word(self, token: Token) -> Spans:
         text = token.text.lower()
+        if not text.isdecimal() and (modem := self._by_the_end_of_its_mac(token.text)):
+            return [_span(token, "identifier", modem)]
         if words := self._lexicon.spell_out(text.replace(" ", "")):
             return [_span(token, "word", word) for word in words]
         if text.isascii() and text.isdecimal() and len(text) < _FEWEST_ID_DIGITS:
@@ -181,9 +187,7 @@ class Tagger:
         if stem := re.fullmatch(r"(.+)'(?:ve|re|d|ll)", token.text, re.IGNORECASE):
             return self._word(token._replace(text=stem[1]))
         parts = _parts(token)
-        if len(parts) > 1 and any(
-            self.identify(part.text).seen_as or self.identify(part.text).is_address for part in parts
-        ):
+        if len(parts) > 1 and any(self._names_something(part.text) for part in parts):
             return [span for part in parts for span in self._word(part)]
         split = pieces(token)
         words = [piece.text.lower() for piece in split if piece.shape == "word"]
@@ -216,11 +220,6 @@ class Tagger:
 
 def _span(token: Token, role: Role, value: object) -> Span:
     return Span(role, value, token.start, token.end, token.text.lower())
-
-
-def _is_speech(quotation: str) -> bool:
-    """No log says "my internet went out"."""
-    return quotation.count(" ") > 2 and bool(re.search(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)[ ']", quotation))
 
 
 def _as_event_id(text: str) -> int | None:

@@ -2,7 +2,6 @@
 
 import re
 
-from orchestration.language.grammar.events import is_in_the_logs
 from orchestration.language.grammar.order import COMPLETION
 from orchestration.language.problems import quote, unclear
 from orchestration.language.spans import Match, Rules, Spans, having
@@ -20,7 +19,7 @@ class _Tracer:
     def as_text(self, spans: Spans) -> Spans | None:
         """Only if some line has it, so that a zero is never that of a misread word."""
         typed = self.text[spans[0].start : spans[-1].end]
-        if not is_in_the_logs(typed, self.data):
+        if not self.data.has_text(typed):
             return None
         self.remarks.append(f"I searched the lines for {quote(self.text, spans[0], spans[-1])}.")
         return Match(spans).become("event", Matches(typed))
@@ -49,7 +48,7 @@ def _a_name_from_code(match: Match, tracer: _Tracer) -> Spans | None:
 
 @_rules.on("event")
 def _completion(match: Match, tracer: _Tracer) -> None:
-    if match[0].value is COMPLETION and not is_in_the_logs(COMPLETION.text, tracer.data):
+    if match[0].value is COMPLETION and not tracer.data.has_text(COMPLETION.text):
         raise unclear(
             "No line says that anything completed. Quote the text that ends a request, as in "
             "requests with “received” but no “callback”."

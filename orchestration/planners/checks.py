@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from config.knowledge import MODEM
 from orchestration.language.mentions import Mention, Sort
 from orchestration.language.problems import quoted
-from tools.query.keys import LABEL, is_entity
+from tools.query.keys import FIELD, LABEL, is_entity
 from tools.query.model import Diagnose, Diagnosis, Form, Query, form_of
 
 Verdict = Literal["run", "offer", "refuse"]
@@ -96,9 +96,17 @@ class Differences:
     def _only_in(self, said: Said, other: Said) -> list[Mention]:
         """The same words count as kept, even if the grammar makes something else of them in the other sentence."""
         theirs = {(one.sort, one.meaning) for one in other.mentions} | {(Sort.FIELD, key) for key in self._implied}
-        return [
-            one for one in said.mentions if (one.sort, one.meaning) not in theirs and not other.times(said.words(one))
-        ]
+        phrases = {one.phrase for one in other.mentions} - {""}
+        missing = (one for one in said.mentions if (one.sort, one.meaning) not in theirs and one.phrase not in phrases)
+        return [one for one in missing if not other.times(said.words(one))]
+
+    def _is_talk(self, lost: Mention) -> bool:
+        """Also a clause that the grammar could not read, if the model kept none of it and some of another."""
+        clause = [one for one in self._message.mentions if one.clause == lost.clause]
+        is_dropped = all(one in self._lost or one.sort in (Sort.FIELD, Sort.POINTER) for one in clause)
+        is_unread = any(one.is_strange or (one.is_loose and one.sort is not Sort.FIELD) for one in clause)
+        keeps_another = any(one.sort in _CONDITIONS and one not in self._lost for one in self._message.mentions)
+        return lost.is_aside or (is_dropped and is_unread and keeps_another)
 
     def _inversions(self) -> Iterator[tuple[Verdict, str]]:
         for one in self._message.mentions:
@@ -119,10 +127,10 @@ class Differences:
 
     def _without(self, lost: Mention) -> Verdict:
         """A modem's card looks at every symptom of its last days, so the story around the question can go."""
-        is_doubtful = lost.is_aside or lost.is_loose
+        is_doubtful = self._is_talk(lost) or lost.is_loose
         if lost.sort is Sort.NAME:
             has_another = any(one.sort is Sort.NAME for one in self._restatement.mentions)
-            return "offer" if is_doubtful and (has_another or lost.of.startswith(LABEL)) else "refuse"
+            return "offer" if is_doubtful and (has_another or lost.of.startswith((LABEL, FIELD))) else "refuse"
         if self._forms == {Diagnosis.CARD}:
             return "run" if is_doubtful or lost.sort is Sort.KIND else "offer"
         return "offer" if is_doubtful else "refuse"

@@ -1,6 +1,8 @@
 """The hybrid planner: in one call the model puts a message as plain questions, for the grammar to read."""
 
 import re
+from collections.abc import Sequence
+from typing import Self
 
 from pydantic import BaseModel
 
@@ -30,6 +32,7 @@ class Restatement(BaseModel):
     plain: str  # the model's questions, one a line, with the same handles
     questions: list[str]
     is_remembered: bool = False
+    is_trimmed: bool = False  # of unknown words that the model kept
     checks: list[Check] = []
     left_out: list[str] = []
     is_chain: bool = False  # the earlier questions only lead up to the last
@@ -41,6 +44,11 @@ class Restatement(BaseModel):
     @property
     def verdict(self) -> Verdict:
         return worst(check.verdict for check in self.checks)
+
+    def without(self, words: Sequence[str]) -> Self:
+        unwanted = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w) ?")
+        plain, *questions = (unwanted.sub("", text).strip() for text in (self.plain, *self.questions))
+        return self.model_copy(update={"plain": plain, "questions": questions, "is_trimmed": True})
 
 
 class Request:
@@ -56,7 +64,7 @@ class Request:
         """None when the model finds no question in it."""
         if len(self._hidden) > _LONGEST_MESSAGE:
             raise ModelError("the message is too long for the model")
-        reply = _THOUGHTS.sub("", model.write(self._prompt))
+        reply = re.sub(r"[][]", "", _THOUGHTS.sub("", model.write(self._prompt)))
         lines = [_BULLET.sub("", line.strip()) for line in reply.splitlines() if line.strip()]
         if not lines or len(lines) > MOST_QUESTIONS:
             raise ModelError("the model's reply was not one to three questions")

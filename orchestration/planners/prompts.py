@@ -14,9 +14,10 @@ _MOST_NAMES, _LONGEST_NAME = 25, 40  # Ollama silently cuts a prompt that outgro
 
 _INSTRUCTIONS = """You turn cable operators' messages into the short commands of a tool that reads modem logs, \
 polls and incidents. The tool could not read the message. Words in [brackets] are unknown to it: never write those. \
-Drop them if they are only talk, or else say them in the tool's own words.
+Drop them if they are only talk, or else say them in the tool's own words. Drop stories and reasons.
 Commands: count X, list X, top N X by Y, show lines, percent of X, average X, what is the X of Y, when was the last X, \
-when did X start, when did X end, how long did X last, what happened, how is X doing, by X, only X, what about X.
+when did X start, when did X end, how long did X last, what happened, how is X doing, is X online, who needs a truck, \
+write a ticket, by X, only X, what about X.
 Keep every name (A1, A2), time, number, event and condition. Add none. Say "it" or "those" only in a follow-up.
 Write one command, or one a line if several things are asked. For an order or another subject, write: none"""
 
@@ -28,7 +29,7 @@ EXAMPLES = (
     ("follow-up to incidents", "and when did that [mess] [fizzle]", "when did it end"),
     ("", "which premium modems were [plagued] by reboots this week", "list premium modems with reboots this week"),
     ("A1: node", "is anybody on A1 without a [pulse] at the moment? names pls", "list offline modems on A1"),
-    ("follow-up to a count", "[dice] that up vendor by vendor", "by vendor"),
+    ("follow-up to a count", "[dice] that up vendor by vendor, I [smell] a pattern", "by vendor"),
     ("", "can you [text] the customers an [apology]", NOTHING),
     ("A1: modem", "up the [pole] for A1, read me off the MER would you", "what is the MER of A1"),
     ("follow-up to a list", "ok and of that [crowd], the tally that's [breathing]", "how many of those are online"),
@@ -36,24 +37,35 @@ EXAMPLES = (
     ("", "what [stretch] of time was Monday's outage, [door to door]", "how long did the outage on Monday last"),
     ("", "which node [wears the crown] for sync losses, last 3 days", "top node by sync losses in the last 3 days"),
     ("follow-up to a list", "who [built] that one", "what is its vendor"),
-    ("A1: modem", "at what point did A1 [kick the bucket]", "since when is A1 offline"),
-    ("A1: node; follow-up to a count", "[righto], run the numbers for A1 in its place", "what about A1"),
-    ("A1: Vendor", "A1 boxes, sans the offline ones, how big is the [herd]", "count A1 modems that are not offline"),
+    ("A1: modem", "A1 is asking at what point they [kicked the bucket]", "since when is A1 offline"),
+    ("A1: node; follow-up to a count", "[righto], how does A1 [fare]? same sum", "what about A1"),
+    ("A1: Vendor", "A1 [kit], sans the offline ones, how big is the [herd]", "count A1 modems that are not offline"),
     ("follow-up to a list", "she gets [stutter] on calls. visit, or is the network to blame", "how is it doing"),
-    ("", "phones are [melting]. was Tuesday [uneventful] or was there an outage?", "any outages on Tuesday"),
+    ("", "folks say Tuesday around 4pm was [dire]. was that us?", "what happened on Tuesday around 4pm"),
     ("A1: field value", "lines with A1, the [freshest] one, what's the [stamp]", "when was the last line with A1"),
     ("follow-up to incidents", "how wide was the [blast radius]", "how many modems were affected"),
     ("A1: node", "who's [cranking] tx power past 50 out at A1?", "list modems on A1 with tx power above 50"),
     ("follow-up to a list", "grab where each of them lives so I can [mail something]", "what are their addresses"),
-    ("", "got [idle vans], which houses are the [perennial] headaches", "who needs a truck"),
+    ("", "two [idle vans] till 4, which houses have [perennial] wiring trouble", "who needs a truck"),
     ("follow-up to a count", "no no, I'm after modems, not a count of events", "how many modems"),
-    ("", "who is [rostered] for the weekend", NOTHING),
+    ("follow-up to a list", "what [shows] do they [stream]", NOTHING),
     ("A1: field value", "number of A1 [chirps] with a [breakup] for both pods", "count lines with A1 by pod"),
-    ("", "how many boxes per model have we got [fielded], planning wants it", "count modems by model"),
+    ("", "the [auditor's] form has a box for outages in March. what goes in it?", "count outages in March"),
     ("", "who suffered a T4 and then, [further along], a reboot", "list modems with a T4 then a reboot"),
     ("follow-up to a card", "is the thing [talking] to us as we [speak]", "is it online"),
-    ("follow-up to incidents", "what's the [thread] running through the [victims]", "what do they have in common"),
+    ("follow-up to incidents", "one [patch] of town, or some other [thread]?", "what do they have in common"),
     ("", "when did our [maiden] outage kick off, the first on file", "when did the first outage start"),
+    ("follow-up to incidents", "[bundle] that into something for the field [gang]", "write a ticket"),
+    (
+        "follow-up to a list",
+        "which of them is [bellowing] the most, tx wise",
+        "which of those has the highest tx power",
+    ),
+    ("follow-up to a count", "enough [sums], let me [eyeball] them", "show the lines"),
+    ("A1: modem", "how far did the SNR of A1 [sag] on Sunday", "minimum SNR of A1 on Sunday"),
+    ("follow-up to a list", "[provided] the second came inside 20 minutes", "within 20 minutes"),
+    ("follow-up to incidents", "and the [guilty] channel?", "which channel"),
+    ("A1: node; follow-up to a table", "A1 [hogs] the [chart], lose it", "without A1"),
 )
 
 

@@ -14,7 +14,7 @@ from config.errors import UserError
 from config.knowledge import EntityType, Knowledge
 from tools.query.catalogue import Catalogue, plain_name
 from tools.query.keys import FIELD
-from tools.query.model import Count, Distinct, Select
+from tools.query.model import Count, Distinct, Matches, Select
 from tools.store import lines
 from tools.store.bindings import Bindings
 from tools.store.coverage import Coverage, PollCoverage, coverage_of, poll_coverage_of
@@ -132,6 +132,9 @@ class Dataset:
 
     def totals(self, selection: Select) -> Totals:
         return lines.totals(self, selection)
+
+    def has_text(self, text: str) -> bool:
+        return bool(self.totals(Select((Matches(text),), dataset=self.name)).lines)
 
     def lines(self, selection: Select, limit: int, *, newest_first: bool) -> list[Line]:
         return lines.first_lines(self, selection, limit, newest_first=newest_first)

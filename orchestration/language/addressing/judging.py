@@ -48,7 +48,7 @@ def _is_plain_question(reading: Reading) -> bool:
     problem = reading.problem
     if not problem or problem.status == "declined":
         return reading.is_request and not problem
-    return reading.is_request and bool(reading.specifics or (problem.awaits_reply and not problem.unknown_words))
+    return reading.is_request and bool(reading.specifics or (problem.awaits_reply and not problem.unread))
 
 
 @cache

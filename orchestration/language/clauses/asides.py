@@ -22,13 +22,14 @@ def is_aside(clause: Clause, *, follows_question: bool) -> bool:
         return False
     if clause.has(*TALK) or (not follows_question and _is_only_a_code(clause)):
         return True
-    if clause.has("unsupported", "repair", "rate"):
+    if clause.has("repair", "rate") or clause.values("unsupported") - {"future"}:
         return False
     if first in ("help", "diagnose", "show", "you", "which", "is", "has"):
         return True
     if clause.is_statement:
         return not clause.is_plain or clause.has("event") or not clause.has("time", "row", "bounds")
-    return not clause.is_plain and _is_heading_or_idiom(clause, first, follows_question)
+    only_names_a_state = Clause(without(clause, "state")).is_plain and not clause.has("identifier", "time")
+    return not only_names_a_state and not clause.is_plain and _is_heading_or_idiom(clause, first, follows_question)
 
 
 def _is_only_a_code(clause: Clause) -> bool:

@@ -20,9 +20,9 @@ from tools.query.model import INCIDENTS, Is, column_of
 
 _SHORTEST_NAME = 7
 _WAS_THAT = Pattern("which noun is that $")
-_JUST_A_NUMBER = Pattern("(show|only) (speaker|only)? (the|article) count")
+_JUST_A_NUMBER = Pattern("(show|only) (speaker|only)? (the|article) count|^ count (?! of)")
 _IS_THERE_NOW = re.compile(r"(?i)\b(?:is there|do we have|have we got|are there)\b")
-_WAS_THERE = re.compile(r"(?i)\b(?:(?:was|were) (?:there|that|it|the)|did we have)\b")
+_WAS_THERE = re.compile(r"(?i)\b(?:(?:was|were) (?:there|that|it|the)|did we have|th(?:at|is) (?:outage|incident))\b")
 _PAUSE = r"[,.?!;]\s"
 _OF_TROUBLE = ("complain", "calls", "calling", "caller", "ticket", "said", "says")
 _POINTS_AT_A_TIME = Pattern("then|later|(in|over|for) (it|that) filter? (?= comma|$)")
@@ -69,6 +69,7 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
     is_specific = bool(borrowed or having(question, "identifier", "row") or leans_on_the_thread)
     names_events = bool(having(question, "event", "logs", "lines", "in_logs", "everything", "rank"))
     is_about_wiring = is_specific and not names_events and bool(having(question, "noun", "where"))
+    is_about_wiring &= not having(question, "diagnose")
     for span in having(clauses.asides, "bounds"):
         if having(clauses.asides, "event") and not having(question, "event"):
             raise unclear(f"Is {quote(text, span)} a condition? If so, put it in the question itself.")
@@ -96,7 +97,9 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
             question = [*question, span.but(role="repair"), span]
         elif not (is_time or in_thread) and having(question, "those"):  # "I keep seeing X. How many of those today?"
             question = [span if word.role == "those" else word for word in question]
-        elif _is_needed(span, question, findings, asked) and (is_time or not (names_events or in_thread)):
+        elif _dates_the_same_event(text, span, clauses) or (
+            _is_needed(span, question, findings, asked) and (is_time or not (names_events or in_thread))
+        ):
             borrowed.append(span)
         elif (
             (is_time and "incident" in findings and _IS_THERE_NOW.search(asked))
@@ -116,10 +119,7 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
         question = question[: pointer[0]] + question[pointer[1] :]
     if in_thread and not having(question, "identifier", "row"):
         borrowed += [row for row in having(clauses.asides, "row") if not row.words.isalpha()][:1]
-    if having(borrowed, "identifier", "trait"):  # it is what "their" stands for
-        question = [
-            span for span in question if span.role != "those" or (in_thread and span.words not in ("their", "they"))
-        ]
+    question = _without_words_for(borrowed, question, in_thread=in_thread)
     introduced = [part for span in borrowed for part in (span.but(role="for", value=None, words="for"), span)]
     return question + introduced, remarks
 
@@ -129,6 +129,28 @@ def _lends_its_day(time: Span, question: Spans) -> bool:
     own = [span.value for span in having(question, "time")]
     has_only_hours = bool(own) and all(phrase.first.lacks_day and phrase.mode != "since" for phrase in own)
     return has_only_hours and time.value.mode == "at" and bool(time.value.first.day)
+
+
+def _dates_the_same_event(text: str, time: Span, clauses: Separated) -> bool:
+    """ "He says it reset over the weekend. How many resets do we show?"."""
+    asked = [event.value for event in having(clauses.question, "event")]
+    told = (event for event in having(clauses.asides, "event") if not re.search(_PAUSE, _between(text, time, event)))
+    is_of_one_modem = any(MODEM in name.value.seen_as for name in having(clauses.asides, "identifier"))
+    return time.role == "time" and is_of_one_modem and any(event.value in asked for event in told)
+
+
+def _without_words_for(borrowed: Spans, question: Spans, *, in_thread: bool) -> Spans:
+    """ "Their", "it" and "the node" stand for what was borrowed."""
+    if not having(borrowed, "identifier", "trait"):
+        return question
+    places = {kind for name in having(borrowed, "identifier") for kind in name.value.seen_as} - {MODEM}
+    spent = [span for span in having(question, "those") if not in_thread or span.words in ("their", "they")]
+    if not (in_thread or having(borrowed, "identifier")):
+        spent += [span for span in having(question, "it") if not span.value]
+    for the, noun in pairwise(question):
+        if the.role == "the" and noun.role == "noun" and noun.value in places and not noun.plural:
+            spent += [the, noun]
+    return [span for span in question if span not in spent]
 
 
 def _speaks(label: Span, asides: Spans) -> bool:

@@ -7,7 +7,7 @@ ASKING: tuple[Role, ...] = (
     *("count", "which", "who", "where", "when", "rank", "split", "periodic", "versus"),
     *("diagnose", "definition", "export", "aggregate", "share", "context", "lasting", "mttr", "extreme", "explain"),
 )
-EDITING: tuple[Role, ...] = ("switch", "drop", "undo", "narrow", "except", "add", "back")
+EDITING: tuple[Role, ...] = ("switch", "drop", "undo", "narrow", "except", "add", "back", "reverse")
 FILTERS: tuple[Role, ...] = ("identifier", "event", "time", "row", "bounds", "ambiguous", "trait", "unseen", "state")
 SUBSTANCE: tuple[Role, ...] = (
     *FILTERS,
@@ -39,8 +39,8 @@ _LEAD_IN: tuple[Role, ...] = (
 )
 _YES_OR_NO = Pattern("^ (and|but|also|you|not)* (is|has|any)")
 _STATEMENT = Pattern(
-    "^ (?! time possessive) (and|but|also)? (the|article|it|that)? (noun|it|that|identifier|those|unknown|time)+ "
-    "(is|has|possessive)"
+    "^ (?! time possessive|the? noun that) (and|but|also)? (the|article|it|that)? "
+    "(noun|it|that|identifier|those|unknown|time)+ (is|has|possessive)"
 )
 
 

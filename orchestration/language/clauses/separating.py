@@ -12,6 +12,7 @@ from tools.query.model import Matches
 
 _ASKS = {"why", "incidents", "compare"}  # the diagnoses whose words make a question by themselves
 _OUTRIGHT = ("count", "which", "when", "lasting", "share", "aggregate")
+_OF_A_STORY = {"incident", "incidents", "why", "card"}
 _IT_IS = Pattern("^ it is")
 _SPLIT_BY = Pattern("(per|by) (noun|unknown)")
 _RANKED_NOUN = Pattern("rank number? noun|(per|by) noun")
@@ -26,10 +27,13 @@ class Separated:
 
 def separate(text: str, spans: Spans) -> Separated:
     clauses = split(spans)
-    for clause in clauses:
-        decline_command(clause)
+    for position, clause in enumerate(clauses):
+        # "I want to turn off debug logging. How many lines is it?"
+        is_a_motive = clause.first() == "speaker" or clause[0].words in ("want to", "going to", "trying to")
+        if not (is_a_motive and any(later.opening in _OUTRIGHT for later in clauses[position + 1 :])):
+            decline_command(clause)
     asking = _asking(clauses)
-    talk = _talk_among(asking)
+    talk = [*_talk_among(asking), *_story_before_a_finding(clauses)]
     asking = [clause for clause in asking if clause not in talk]
     start = _start_of_the_question(asking, clauses, len(text))
     kept = [
@@ -146,6 +150,20 @@ def _talk_among(asking: list[Clause]) -> list[Clause]:
         if is_outright and clause.has("noun", "event", "logs", "lines", "diagnose"):
             return [earlier for earlier in asking[:position] if _only_seems_to_ask(earlier)]
     return []
+
+
+def _story_before_a_finding(clauses: list[Clause]) -> list[Clause]:
+    """What leads up to "was that an incident?" or "them or us?" lends it names and times, and asks nothing itself."""
+    if not (clauses and clauses[-1].is_plain and clauses[-1].values("diagnose") & _OF_A_STORY):
+        return []
+    return [clause for clause in clauses[:-1] if _is_narrated(clause)]
+
+
+def _is_narrated(clause: Clause) -> bool:
+    if clause.opening in (*ASKING, "show", "on", "in", "for", "except", "not") or clause.has("diagnose", "only"):
+        return clause.opening == "periodic" and len(clause) == 1  # "..., every day"
+    has_a_verb = clause.has("is", "search", "affected", "chatter") and not clause.is_yes_or_no
+    return has_a_verb and clause.has("unknown")
 
 
 def _only_seems_to_ask(clause: Clause) -> bool:

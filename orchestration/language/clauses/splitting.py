@@ -39,7 +39,7 @@ def _opens_question(rest: Clause, before: Clause) -> bool:
     if not is_talk or (before.opening in ASKING and before.has(*SUBSTANCE)):
         return False
     if rest.first() in ("diagnose", "definition"):
-        return before.has(*TALK) and not before.has(*ASKING) and not before.is_yes_or_no
+        return before.has(*TALK) and not before.has(*ASKING, "because") and not before.is_yes_or_no
     if not rest.has(*SUBSTANCE):
         return False
     if rest.first() == "lasting":

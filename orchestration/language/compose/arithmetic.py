@@ -27,7 +27,13 @@ def _with_groups(measure: Measure, clues: Clues) -> Select:
         or (clues.earlier_entity and not sentence.has("it", "identifier", "row"))
     ):
         return tallies.ranking(clues, measure)
-    if clues.nouns.groupings() or sentence.has("periodic", "split") or "versus" in sentence.values("per"):
+    is_for_each = sentence.role(len(sentence.spans) - 1) == "per" and bool(base)
+    if (
+        clues.nouns.groupings()
+        or sentence.has("periodic", "split")
+        or "versus" in sentence.values("per")
+        or is_for_each
+    ):
         return tallies.breakdown(clues, measure)
     names = [name for item in sentence.wanted("identifier") for name in (item.span.value, *item.span.value.others)]
     if len(names) > 1 and any(word.plural for word in having(sentence.spans, "aggregate")):  # "averages for X and Y"
@@ -68,6 +74,7 @@ def _share(clues: Clues) -> Select:
         earlier = clues.earlier_measure()
         earlier = earlier.of if isinstance(earlier, Share | Per | Rate) else earlier
         is_of_modems = sentence.has("everywhere") or not isinstance(earlier, Count | Distinct)
+        is_of_modems |= isinstance(earlier, Distinct) and _is_place(earlier.column, clues) and sentence.has("it")
         of = earlier if isinstance(earlier, Count | Distinct) and not is_of_modems else Distinct(MODEM)
     return _with_groups(Share(of), clues)
 

@@ -31,7 +31,7 @@ _WHAT_OF_IT = "I can't tell what you would like to know about that. Can you say 
 _EVERY_MODEM = Pattern("(has|with|where|is) all (single|it|those|the)* noun is? (trait|event)")
 
 
-def check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) -> None:
+def check_answerable(query: Query, sentence: Sentence, base: Query | None, knowledge: Knowledge) -> None:
     is_paired = any(
         "event" in item.between and {"and", "or"} & set(item.between) for item in sentence.wanted("identifier")
     )
@@ -43,6 +43,7 @@ def check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) -> 
         "identifier"
     )
     is_found_by_a_part = any(item.span.value.via or item.span.value.is_partial for item in sentence.items("identifier"))
+    is_found_by_a_part &= "inspect" not in sentence.values("show")  # "check the modem"
     if (
         only
         and is_only_echoed
@@ -86,7 +87,7 @@ def check_answerable(query: Query, sentence: Sentence, knowledge: Knowledge) -> 
         raise unclear("I can't pick days or hours by their incidents. Try “incidents by day”.")
     if isinstance(query, Select):
         _check_is_of_use(query, sentence)
-    _check_was_asked_for(query, sentence)
+    _check_was_asked_for(query, sentence, base)
     tallied = (*query.group_by, counted_column(query)) if form_of(query) in (Form.RANKING, Form.TABLE) else ()
     for entity in filter(None, (knowledge.entities.get(name or "") for name in tallied)):
         if entity.is_behind_modem and values_of(KIND, query.lines):
@@ -130,7 +131,7 @@ def _check_is_of_use(query: Select, sentence: Sentence) -> None:
         raise unclear("I can find those where any modem is so, but not where all are. Try “offline modems by node”.")
 
 
-def _check_was_asked_for(query: Query, sentence: Sentence) -> None:
+def _check_was_asked_for(query: Query, sentence: Sentence, base: Query | None) -> None:
     """With no word for a form, the composer falls back on lines, events or modems. That must not answer a question."""
     is_of_lines = (
         sentence.has("event", "logs", "lines")
@@ -143,6 +144,9 @@ def _check_was_asked_for(query: Query, sentence: Sentence) -> None:
         raise unclear("I can say since when a modem has been in its state, but not add up its time offline.")
     if sentence.states and query.measure in (Count(), Count(LINES)):
         raise unclear("I can count the modems that are or were so, but not how often. Try “how many outages on X?”.")
+    tallies_all = query.measure == Count() and not query.is_ranked and all(map(is_entity, query.group_by))
+    if tallies_all and not query.having and not (base and (base.measure == Count() or form_of(base) is Form.LINES)):
+        raise unclear("What should I count: events, faults or modems? Ask again with one of them.")
     is_a_question = sentence.has("which", "is", "has", "any", "where", "who") or sentence.says("everything", "anything")
     is_a_question &= not sentence.has("export", "those") or bool(query.scopes and sentence.has("identifier"))
     is_a_question &= not is_over_incidents(query)

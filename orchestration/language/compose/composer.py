@@ -11,6 +11,7 @@ from orchestration.language.compose.combining import dimension
 from orchestration.language.compose.conditions import ConditionReader, Conditions
 from orchestration.language.compose.continuity import among_those, asks_about_wiring, check_stands_alone, is_follow_up
 from orchestration.language.compose.draft import Draft
+from orchestration.language.compose.earlier_events import with_earlier_events
 from orchestration.language.compose.nesting import with_rankings_nested
 from orchestration.language.compose.outputs import read_output
 from orchestration.language.compose.period import bucket_window, covers_all_time, read_period
@@ -67,9 +68,12 @@ class Composer:
         self._data = data
         self._names_zone = names_zone
         if memory:
-            spans = with_new_value(text, _without_rows(spans, memory), memory, data.catalogue)
+            spans = with_new_value(_without_rows(spans, memory), memory, data.catalogue)
+        spans = with_earlier_events(spans, memory.query if memory else None)
         spans = with_rankings_nested(spans, lambda inner: Composer(text, inner, None, now, data).compose())
-        spans, self._part = shares.whole_and_part(spans) if having(spans, "share") else (spans, [])
+        spans, self._part = (
+            shares.whole_and_part(spans, in_thread=bool(memory)) if having(spans, "share") else (spans, [])
+        )
         self.sentence = Sentence(text, spans)
         self._scopes = ScopeReader(self.sentence, memory, data)
         self.base: Query | None = None  # the question that this one follows on from
@@ -91,7 +95,7 @@ class Composer:
         self._read_conditions(output)
         read_period(draft, sentence, earlier, self._now)
         query = self._settled(self._with_share(draft.query))
-        check_answerable(query, sentence, self._data.knowledge)
+        check_answerable(query, sentence, self.base, self._data.knowledge)
         check_all_are_spent(sentence, draft.spent, query)
         may_repeat = sentence.has(*_MAY_REPEAT) or sentence.says("switch", "again", "redo", "rerun", "repeat")
         if self._memory and query == self._memory.query and not may_repeat:
@@ -156,6 +160,9 @@ class Composer:
         asks_for_the_last = sentence.has("latest") and sentence.has("event") and not base.lines and not base.having
         goes_by_day = sentence.has("event") and BY_DAY in output.group_by
         was_of_one = ELEMENT in map(column_of, base.where) and sentence.has("latest", "earliest", "extreme")
+        is_of_another = any(item.span.value not in base.lines for item in sentence.items("event"))
+        if sentence.has("when") and sentence.has("latest") and sentence.has("it", "row") and is_of_another:
+            return True
         return (is_of_history and (memory.is_period_by_default or was_of_one)) or (
             (asks_for_the_last or goes_by_day) and readings.is_of_readings(base)
         )
@@ -219,7 +226,8 @@ class Composer:
             part = self._read_part(query)
             inherited = self.base.among if self.base and not self.sentence.has("those") else ()
             retested = (p for p in inherited if not is_scope(p) and dimension(p) in map(dimension, part))
-            return shares.with_part(query.without(*retested), part)
+            whole = [item.span.value for item in self.sentence.items("event", "trait") if self.sentence.has("same")]
+            return shares.with_part(query.without(*retested), part, whole)
         assert self._memory
         return shares.refolded(query, self._memory.query)
 
@@ -243,7 +251,7 @@ class Composer:
         query = readings.settled(incidents.settled(query, sentence, self.base), sentence, self._now)
         if isinstance(query, Diagnose):
             return normalised(findings.fitted(self._with_all_time(query), sentence, self._data))
-        query = _without_labels_asked_for(query)
+        query = _with_labels_shown(query, sentence)
         query = readings.by_polled_channel(readings.with_polled_levels(query, sentence, self._data), self._data)
         if sentence.has("export") and form_of(query) is Form.NUMBER and isinstance(query.measure, Count | Distinct):
             query = query.but(group_by=(query.subject,) if query.subject else (), measure=None, limit=None)
@@ -282,17 +290,23 @@ def _without_rows(spans: Spans, memory: Memory) -> Spans:
     ]
 
 
-def _without_labels_asked_for(query: Query) -> Query:
-    """In "is X on the business tier? which tier?" the label is shown, and rules nothing out."""
-    is_of_one = form_of(query) is Form.LIST and len(values_of(MODEM, query.where)) == 1
-    asked = (p for p in query.where if (column := column_of(p) or "") in query.columns and column.startswith(LABEL))
-    return query.without(*asked) if is_of_one else query
+def _with_labels_shown(query: Query, sentence: Sentence) -> Query:
+    """In "X, business or residential?" the label is shown, and rules nothing out."""
+    if not (form_of(query) is Form.LIST and query.subject == MODEM and len(values_of(MODEM, query.where)) == 1):
+        return query
+    labels = [p for p in query.where if (column_of(p) or "").startswith(LABEL)]
+    asked = [
+        p for p in labels if column_of(p) in query.columns or (column_of(p) in sentence.labels and not query.lines)
+    ]
+    return query.without(*asked).but(
+        columns=tuple(dict.fromkeys((*query.columns, *filter(None, map(column_of, asked)))))
+    )
 
 
 def _asks_for_history(sentence: Sentence) -> bool:
     """ "List the outages" and "has X had an outage?", where "any outages?" is about the last day."""
     return (
-        sentence.has("all", "the", "logs")
+        sentence.has("all", "the", "logs", "count")
         or sentence.says("which", "list")
         or sentence.spans[0].words in ("has", "have")
     )

@@ -24,6 +24,8 @@ def is_follow_up(sentence: Sentence, named: Sequence[Is], memory: Memory, *, has
     """`has_a_part`: it asks for a share, and names the part."""
     if sentence.has("afresh"):
         return False
+    if sentence.asks_which_label and not named:
+        return True
     has_scope = any(not scope.excluded for scope in named) or bool(sentence.labels and sentence.has("noun", "event"))
     if (
         sentence.has("row")
@@ -65,8 +67,8 @@ def is_follow_up(sentence: Sentence, named: Sequence[Is], memory: Memory, *, has
     was_listed = bool(named and memory.table and set(named[0].values) <= set(memory.table.names))
     if was_listed and not (has_events or has_time) and RAW in sentence.values("noun"):
         return True  # "raw lines for X" are those behind its row
-    if sentence.role(0) == "per" and not sentence.has("event", "logs", "lines", "count", "time"):
-        return True  # "each of the ELMS nodes"
+    if _only_splits(sentence):
+        return True
     if not is_stated and sentence.has("narrow"):
         return True
     if not is_stated:
@@ -84,6 +86,14 @@ def is_follow_up(sentence: Sentence, named: Sequence[Is], memory: Memory, *, has
             has_noun or sentence.has("logs", "lines", "where", "everything", "behind")
         )
     return not (has_noun and (sentence.items("event") or (has_time and "worst" in sentence.values("rank"))))
+
+
+def _only_splits(sentence: Sentence) -> bool:
+    """ "Show that for each of the ELMS nodes" names nothing of its own to tally."""
+    are_groups = all(sentence.led_by(index) in ("per", "by") for index in sentence.places("noun"))
+    return (
+        sentence.has("per", "by") and are_groups and not sentence.has("event", "logs", "lines", "count", "time", "rank")
+    )
 
 
 def names_its_own(sentence: Sentence) -> bool:
@@ -105,6 +115,8 @@ def _state_follows_up(sentence: Sentence, memory: Memory) -> bool:
     is_of_its_victims = sentence.has("now") or any(
         is_a_past_state(item.span) or "recovery" in item.span.uses for item in sentence.items("trait")
     )
+    is_of_customers = any("person" in noun.uses for noun in having(sentence.spans, "noun"))
+    is_of_its_victims |= is_of_customers and bool(memory.incident and memory.incident.open)
     return (
         not is_whole
         or (is_of_an_incident and is_of_its_victims)
@@ -185,7 +197,7 @@ def asks_about_wiring(sentence: Sentence, output: Query, base: Query, pointed: S
         return False
     if is_in_the_answer and not is_topology(base):  # "which modems are in there?"
         return False
-    narrows = sentence.has("only", "narrow", "except") and not sentence.has("wired")
+    narrows = sentence.has("only", "narrow", "except", "share") and not sentence.has("wired")
     asks_for_the_same = pointed[0].column == output.subject and not getattr(output, "columns", ())
     filters_those = sentence.has("those") and (sentence.has("identifier", "trait") or asks_for_the_same)
     repeats = (

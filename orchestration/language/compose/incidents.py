@@ -67,6 +67,9 @@ def output_of(clues: Clues) -> Query | None:
     is_named |= _follows_incidents(clues.base) and sentence.has("where") and not (nouns or sentence.has("identifier"))
     is_of_a_place = bool(clues.scope_types) and all(clues.knowledge.entities[t].is_place for t in clues.scope_types)
     is_of_its_course = is_of_a_place and (bool(sentence.states) or sentence.has("began", "ended"))
+    is_of_its_course &= sentence.has("identifier", "it", "row") or STATE not in map(
+        column_of, clues.base.where if clues.base else ()
+    )
     is_implied = (_follows_incidents(clues.base) and _names_no_device(clues)) or is_of_its_course
     is_implied &= not (clues.tally.unit == INCIDENTS and (sentence.has("who") or MODEM in nouns.values()))
     is_implied |= bool(clues.base) and any(

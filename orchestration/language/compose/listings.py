@@ -1,5 +1,6 @@
 """The outputs that show things: log lines and lists, and what is meant when no form is stated."""
 
+import re
 from itertools import takewhile
 from typing import Literal
 
@@ -100,6 +101,14 @@ def _of(subject: str, clues: Clues) -> Query:
         and _ALL_OF_THEM.search(sentence.spans)
     ):
         return base.but(is_ranked=False, limit=None)
+    is_of_one_line = isinstance(base, Select) and base.form is Form.LINES and base.limit == 1 and subject == MODEM
+    if (
+        base
+        and is_of_one_line
+        and not sentence.spans[sentence.first("noun") or 0].plural
+        and not sentence.items("event", "time")
+    ):
+        return base  # "which modem was it?"
     is_an_amount = clues.catalogue[subject].is_amount and subject.startswith(FIELD)
     if base and isinstance(base.measure, Aggregate) and is_an_amount and not sentence.has(*INTENTS):
         return base.but(measure=base.measure.but(column=subject))  # after one field's sum, another's
@@ -215,6 +224,8 @@ def _inherited(clues: Clues, output: Query, is_shown: bool) -> Query:
         return _A_SAMPLE
     if form is Form.NUMBER and [span.role for span in sentence.spans if span.role != "speaker"] == ["show", "number"]:
         return output if counted_column(output) else Select()
+    if _opens_a_row(clues, output):
+        return list_of(counted) if (counted := counted_column(output) if form is Form.TABLE else MODEM) else Select()
     only_edits = sentence.has("only", "switch", "same", "narrow", "add", "except", "number", "undo", "all_time")
     only_edits |= sentence.says("which", "what") and sentence.has("is") and sentence.has("that", "it")  # "what was it?"
     only_edits &= not (form is Form.LIST and sentence.has("show") and sentence.has("it") and sentence.has("event"))
@@ -233,3 +244,15 @@ def _inherited(clues: Clues, output: Query, is_shown: bool) -> Query:
     if form is Form.NUMBER or (form is Form.TABLE and counted_column(output) in sentence.values("those") - {None}):
         return list_of(counted) if (counted := counted_column(output)) else Select()
     return output.but(limit=MAX_ROWS) if sentence.has("all") else output
+
+
+def _opens_a_row(clues: Clues, table: Query) -> bool:
+    """After figures by node, "list the NORTH1 ones" asks for what is behind that row."""
+    sentence = clues.sentence
+    names_a_row = any(table.subject in item.span.value.seen_as for item in sentence.items("identifier"))
+    is_a_tally = (
+        form_of(table) is Form.TABLE and isinstance(table.measure, Count | Distinct) and table.unit != INCIDENTS
+    )
+    is_of_places = form_of(table) is Form.LIST and table.subject != MODEM and not table.lines
+    says_ones = re.search(r"(?i)\bones\b", sentence.text) and sentence.has("which", "show")
+    return bool(names_a_row and says_ones and (is_a_tally or is_of_places))

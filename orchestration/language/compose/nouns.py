@@ -89,7 +89,8 @@ class Nouns(dict[int, str]):
         for index, noun in self.items():
             before = sentence.before(index, "the", "those", "it", "possessive", "article", "per", "show")
             is_chained = sentence.role(before) in ("and", "comma") and (
-                sentence.role(sentence.before(before, "comma")) in ("noun", "time", "identifier", "event") or not before
+                sentence.role(sentence.before(before, "comma")) in ("noun", "time", "identifier", "event", "trait")
+                or not before
             )
             is_asked_for = sentence.role(before) in ("beside", "with", "add", "also") or is_chained
             is_of_a_modem = output.form is not Form.LINES and output.subject == MODEM and is_of_modem(noun)

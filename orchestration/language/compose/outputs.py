@@ -113,4 +113,4 @@ def _with_number(output: Query, sentence: Sentence, base: Query | None) -> tuple
     wordings = [f"{words} {number}" for words in ("at least", "more than", "exactly") if follow in ("event", "times")]
     raise unclear(
         f"What does {quote(sentence.text, span)} mean here?", *(instead_of(sentence.text, span, w) for w in wordings)
-    )
+    ).at(span)

@@ -178,7 +178,9 @@ def _needs_a_period_each(sentence: Sentence, query: Query) -> bool:
         "switch"
     )  # "today but not yesterday"
     is_in_both = (sentence.has("both") or any("also" in item.between for item in items)) and len(events) < 2
-    return len(items) > 1 and (is_paired or (lists_things(query) and (is_contrast or is_in_both)))
+    return len({item.span.words for item in items}) > 1 and (
+        is_paired or (lists_things(query) and (is_contrast or is_in_both))
+    )
 
 
 def _with_a_period_each(conditions: Where, sentence: Sentence, query: Query, now: datetime) -> Where:

@@ -11,18 +11,18 @@ from tools.query.values import Bounds
 _AROUND_IT = "(and|switch|only|now|the|filter|to|is|it|that|comma|where)*"
 _BARE_LENGTH = Pattern(f"^ {_AROUND_IT} time {_AROUND_IT} stop? $")
 _WHO_IS_PAST = Pattern("(who|noun|those) it? is? bounds (?! event|noun|logs|lines)")
-_BARE = Pattern(f"^ {_AROUND_IT} (bounds|number) {_AROUND_IT} $")
+_BARE = Pattern(f"^ {_AROUND_IT} (bounds|number) {_AROUND_IT} ((which|show) those)? $")
 
 
-def with_new_value(text: str, spans: Spans, memory: Memory, catalogue: Catalogue) -> Spans:
+def with_new_value(spans: Spans, memory: Memory, catalogue: Catalogue) -> Spans:
     """The number has become that condition, with the new value."""
     if finer := _finer_steps(spans, memory):
         return finer
     level = getattr(memory.query.measure, "column", "")
-    if is_reading(level) and (found_at := _WHO_IS_PAST.search(spans)) and "-" not in text:  # "who is above 50?"
+    if is_reading(level) and (found_at := _WHO_IS_PAST.search(spans)):  # "who is above 50?"
         bounds = spans[found_at[1] - 1]
         return [s.but(role="trait", value=Compare(level, s.value)) if s is bounds else s for s in spans]
-    if not _BARE.search(spans) or memory.query.having or "-" in text:
+    if not _BARE.search(spans) or memory.query.having or having(spans, "dash"):
         return spans
     [said] = having(spans, "bounds", "number")
     found = [new for old in memory.query.where if (new := _revalued(old, said.value, catalogue))]
@@ -31,7 +31,7 @@ def with_new_value(text: str, spans: Spans, memory: Memory, catalogue: Catalogue
     if len(found) != 1 or (said.role == "number" and memory.query.limit and not having(spans, "filter")):
         return spans
     condition = said.but(role="event" if is_of_line(found[0].column) else "trait", value=found[0])
-    return [said.but(role="switch", value=None, end=said.start), condition]
+    return [said.but(role="switch", value=None, end=said.start), condition, *having(spans, "which", "show", "those")]
 
 
 def _finer_steps(spans: Spans, memory: Memory) -> Spans | None:

@@ -17,16 +17,15 @@ from orchestration.language.problems import Choice, NotAQueryError, Problem, quo
 from orchestration.language.spans import Span
 from orchestration.language.tagger import Identifier
 from tools.identifiers import as_mac
-from tools.query.keys import FIELD, LABEL, READING, bucket_length, is_entity, is_of_line
+from tools.query.keys import CHANNEL, FIELD, LABEL, READING, bucket_length, is_entity, is_of_line
 from tools.query.model import (
+    INCIDENTS,
     Diagnosis,
     Form,
     Is,
-    Matches,
     MemberOf,
     Predicate,
     Query,
-    Select,
     column_of,
     form_of,
     is_scope,
@@ -74,6 +73,8 @@ class ScopeReader:
         """ "it", "that node", "#2"."""
         has_its_own = bool(self._sentence.wanted("identifier")) or names_its_own(self._sentence)
         has_its_own |= any(isinstance(item.span.value, MemberOf) for item in self._sentence.items("trait"))
+        has_its_own |= not self._memory and "incident" in self._sentence.values("diagnose")
+        has_its_own |= not self._memory and INCIDENTS in self._sentence.values("logs")
         entries = []
         for item in self._sentence.items("it", "row"):
             if item.span.role == "it" and has_its_own and item.is_wanted and not self._is_of_another(item.span):
@@ -186,8 +187,7 @@ class ScopeReader:
             )
             for entity_type, name in near
         ]
-        mentions = Select((Matches(text),), dataset=self._data.name)
-        if not near and re.search(r"\d", text) and self._data.totals(mentions).lines:
+        if not near and re.search(r"\d", text) and self._data.has_text(text):
             choices.append(
                 Choice(label=f"lines that contain the text `{text}`", question=f'show lines containing "{text}"')
             )
@@ -262,13 +262,21 @@ class ScopeReader:
         if span.words == "it" and self._memory and self._is_about_one_request(self._memory.query):
             return None
         if span.words == "there":
+            if not (self._memory or self._sentence.labels or self._sentence.has("diagnose")):
+                raise unclear("Where is “there”? Name the node or the modem.")
             return next((entry for entry in focus if self._types[entry[0]].is_place), None)
         if span.value and not is_entity(span.value):  # "that request"
             if table and table.subject == span.value and len(table.names) == 1:
                 return table.subject, table.names[0]
             if self._memory and (incident := self._memory.incident) and incident.entity_type == span.value:
                 return span.value, incident.entity
-            if span.value in self._sentence.labels:
+            if self._memory and (incident := self._memory.incident) and span.value.endswith("channel"):
+                if len(incident.channels) != 1:
+                    raise unclear("That incident was on no one channel. Which do you mean?")
+                return CHANNEL, str(incident.channels[0])
+            if span.value in (
+                column_of(item.span.value) for item in self._sentence.items("trait", "event") if item.span.value
+            ):
                 return None
             if self._memory and (is_of_line(span.value) or span.value in map(column_of, self._memory.query.where)):
                 return None
@@ -322,7 +330,7 @@ def _grouped(entries: Sequence[tuple[str, str, bool]]) -> list[Is]:
 
 def with_scopes(query: Query, named: Sequence[Is], either: Predicate | None, sentence: Sentence) -> Query:
     """A new place replaces the old one, whatever their types, unless the words narrow ("only") or widen ("also")."""
-    widens = sentence.has("add", "also") and not sentence.items("event") and not sentence.has("same", "switch")
+    widens = sentence.has("add", "also") and not sentence.has("event", "same", "switch", "only")
     narrows = sentence.has("only", "narrow", "those", "row", "it") and not sentence.has("container")
     new_types = {scope.column for scope in named if not scope.excluded}
     if sentence.has("it") and not sentence.has("only"):  # "that node" or "that modem" takes over from what led to it

@@ -104,7 +104,7 @@ class Sentence:
     @property
     def asks_which_label(self) -> bool:
         """ "Is it an Arris?" and "are they residential or business?" ask for the label, and filter by nothing."""
-        is_about_one = self.has("it", "row", "identifier") or (self.has("those") and self.has("or"))
+        is_about_one = self.has("it", "row", "identifier") or (self.has("those", "that") and self.has("or"))
         is_yes_or_no = self.role(self.after(-1, "and", "but")) == "is" and not self.has("event", "any", "count")
         is_yes_or_no &= all(noun.value == MODEM and not noun.plural for noun in having(self.spans, "noun"))
         return is_yes_or_no and is_about_one and bool(self.labels)

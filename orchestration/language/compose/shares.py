@@ -1,5 +1,7 @@
 """Percentages. The sentence is cut in two: the whole, and the part of it that is asked about."""
 
+from collections.abc import Sequence
+
 from config.knowledge import MODEM
 from orchestration.language.compose.clues import counted_column
 from orchestration.language.compose.combining import dimension
@@ -8,17 +10,24 @@ from orchestration.language.compose.sentence import is_verb
 from orchestration.language.problems import unclear
 from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, Spans, Stretch, having, role_at
-from tools.query.model import Query, Select, Share, Where, is_having, is_scope, tests_line
+from tools.query.model import Predicate, Query, Select, Share, Where, is_having, is_scope, tests_line
 
 _CONDITIONS: tuple[Role, ...] = ("event", "trait", "identifier", "time", "row", "bounds")
 _HEADS: tuple[Role, ...] = ("noun", "event", "logs", "lines", "those", "everywhere")
 _OWNER = Pattern("(event|trait|identifier) possessive? (?= share of|share (in|on)|as? article? share)")
 _OF_A_STATE = Pattern("trait (?= share (for|of) the? (trait|identifier))")
+# It names only the whole: "as a percentage of the Hitrons", "what percent of all lines is that?".
+_OF_THE_LAST_ANSWER = Pattern(
+    "^ and? (that|it)? as article? share of [^ is has with]+ $|share of [^ is has]+ is (that|it) $"
+)
 _VERBS: tuple[Role, ...] = ("is", "has", "affected", "that", "with", "wired", "from", "not")
 
 
-def whole_and_part(spans: Spans) -> tuple[Spans, Spans]:
+def whole_and_part(spans: Spans, *, in_thread: bool) -> tuple[Spans, Spans]:
     """Where and when go with the whole, unless they are all that the part has."""
+    if in_thread and _OF_THE_LAST_ANSWER.search(spans):
+        whole = spans[:-2] if role_at(spans, len(spans) - 2) == "is" else spans
+        return [*whole, whole[-1].but(role="same", value=None, start=whole[-1].end)], []
     if (owner := _OWNER.search(spans)) and having(spans[owner[1] :], *_HEADS):  # "Arris's share of the modems"
         return spans[: owner[0]] + spans[owner[1] :], spans[owner[0] : owner[0] + 1]
     if of_state := _OF_A_STATE.search(spans):  # "offline percentage for Arris"
@@ -111,13 +120,17 @@ def refolded(edited: Query, earlier: Query) -> Query:
     return edited.without(*part).narrowed(*_giving_way(earlier)).but(measure=edited.measure.but(part=part))
 
 
-def with_part(query: Query, part: Where) -> Query:
-    """With none named, "as a percentage" takes what the last question asked of its modems, or else its place."""
+def with_part(query: Query, part: Where, whole: Sequence[Predicate]) -> Query:
+    """With none named, "as a percentage" takes what the last question asked of its modems, or else its place.
+
+    `whole` are the conditions that the message itself puts on the whole.
+    """
     assert isinstance(query.measure, Share)
     share, counted = query.measure, counted_column(query)
     if not part and (counted or not query.group_by):
-        logged = (*query.lines, *query.having) if counted else ()
-        part = logged or tuple(p for p in query.among if not is_scope(p)) or (() if query.group_by else query.scopes)
+        asked = query.without(*whole)
+        logged = (*asked.lines, *asked.having) if counted or asked.lines != query.lines else ()
+        part = logged or tuple(p for p in asked.among if not is_scope(p)) or (() if query.group_by else query.scopes)
         query = query.without(*part)
     if not part and not query.group_by:
         raise unclear(

@@ -156,4 +156,4 @@ def check_all_are_spent(sentence: Sentence, spent: set[int], query: Query) -> No
                 label=f"answer without {words}", question=reworded(sentence.text, span.start, span.end, "")
             )
             message = f"I can't see how {words} fits in, and I would rather ask than leave it out."
-            raise unclear(message, *[without] * (span.role not in ("not", "except", "excluded")))
+            raise unclear(message, *[without] * (span.role not in ("not", "except", "excluded"))).at(span)

@@ -136,7 +136,7 @@ def _ranked(clues: Clues) -> tuple[str, bool]:
     index = min(candidates, default=None) if index is None else index
     if index is not None:
         is_one = not sentence.spans[index].plural and sentence.role(index - 1) not in ("by", "per")
-        is_one_of = sentence.role(sentence.before(index, "the", "speaker", "all", "identifier")) == "of"
+        is_one_of = sentence.role(sentence.before(index, "the", "speaker", "all", "identifier", "those")) == "of"
         return nouns.take(index) or MODEM, is_one or (is_one_of and _is_singular_verb(sentence))
     if kinds := _ranked_kinds(clues):
         return KIND, not kinds.plural
@@ -231,7 +231,8 @@ def breakdown(clues: Clues, measure: Measure | None = None) -> Select:
     elif not measure and MODEM in sentence.values("those") and base and is_of_incidents(base):
         measure = Distinct(MODEM)
     opens_with_events = sentence.role(0) == "event" and sentence.spans[0].plural and not sentence.has("switch", "only")
-    names_its_tally = opens_with_events or (sentence.items("event") and sentence.has("count"))
+    with_counts = any("count" in span.words for span in having(sentence.spans, "split"))
+    names_its_tally = opens_with_events or (sentence.items("event") and (sentence.has("count") or with_counts))
     if not (measure or names_its_tally or sentence.has("logs", "lines")):
         measure = clues.earlier_measure(*groups)
         measure = measure.of if isinstance(measure, Rate) and not sentence.has("switch") else measure

@@ -31,6 +31,12 @@ def _once_or_twice(match: Match, around: Surroundings) -> Spans | None:
     return [match[0].but(role="number"), match[0].but(value=None)] if match[0].value else None
 
 
+@rules.on("(?<= compare|over|under|switch) (dash|or_more) number")
+def _signed(match: Match, around: Surroundings) -> Spans | None:
+    sign = {"-": -1, "+": 1}.get(around.question[match[0].start : match[1].start])
+    return match.become("number", sign * match[1].value) if sign else None
+
+
 @rules.on("(?<! number|times) (or_more|or_fewer) than? (?= number)")
 def _and_more_than(match: Match, around: Surroundings) -> Spans:
     """In "T4s and more than 5 T3s" the "and" is a conjunction."""
@@ -43,8 +49,9 @@ def _and_more_than(match: Match, around: Surroundings) -> Spans:
 def _bounds(match: Match, around: Surroundings) -> Spans | None:
     number = match.value("number")
     comparison = match.value("compare") or COMPARISON_OF_ROLE[match.one(*COMPARISON_OF_ROLE).role]
-    is_alone = around.in_thread and not around.question[match[-1].end :].strip("?. ")  # a level's, and not a count's
-    return match.become("bounds", compared(comparison, number)) if isinstance(number, int) or is_alone else None
+    is_alone = around.in_thread and around.question[match[-1].end :][:1] in "?.,"  # a level's, and not a count's
+    is_a_count = isinstance(number, int) and number >= 0
+    return match.become("bounds", compared(comparison, number)) if is_a_count or is_alone else None
 
 
 @rules.on("number event (or_more|or_fewer)")

@@ -10,7 +10,7 @@ from orchestration.language.grammar.amounts import COMPARISON_OF_ROLE, compared
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.problems import Choice, Problem, quoted, reworded
 from orchestration.language.roles import Role
-from orchestration.language.spans import Match, Span, Spans, having, role_at
+from orchestration.language.spans import Match, Pattern, Span, Spans, having, role_at
 from orchestration.language.tagger import Identifier
 from tools.analysis.members import members
 from tools.query.catalogue import Column
@@ -31,8 +31,9 @@ _LINKS: tuple[Role, ...] = (
     "column_word",
     "level_word",
 )
-_NUMBER = re.compile(r"\s*(-?(?:0x[0-9a-f]+|\d+(?:,\d{3})*(?:\.\d+)?))(?![\w/]|[.:]\d)", re.IGNORECASE)
+_NUMBER = re.compile(r"\s*([-+]?(?:0x[0-9a-f]+|\d+(?:,\d{3})*(?:\.\d+)?))(?![\w/]|\.\d|:\w)", re.IGNORECASE)
 ONE_WORD = re.compile(r"[^\s,;|]*[^\s,;|?.!`]")
+_THAN_A_NUMBER = Pattern("^ .? (compare|over) dash? number (?! unit)")
 _COUNTED: tuple[Role, ...] = ("kind", "faults", "severity", "logs", "lines", "noun", "times")
 _AFTER_ANOTHER_NUMBER: tuple[Role, ...] = ("unit", "meridiem", "times", "rank", "month", "to", "dash")
 
@@ -112,6 +113,8 @@ class _Comparison:
             self.rest, bounds = self.rest[1:], beside_zero(lead)
         elif lead.role == "between" and (low := self._number(1)) is not None:
             bounds = None if (high := self._number(1)) is None else Bounds(min(low, high), max(low, high))
+        elif lead.role == "worse_than" and (spec := self._column.spec) and (number := self._number(1)) is not None:
+            bounds = compared("fewer_than" if spec.worst == "low" else "more_than", number)
         elif lead.role in ("compare", "over", "under") and (number := self._number(1)) is not None:
             bounds = compared(lead.value or COMPARISON_OF_ROLE[lead.role], number)
             is_a_range = role_at(self.rest, 0) in ("and", "but") and role_at(self.rest, 1) in ("compare", "under")
@@ -163,7 +166,8 @@ class _Comparison:
             return [str(first.value)]
         if column.type == "number" and (found := _NUMBER.match(question, first.start)):
             follows = next((span.role for span in self.rest if span.start >= found.end()), "")
-            if follows not in _AFTER_ANOTHER_NUMBER or (self._is_assigned and is_first):
+            is_a_pause = follows == "dash" and not re.match(r"\W*\d", question[found.end() :])
+            if follows not in _AFTER_ANOTHER_NUMBER or is_a_pause or (self._is_assigned and is_first):
                 self._skip_to(found.end())
                 return [found[1].replace(",", "")]
         typed = question[first.start :].lower()
@@ -272,7 +276,7 @@ def with_comparisons(spans: Spans, around: Surroundings) -> Spans:
             key = MAC_STATE  # "state online(pt)"
         if span.role == "noun" and having(spans[:3], "presence"):
             key = (field := names_of(around.data.catalogue).field_named(span.words)) and field.key
-        is_of_a_total = role_at(done, len(done) - 1) in ("aggregate", "total") and having(spans[:2], "compare", "over")
+        is_of_a_total = role_at(done, len(done) - 1) in ("aggregate", "total") and _THAN_A_NUMBER.search(spans)
         comparison = _Comparison(around.data.catalogue[key], spans, around) if key and not is_of_a_total else None
         if key and comparison and (found := comparison.read()):
             used = [one for one in spans if one not in comparison.rest]

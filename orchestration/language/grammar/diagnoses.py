@@ -13,6 +13,7 @@ from tools.query.model import Is
 SYMPTOMS = ("symptom", "incidental", "remarkable")  # the unknown words that a diagnosis accounts for
 _IN_CLAUSE = "[^ stop comma]"
 _NO_OBJECT = "(?= on|in|at|for|with|time|everywhere|now|stop|comma|$)"
+_AROUND_A_NAME = "(diagnose|which|now|is|of|on|for|the)"
 _DOCUMENTS = {"digest": "digest", "analysis": "why"}
 
 rules: Rules[Surroundings] = Rules()
@@ -73,6 +74,8 @@ def _one_of_the_incidents(match: Match, around: Surroundings) -> Spans | None:
     word = match.one("chatter")
     if word.value != "incident" or word.plural:
         return None
+    if match.has("that") and not around.in_thread:  # the message itself says which
+        return [match[0].but(role="the"), _asking(word, "incident")]
     return match.become(
         "row", THE_INCIDENT if match.has("that") else NthIncident(match.value("ordinal") or match.value("number", 1))
     )
@@ -126,11 +129,6 @@ rules.on("(?<= state) or diagnose")(
 )  # "or is it just me"
 
 
-@rules.on("(which is)? now? look ((of|for) identifier)? (comma|stop)? is? state")
-def _status_up_or_down(match: Match, around: Surroundings) -> Spans | None:
-    return having(match, "identifier", "state") if match.value("look") == "status" else None
-
-
 @rules.on(f"{_IN_CLAUSE}* look {_IN_CLAUSE}*")
 def _look_at(match: Match, around: Surroundings) -> Spans:
     only_shows = match.has("event", "logs", "in_logs", "lines", "count", "rank", "trait")
@@ -171,13 +169,15 @@ def _how_is_it(match: Match, around: Surroundings) -> Spans:
 
 
 @rules.on(
-    "diagnose (is|of|on)? the? identifier unknown? (comma|stop|dash) (?= who|which|count)",
-    "identifier diagnose (comma|stop|dash) (?= who|which|count)",
+    f"(?<! [^ stop comma]) {_AROUND_A_NAME}* identifier (diagnose|unknown)? (comma|stop|dash) "
+    "(?= who|which|count|(show|speaker|is|it|any|now)* (who is)? state)"
 )
 def _how_is_it_and_who(match: Match, around: Surroundings) -> Spans | None:
-    """In "how is X looking, who is offline?" the second question says what is wanted."""
+    """In "how is X looking, who is offline?" and "X status, is it up?" the second question says what is wanted."""
     name = match.one("identifier")
-    return [name.but(role="on", value=None, end=name.start), name] if match.value("diagnose") == "health" else None
+    if match.values("diagnose") != {"health"} or any("goal" in span.uses for span in match):
+        return None
+    return [name, match[-1]]
 
 
 @rules.on("(?<! [^ stop comma]) is the? (identifier|it|everywhere) now? (down|ambiguous|unknown) (?= stop|now|$)")

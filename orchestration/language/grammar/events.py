@@ -5,19 +5,13 @@ import re
 from config.knowledge import Severity
 from orchestration.language.column_names import names_of
 from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.quotations import SEARCH_WORDS
 from orchestration.language.spans import Match, Rules, Span, Spans, having
 from tools.query.keys import EVENT_ID, KIND, SEVERITY
-from tools.query.model import Is, Matches, Predicate, Select
+from tools.query.model import Is, Matches, Predicate
 from tools.severity import LEVELS, or_milder, or_worse
-from tools.store.dataset import Dataset
-
-_SEARCHES = re.compile(r"(?i)\b(?:contain|mention|match|[ez]?grep|rg|search|text|logg|show)")
 
 rules: Rules[Surroundings] = Rules()
-
-
-def is_in_the_logs(text: str, data: Dataset) -> bool:
-    return bool(data.totals(Select((Matches(text),), dataset=data.name)).lines)
 
 
 @rules.on("(ambiguous|failing|faults) of? kind")
@@ -90,8 +84,10 @@ def _somebodys_words(match: Match, around: Surroundings) -> Spans:
     """With no word for a search, a quoted phrase that no line has is what someone said."""
 
     def is_talk(span: Span) -> bool:
-        is_a_phrase = span.role == "text" and " " in span.value and not _SEARCHES.search(around.question, 0, span.start)
-        return is_a_phrase and not is_in_the_logs(span.value, around.data)
+        is_a_phrase = (
+            span.role == "text" and " " in span.value and not SEARCH_WORDS.search(around.question, 0, span.start)
+        )
+        return is_a_phrase and not around.data.has_text(span.value)
 
     return [span.but(role="chatter", value=None) if is_talk(span) else span for span in match]
 

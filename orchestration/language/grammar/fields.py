@@ -6,7 +6,7 @@ from orchestration.language.grammar.amounts import COMPARISON_OF_ROLE, compared
 from orchestration.language.grammar.comparisons import ONE_WORD, as_condition, beside_zero
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.problems import Choice, Problem, quoted, reworded
-from orchestration.language.spans import Match, Rules, Spans
+from orchestration.language.spans import Match, Rules, Spans, having
 from tools.query.keys import EVENT_ID, FIELD, LABEL, is_of_line
 from tools.query.model import Compare, Is, Matches, Not, Present, column_of
 
@@ -70,6 +70,13 @@ def _the_hitrons(match: Match, around: Surroundings) -> Spans | None:
     return [*match[:-1], said.but(plural=False), modems] if said.plural else None
 
 
+@rules.on("is (that|it|identifier) article trait (lines|column|noun)? (or article? trait (lines|column|noun)?)?")
+def _a_business_line(match: Match, around: Surroundings) -> Spans:
+    """In "is that a business line or a residential one?" the noun is only another word for the modem."""
+    named = match[1].but(role="it") if match[1].role == "that" else match[1]
+    return [match[0], named, *having(match, "article", "trait", "or")]
+
+
 rules.on("(?<= the|it|possessive) presence (?= column)")(
     lambda match, _: [match[0].but(role="now", value=None, words="current")] if match[0].words == "present" else None
 )
@@ -120,9 +127,7 @@ def _lines_with_it(match: Match, around: Surroundings) -> Spans | None:
     return [*match[:-1], match[-1].but(role="event", value=Present(key))] if is_a_name else None
 
 
-rules.on("(?<= switch) the? diagnose (?= event)")(  # "swap the Reason for ..." names a field
-    lambda match, _: [] if match[-1].words == "reason for" else None
-)
+rules.delete("(?<= switch) the? column for (?= event)")  # "swap the Reason for ..."
 
 
 @rules.on(

@@ -80,13 +80,20 @@ def _total_minutes(match: Match, around: Surroundings) -> Spans:
     return [match[0].but(role="aggregate", value="sum"), match[1].but(role="lasting", value=None)]
 
 
-@early.on("total? chatter")
+@early.on("(total|count)? it? chatter unit", "total? chatter")
 def _downtime(match: Match, around: Surroundings) -> Spans | None:
-    said = match[-1]
-    if said.words != "downtime" or re.search(r"(?i)\b(?:any|was there|during|after|before)\b", around.question):
+    """Also "outage minutes"."""
+    said = match.one("chatter")
+    is_a_length = said.words == "downtime" or (said.words == "outage" and match[-1].words == "minutes")
+    if not is_a_length or re.search(r"(?i)\b(?:any|was there|during|after|before|average)\b", around.question):
         return None
     outages = said.but(uses=frozenset([f"{CAUSE}=outage"]), plural=True)
-    return [said.but(role="aggregate", value="sum"), said.but(role="lasting", value=None), outages]
+    return [
+        said.but(role="aggregate", value="sum"),
+        said.but(role="lasting", value=None),
+        outages,
+        *having(match, "it"),
+    ]
 
 
 early.rename("in", "(?<= ended) after (?= [^ stop]{0,4} chatter)")  # "restored after the outage"
@@ -133,6 +140,12 @@ def _a_place_that_is_down(match: Match, around: Surroundings) -> Spans | None:
 @early.on("(?<! [since from at until after before to] the) (start_of|ended of) (?= [^ stop]{0,4} chatter)")
 def _its_start_or_end(match: Match, around: Surroundings) -> Spans:
     return [match[0].but(role="when", end=match[0].start), match[0].but(role="ended" if match[1:] else "began")]
+
+
+@early.on("at? which unit (and times)? (?= [^ stop]* (began|ended|went_offline|state))")
+def _at_what_hour(match: Match, around: Surroundings) -> Spans | None:
+    is_a_moment = match.has("at", "times") or re.search(r"(?i)\bdid (?:it|that)\b", around.question)
+    return match.become("when") if is_a_moment and not match.one("unit").plural else None
 
 
 @early.on("(until|over by|^ and? by) when")
@@ -311,7 +324,12 @@ def _is_tallied(word: Span, match: Match) -> bool:
     is_ranked_itself = lead == "which" or not having(match[: match.index(word)], "noun", "who")
     if match.has("rank") and is_ranked_itself and (lead in ("which", "rank") or not word.plural):
         return False  # "which outage hit the most modems?"
-    return match.has("by", "which", "rank") and any(not n.value.startswith(INCIDENT) or n.value == CAUSE for n in nouns)
+    return match.has("by", "which", "rank") and any(map(_groups_incidents, nouns))
+
+
+def _groups_incidents(noun: Span) -> bool:
+    is_a_fact_of_one = noun.value.startswith(INCIDENT) or noun.value.endswith("channel")
+    return noun.value == CAUSE or not is_a_fact_of_one
 
 
 def _went_down(span: Span) -> bool:
@@ -356,7 +374,7 @@ rules.on("article? logs trait has? bounds (?= stop|$)")(  # "gone down more than
 )
 
 
-@rules.on("(comma|in)+ noun (?= stop|$)")
+@rules.on("(comma|in)+ noun (?= stop|comma|$)")
 def _in_minutes(match: Match, around: Surroundings) -> Spans | None:
     """Lengths are given in minutes anyway."""
     if match[-1].words not in ("minutes", "mins"):
@@ -386,6 +404,14 @@ def _when_was_it_over(match: Match, around: Surroundings) -> Spans | None:
 
 rules.rename("all_time", "(?<= diagnose|trait) before (?= stop|$)")  # "has it had an outage before?"
 rules.rename("when", "lasting ago", "since when", "(?<! [^ stop state]) since (?= stop|$)")
-rules.rename(
-    "diagnose", "(?<= comma|stop|dash) which (is (it|that)|for) stop? $", value="incidents"
-)  # "..., what was it?"
+
+
+@rules.on("^ [^ rank]* (comma|stop|dash) which (is (it|that)|for) stop? $")
+def _what_was_it(match: Match, around: Surroundings) -> Spans:
+    asking = match.index(having(match, "which")[-1])
+    return [*match[:asking], *Match(match[asking:]).become("diagnose", "incidents")]
+
+
+@rules.on("(?<= those|count|which) is now? (unknown|ended) (?= stop? $)")
+def _still_open(match: Match, around: Surroundings) -> Spans | None:
+    return [match[0], _beside_an_incident(match[-1])] if around.in_thread and match[-1].words in _IS_OPEN else None

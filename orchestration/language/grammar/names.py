@@ -42,6 +42,12 @@ def _noun(match: Match, around: Surroundings) -> Spans:
     return [said.but(role="noun", uses=said.uses | ({"amount"} if is_amount else set()))]
 
 
+@rules.on("identifier as the affix", "the? last number (of the noun)? (stop|is)? identifier")
+def _end_that_was_read_out(match: Match, around: Surroundings) -> Spans | None:
+    """ "1edc as the last 4 of the MAC"."""
+    return having(match, "identifier") if match.value("identifier").is_partial else None
+
+
 @rules.on("noun (that|which|who|is|with|called)* affix (stop|is)? [^ stop comma]", "affix (stop|is)? [^ stop comma]")
 def _start_or_end_of_a_name(match: Match, around: Surroundings) -> Spans:
     """ "MAC ending in 4723", "nodes that start with NRTH"."""
@@ -57,7 +63,7 @@ def _start_or_end_of_a_name(match: Match, around: Surroundings) -> Spans:
 
 @rules.on(
     "(unknown|identifier) ((and|or|comma)+ (unknown|identifier))* noun",
-    "(?<= on|in|for|except|only|switch) the? unknown",
+    "(?<= on|in|for|from|except|only|switch|narrow) the? unknown",
     "(?<= the) unknown (?= those|unknown|chatter)",
     "(?<= comma) unknown (?= only)",
     "^ unknown (?= kind|faults|severity)",
@@ -67,16 +73,6 @@ def _start_or_end_of_a_name(match: Match, around: Surroundings) -> Spans:
 def _places_by_prefix(match: Match, around: Surroundings) -> Spans:
     """ "the HRBR nodes", "on HRBR"."""
     return [_by_prefix(span, match.value("noun"), around) for span in match]
-
-
-@rules.on("identifier")
-def _end_of_a_mac(match: Match, around: Surroundings) -> Spans | None:
-    identifier = match[0].value
-    is_hex = re.fullmatch(r"(?i)(?:[0-9a-f]{2}:?){2,3}", identifier.text) and re.search(
-        r"(?i)\bmac\b|sticker|\bend", around.question
-    )
-    modems = around.data.names_like(suffix=identifier.text).get(MODEM) if is_hex and not identifier.seen_as else None
-    return [_all_called(match[0], identifier.text, MODEM, modems)] if modems else None
 
 
 @rules.on("unknown|identifier")
@@ -111,6 +107,13 @@ def _all_called(span: Span, text: str, entity_type: str, names: list[str]) -> Sp
     )
 
 
+@rules.on("(?<= the|all) number identifier", "identifier has? comma all number noun combined?")
+def _as_many_as_there_are(match: Match, around: Surroundings) -> Spans | None:
+    """ "The three GLEN nodes"."""
+    named = match.one("identifier")
+    return [named] if match.value("number") == len(named.value.others) + 1 > 1 else None
+
+
 @rules.on(
     "(per|by) of? the? identifier noun",
     "(on|for|in|from|of|to|except|all|not|comma|and|only|narrow|switch) (all|the)* identifier noun",
@@ -125,13 +128,6 @@ def _noun_after_a_prefix(match: Match, around: Surroundings) -> Spans | None:
         if match[0].role in ("per", "by")
         else match[:-1]
     )
-
-
-@rules.on("(?<= the|all) number identifier", "identifier has? comma all number noun combined?")
-def _as_many_as_there_are(match: Match, around: Surroundings) -> Spans | None:
-    """ "The three GLEN nodes"."""
-    named = match.one("identifier")
-    return [named] if match.value("number") == len(named.value.others) + 1 > 1 else None
 
 
 @rules.on("noun possessive noun")

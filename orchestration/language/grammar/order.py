@@ -91,6 +91,9 @@ def _at_one_modem(match: Match, around: Surroundings) -> Spans | None:
     return match[: match.index(match.one("on"))] if match[-1].value == MODEM else None
 
 
+rules.delete("(?<= sequel article|order article) ordinal (?= event)")  # "then a second T4"
+
+
 @rules.on("one? event and? (sequel|order) article (?! event)")
 def _then_another(match: Match, around: Surroundings) -> Spans | None:
     event = match.one("event")
@@ -114,7 +117,7 @@ def _within_of(match: Match, around: Surroundings) -> Spans | None:
     return [*having(match, "not"), *Match(match[-2:]).become("ordering", order)] if order.within else None
 
 
-@rules.on(f"event [^ stop event ordering]*? only? (before|after|soon|afterwards) (?= {_LEAD_IN}* event)")
+@rules.on(f"event [^ stop event ordering]*? only? (before|after|soon|afterwards) (?= ({_LEAD_IN}*|the) event)")
 def _before_or_after(match: Match, around: Surroundings) -> Spans | None:
     word, is_just = match[-1], match[-2].words == "just"
     if word.role == "afterwards" and not word.words.endswith(" after"):
@@ -143,6 +146,11 @@ def _within(match: Match, around: Surroundings) -> Spans | None:
     while kept and kept[-1].role in ("in", "compare", "comma"):
         kept.pop()
     return [match[0].but(value=match[0].value._replace(within=length)), *kept]
+
+
+@rules.on(f"ordering {_BETWEEN}* event soon (?= stop|comma|$)")
+def _right_after(match: Match, around: Surroundings) -> Spans:
+    return [match[0].but(value=match[0].value._replace(within=SOON)), *match[1:-1]]
 
 
 @rules.on("event (and|with) (article|any)? event in (time|duration) each_other?")

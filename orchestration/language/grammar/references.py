@@ -147,7 +147,11 @@ def _just_the_top_one(match: Match, around: Surroundings) -> Spans:
     return [*match[:-1], match[-1].but(role="number", value=1)]
 
 
-rules.rename("earliest", "ordinal (?= number|event|logs|lines|times)", "(?<= speaker) ordinal (?= show)")
+@rules.on("ordinal (?= number|event|logs|lines|times)", "(?<= speaker) ordinal (?= show)")
+def _the_first(match: Match, around: Surroundings) -> Spans:
+    return match.become("earliest" if match[0].value == 1 else "unknown")
+
+
 rules.on("(which|who) [^ stop comma]* event ordinal")(
     lambda match, _: [*match[:-1], match[-1].but(role="earliest")] if match[-1].value == 1 else None
 )
@@ -281,10 +285,12 @@ def _overall(match: Match, around: Surroundings) -> Spans | None:
     return [*match[:-1], match[-1].but(role="all_time")] if match[-1].words == "overall" else None
 
 
-@rules.on("(event|rank|diagnose) [^ stop]* (comma|stop) and? (when|which|where) is (it|that) (?= stop? $)")
+@rules.on("(event|rank|diagnose) [^ stop]* (comma|stop) and? (when|which noun?|where) is (it|that) (?= stop? $)")
 def _and_what_was_it(match: Match, around: Surroundings) -> Spans:
     """In "the first reboot, what time was it?" the pronoun points within the message."""
     comma = match.index(having(match, "comma", "stop")[-1])
+    if having(match[comma:], "noun"):
+        return [*match[comma + 1 : -2], match[comma], *match[:comma]]
     return [*match[:comma], *having(match[comma:], "when")]
 
 
@@ -307,7 +313,7 @@ rules.on("wired (?= (in|on)? time)")(  # no log says when a modem was put in
     lambda match, _: match.become("unknown") if match[0].words.startswith("installed") else None
 )
 rules.rename("those", "(?<= which of) the number (?= has|is)")
-rules.delete("(?<= per) one", "(?<= those) number")
+rules.delete("(?<= per) one", "(?<= those) number", "(?<= comma) one lines (?= per)", "(?<= all_time) combined")
 rules.rename("which_one", "(?<= which) (of the)? one")
 rules.delete("(?<= switch) the? noun to (?= identifier|event)")  # "change the node to X"
 
@@ -346,6 +352,8 @@ def _drop_filter(match: Match, around: Surroundings) -> Spans:
 def _whichever(match: Match, around: Surroundings) -> Spans | None:
     """ "across all nodes" and "any severity" lift a filter; they don't ask for nodes or severities."""
     noun = match[-1]
+    if noun.words == "day" and (_WHOLE | {"all", "full"}) & {span.words for span in match} and around.in_thread:
+        return [noun.but(role="then", value=None, words="that day")]
     if not noun.plural and noun.value in around.knowledge.entities and _WHOLE & {span.words for span in match}:
         return [*having(match, "on", "for", "over", "in", "at", "from"), noun.but(role="it")]  # "the whole node"
     return None if match[0].words == "full" else [noun.but(role="whichever")]
@@ -376,4 +384,8 @@ def _purpose(match: Match, around: Surroundings) -> Spans | None:
 rules.rename("unknown", "(?<= [^ stop comma dash and but you speaker also only switch to show if]) drop")
 
 rules.rename("courtesy", "(?<= to|switch) everything (?= time)")
+rules.delete("(?<! show|which) (on|for)? everything (?= except the? (trait|identifier))")
+rules.on("everywhere other")(  # than the place that the thread is about
+    lambda match, _: [match[0], match[1].but(role="except"), match[1].but(role="it", words="there")]
+)
 rules.delete("(?<= filter) is (?= number)", "(?<= time) filter", "between (?= identifier)")

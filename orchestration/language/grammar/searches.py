@@ -28,6 +28,7 @@ def _has_no_object(verb: Span, around: Surroundings) -> bool:
     return verb.words == "mentioned" or (verb.words in ("match", "matches") and rest[0] in _PREPOSITIONS)
 
 
+rules.rename("chatter", "(?<= the) part logs")  # "the night log"
 rules.rename("chatter", "(?<= chatter|speaker) containing (?! text|regex|code|quoted_identifier)", value=None)
 
 

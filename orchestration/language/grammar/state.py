@@ -23,10 +23,11 @@ _SUBJECT = (
     "(noun|identifier|it|those|who|row|trait|everything|everywhere|is|has|not|and|or|now|count|the|on|time|returned"
     "|other)"
 )
+_VERBS_WITH_DOWN = ("break", "broke", "narrow", "drill", "split", "cut", "boil")
 _ADVERBS = ("even", "really", "already", "completely", "totally")
 _OF_WHOM = "(is|who|show|you|courtesy|filler|the|all|on|in|of|now|everything|noun|identifier|trait|unknown|it|those)"
 _ENDS = "(?= comma|stop|now|on|everywhere|$)"
-_NO_OBJECT = "(?! of|to|by|per|the|noun|kind|faults|severity|logs|lines|article|number)"
+_NO_OBJECT = "(?! of|to|the|noun|kind|faults|severity|logs|lines|article|number)"
 
 words: Rules[Surroundings] = Rules()  # before filler is dropped
 rules: Rules[datetime] = Rules()  # once times are read
@@ -87,13 +88,19 @@ def _up_or_out(match: Match, around: Surroundings) -> Spans | None:
     "(?<! [^ stop comma the only all show which count]) down (?= noun|those|count|since)",
 )
 def _down(match: Match, around: Surroundings) -> Spans | None:
-    is_a_particle = any(verb in around.question[: match[0].start].lower() for verb in ("break", "broken", "narrow"))
+    is_a_particle = any(verb in around.question[: match[0].start].lower() for verb in _VERBS_WITH_DOWN)
     return None if is_a_particle else [_state(match[0], OFFLINE)]
 
 
-@words.on(f"(?<= noun has speaker has) (filler|out) {_ENDS}", f"(?<= count noun) out {_ENDS}")
+@words.on(
+    f"(?<= noun has speaker has) (filler|out) {_ENDS}",
+    f"(?<= count noun) out {_ENDS}",
+    f"(?<= count|as) (filler|down) {_ENDS}",
+    "^ down (?= when|lasting)",
+    "(?<= count|noun) filler (?= by|per)",
+)
 def _have_up(match: Match, around: Surroundings) -> Spans | None:
-    state = {"up": ONLINE, "out": OFFLINE}.get(match[0].words)
+    state = {"up": ONLINE, "out": OFFLINE, "down": OFFLINE}.get(match[0].words)
     return [_state(match[0], state)] if state else None
 
 
@@ -141,7 +148,9 @@ def _in_a_mac_state(match: Match, around: Surroundings) -> Spans | None:
 
 @words.on("(?<! [^ stop]) [^ stop]* changed [^ stop]*")
 def _up_or_down(match: Match, around: Surroundings) -> Spans | None:
-    if match.one("changed").words != "up or down" or match.has("kind", "faults", "severity", "logs", "lines", "column"):
+    if not match.one("changed").words.endswith("up or down") or match.has(
+        "kind", "faults", "severity", "logs", "lines", "column"
+    ):
         return None
     return [_state(span, ONLINE) if span.role == "changed" else span for span in match]
 
@@ -151,6 +160,7 @@ def _up_or_down(match: Match, around: Surroundings) -> Spans | None:
     "(?<= identifier dash|identifier comma) filler (?= now|stop|courtesy|$)",
     "(?<! [^ stop comma]) the noun is wired (?= stop|$)",
     "(?<= is that noun|is the noun) wired (?= now|stop|$)",
+    "(?<= identifier) is wired (?= now|stop|courtesy|$)",
 )
 def _back_yet(match: Match, around: Surroundings) -> Spans | None:
     """ "X back yet?", "is it showing connected?"."""
@@ -201,12 +211,18 @@ def _outside_its_spec(match: Match, around: Surroundings) -> Spans | None:
     return match.become("state", Is(OUT_OF_SPEC, (column.name,))) if is_of_spec and is_reading(column.key) else None
 
 
-@words.on("rank single? column level_word")
+@words.on("rank single? column? level_word")
 def _one_reading(match: Match, around: Surroundings) -> Spans | None:
     """A node's "lowest SNR" is its modems' mean, but its "lowest SNR reading" is one modem's."""
     function = {"lowest": "min", "highest": "max"}.get(match[0].words)
     is_one = function and match[-1].words == "reading"
-    return [match[0], match[-1].but(role="aggregate", value=function), match[-2]] if is_one else None
+    extreme = match[-1].but(role="aggregate", value=function)
+    return ([match[0], extreme, match[-2]] if match.has("column") else [extreme]) if is_one else None
+
+
+@words.on("(?<= with|has|any) column")
+def _with_levels_out_of_spec(match: Match, around: Surroundings) -> Spans | None:
+    return [_state(match[0], Present(OUT_OF_SPEC))] if match[0].value == OUT_OF_SPEC else None
 
 
 words.delete("level_word", "(?<= column) levels")
@@ -250,7 +266,7 @@ def _at_least_one(match: Match, now: datetime) -> Spans | None:
     return match.become("any") if match[0].value == "at_least" and match[1].value in (1, None) else None
 
 
-@rules.on("everything other? is? now? state")
+@rules.on("everything other? ((on|in) the? (identifier|unknown) noun?)? (is|with)? now? state")
 def _anything_down(match: Match, now: datetime) -> Spans:
     return [match[0].but(role="noun", value=MODEM, plural=True), *without(match[1:], "other")]
 

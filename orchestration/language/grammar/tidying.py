@@ -133,13 +133,20 @@ rules.rename("when", "at (?= stop $)")  # "the first T4 came at?"
 rules.delete("(?<= noun|column|severity) ordinal (?= stop|$)")
 
 
-@rules.on("(?<! which|per|by|rank) noun (logs|lines)")
+@rules.on(
+    "(?<! which|per|by|rank) noun (?= logs|lines|severity|kind|faults)",
+    "which the noun affected",
+    "has the noun (show as?|has) (?= it|column|identifier)",
+)
 def _did_the_cmts_log(match: Match, around: Surroundings) -> Spans | None:
-    """Every line is the CMTS's, so "the vCMTS logs" narrows nothing."""
-    return match[1:] if match[0].value == "cmts" and not match[0].plural else None
+    """Every line and poll is the CMTS's, so "the vCMTS logs" and "does the CMTS show ..." narrow nothing."""
+    cmts = match.one("noun")
+    if cmts.value != "cmts" or cmts.plural:
+        return None
+    return [cmts.but(role="lines", value=None)] if match.has("affected") else [s.but(role="is") for s in match[1:2]]
 
 
-@rules.on("compare (?= stop|$)")
+@rules.on("compare (?= stop|$)", "(?<= when) compare")
 def _exactly(match: Match, around: Surroundings) -> Spans | None:
     return [] if match[0].value == "exactly" else None
 
@@ -331,12 +338,13 @@ def _openers(match: Match, around: Surroundings) -> Spans:
 
 
 rules.delete("greeting|thanks")
-rules.delete("^ part (?= comma|stop|dash)")  # "morning, ..."
+rules.delete("^ part (?= (comma|stop|dash) .)")  # "morning, ..."
 rules.delete("(?<= identifier|day|weekday|overnight|state|now) agree (?= stop|$)")
 rules.delete("(?<= which|count|share) is (interjection|agree) (?= stop|$)")  # "a list is fine"
 rules.rename("comma", "stop (?= (only|the|article)* count only? stop? $)")  # "any outages? a count is fine"
 rules.rename("unknown", "interjection|agree|closing|healthy")  # anywhere else, "good" and "fine" may be conditions
-rules.rename("speaker", "(?<! [^ stop comma]) there (?= is article unknown)")  # "there is a spike ..." tells, not asks
+# "There is a spike ..." and "there were T3s today. Was that ...?" tell, and ask nothing.
+rules.rename("speaker", "(?<! [^ stop comma]) there (?= is article unknown|is [^ stop]* stop .)")
 rules.delete(
     "(?<= is|has) there",
     "(?<! noun|state) there (?= is|has)",

@@ -45,7 +45,7 @@ _TICKET_TEXT = rf"(?:{_TICKET}(?: {_PART})?|(?:dispatch|tech|technician|truck ro
 _SYSTEM = r"(?:jira|servicenow|remedy|zendesk|pagerduty)"
 _WORKER = r"(?:(?:field|line|plant|maintenance|on-?call) )?(?:tech|technician|engineer|contractor|installer)s?"
 _FIXER = rf"(?:{_WORKER}|dispatch|osp|field(?: ops| team| guys| crew)?|crew|on-?call|tier ?\d|vendor)"
-_INTO_A_TICKET = rf"(?:(?:for|in|into|on|as) (?:{_ARTICLE}{_TICKET}|{_SYSTEM})|(?:for|to) (?:the |our )?{_FIXER})"
+_INTO_A_TICKET = rf"(?:(?:for|in|into|on|as) (?:{_ARTICLE}{_TICKET_TEXT}|{_SYSTEM})|(?:for|to) (?:the |our )?{_FIXER})"
 
 _CUSTOMER = r"(?:customer|cust|cx|subscriber|sub|caller|client|resident)s?"
 _CUSTOMERS = (
@@ -160,7 +160,7 @@ _FORMS = [
         asking=(
             rf"(?:write|type) (?:{_IT}|(?P<of>[^.?!,]{{1,60}}?)) up(?: {_INTO_A_TICKET})?",
             rf"write[- ]?up(?= {_IT}| the (?!{_TICKET})| \S*\d| yesterday| today| last)",
-            rf"(?:{_VERB}|(?:turn|put|summari[sz]e|format|word) ){_IT} {_INTO_A_TICKET}",
+            rf"(?:{_VERB}|(?:turn|put|summari[sz]e|format|word) ){_IT}(?: together)? {_INTO_A_TICKET}",
             rf"make {_IT} an? {_TICKET}",
             rf"(?:{_WRITING})(?: me| up)* {_ARTICLE}(?:incident|outage) report{_ENDS}",
             r"write up what (?:we know|we have|happened|you found)",

@@ -116,7 +116,7 @@ def _reworded(reading: Reading, stand_in: str, asking: str) -> Reading:
         for choice in problem.choices:
             choice.question = choice.question.replace(stand_in, asking, 1)
         problem.message = problem.message.replace(f"“{stand_in}”", f"“{asking}”")
-        problem.unknown_words, problem.nearby = None, []
+        problem.unread, problem.nearby = [], []
     reading.text = reading.text.replace(stand_in, asking, 1)
     return reading
 

@@ -136,6 +136,12 @@ def _instant(match: Match, now: datetime) -> Spans:
     return as_point(match, moment=moment) if 1970 < moment.year < 2200 else match.become("unknown")
 
 
+@rules.on("(?<! [^ stop comma show is]) the (?= number unit (with|that|which) has? the rank)")
+def _so_many_days(match: Match, now: datetime) -> Spans:
+    """ "The 2 days with the most faults" are ranked, and are no period."""
+    return match.become("which")
+
+
 @rules.on(
     "(?<! rank|which) number (and article half)? all? unit (and article half)?",
     "article? half of? article? unit",
