@@ -92,7 +92,7 @@ kinds:
       - '\b(?:[ck][aâ]b(?:el|le)|cavo).{0,60}\((?:no|keine|geen|pas de|nessuna|sin|brak) s[yi]nch?roni[sz]'
     aliases:
       - downstream|ds? sync timing? loss|lost|drop|dropout?
-      - lost|lose|losing|dropped|drop|dropping their|its? downstream|ds? sync
+      - lost|lose|loses|losing|dropped|drop|dropping their|its? downstream|ds? sync
       - loss of downstream|ds? sync
       - fell|fall|falling|went|go|dropped|drop? out of sync
       - syncloss
@@ -142,7 +142,7 @@ kinds:
     aliases:
       - downstream|ds? qam|fec|phy? fec? lock loss|lost|drop|fail|failure|failed|error|fault|problem|issue
       - downstream|ds? qam|fec|phy fec? lock
-      - lost|lose|losing|dropped|drop|dropping their|its? downstream|ds? qam|fec|phy? fec? lock
+      - lost|lose|loses|losing|dropped|drop|dropping their|its? downstream|ds? qam|fec|phy? fec? lock
       - loss of qam|fec? fec? lock
       - failed|fail|failing|unable to lock
       - qam or|and fec lock

@@ -137,7 +137,7 @@ vocabulary:
     count:
       - how high|large is|was the? number|count of?
       - how many|much, count, counted, ballpark, footprint, install|installed base, tally, tallied, tally up, totals, volume
-      - total? number|amount|quantity|volume|total of, come|add|shake|amount up|out? to, grand total, population, headcount, head count, no of, number
+      - total? number|amount|quantity|volume|total of, come|came|add|shake|amount up|out? to, grand total, population, headcount, head count, no of, number
     which.what: ["what, how hard|hot|loud|strong, how bad|good is|was|are the|its|his|her|their"]
     which: ["which, list, ls, select distinct, enumerate, identify, name, list out, list of, what are the names of"]
     who: ["who, whom, whose, whoever, anyone, anybody"]
@@ -172,7 +172,7 @@ vocabulary:
     sorted: ["from? high|highest|most|large|largest|big to low|lowest|least|small|smallest, sort, sorted, order, ordered, descending, in order, highest|biggest|worst|most first"]
     split:
       - break|broken|broke|bust it|that|this? down|out|up, breakdown, breakout, breakup, break, split, split up|out, group, grouped, distribution
-      - distributed, distribute, cross tab|tabulate|tabulation, crosstab, pivot, pivot table, matrix, grid, bifurcation, bifurcate, segregate, segregation, carve up?, categorise, categorize, separate out, bucketed, histogram, spread, divide, divided, mix, tabulate, roll it|that? up to?, rolled up to?
+      - distributed, distribute, cross tab|tabbed|tabulate|tabulation, crosstab, pivot, pivot table, matrix, grid, bifurcation, bifurcate, segregate, segregation, carve up?, categorise, categorize, separate out, bucketed, histogram, spread, divide, divided, mix, tabulate, roll it|that? up to?, rolled up to?
     bucket: ["bucket, bin, interval, slot, slice, step, chunk, increment, resolution, granularity"]
     per.ratio: ["per, pro"]
     per: ["for|on|in|from|under|by? each, for|by every"]
@@ -279,7 +279,7 @@ vocabulary:
     state.in_spec: ["in|within spec|tolerance, good|decent signal|levels"]
     went_offline: ["the? lights go|went out, lose|lost service|internet, lose|lost its|his|her|their connection, went|go|gone|going|dropped|drop|fell|knocked offline|dark, went|go|gone|going down, dropped|drop|fell|fall off, die, died, disappear|disappeared|vanish|vanished"]
     levels: ["signal|rf|power levels, signal strength|quality?, rf, levels"]
-    level_word: ["db, dbmv, reading, in|from|per the polls, according to the? polls|polling, dipped, dip, dipping, on the downstream|upstream"]
+    level_word: ["db, dbmv, reading, in|from|per|by the polls, according to the? polls|polling, dipped, dip, dipping, on the downstream|upstream"]
     diagnose.health: ["how are things, are we good|ok|okay|fine, analyse|analyze the? flow|situation, work|figure out what is wrong|up"]
     # A diagnosis, unless it is of events or of a kind of thing: "tell me about the T3s" only shows them.
     look: ["analyse, analyze, triage, assess, health check?, a once over, the? rundown|lowdown on, check up? on, tell me about, last seen|heard from?, last check|checked in"]
@@ -376,7 +376,7 @@ vocabulary:
     combined: ["combined, together, altogether, put|lumped|added together, either, between them"]
     also: ["also, as well as, along|together with, additionally, on top of that"]
     add: ["add, add in|back, include, including, included, counting, plus, too, as well, throw in, put, bring back, back in"]
-    only: ["only, by itself, on its own, just, uniquely, solely, exclusively, alone, strictly, specifically"]
+    only: ["only, by itself|themselves, in isolation, on its|their own, just, uniquely, solely, exclusively, alone, strictly, specifically"]
     narrow:
       - narrow|narrowed|confine|whittle|pare|slim|drill|restrict|restricted|scope|trim it|that|this? down? to|into|on|by|for?
       - cut it|that|this? down? to|into|on|for?
@@ -459,7 +459,7 @@ vocabulary:
     soon.before: ["right|immediately|shortly|soon|straight|directly before, leading|led up to"]
     afterwards: ["later, later on, afterward, subsequently, after that, sometime later|after|afterward, some time later|afterward, at some|a|any later point|time, at some|any point later|after|afterward"]
     reverse: ["flip|reverse|swap the order, the? other way round|around, the? reverse|opposite order, in reverse, vice versa, flip|reverse it|that|them"]
-    any_order: ["order does not matter, in any|either order, regardless of order, any gap, any time later|after counts?"]
+    any_order: ["order does not matter, in? any|either order, in? that order, regardless of order, any gap, any time later|after counts?"]
     each_other: ["of each other, of one another, apart"]
     # Time
     recurring.business_hours: ["business|office|working|work hours"]
@@ -521,14 +521,14 @@ vocabulary:
     start_of: ["start|beginning of"]
     around: ["around, about, ish, round"]
     between: ["between"]
-    now: ["now, right now, this minute|instant, at the minute, currently, these days, nowadays, at|in the|this very? moment, at this time|point, at present, presently, atm, rn, as of now, current, still"]
+    now: ["now, right now, this minute|instant, at the minute, currently, these days, nowadays, at|in the|this very? moment, at this time|point, at present, presently, atm, rn, as of now, as we speak, current, still"]
     then: ["that|same hour|day|night|morning|afternoon|evening|period|window|timeframe|time, back then, at the time, at that point|moment"]
     shift.-1: ["the day|night before that?, day|night before that, day before, previous|prior day|night"]
     shift.-7: ["the? week before that?"]
     shift.1: ["the day|night after that?, day|night after that, next|following day|night"]
     all_time:
-      - all time, alltime, any time, anytime, ever, at any|some point|time, on record, since the beginning|start
-      - all|any dates|days, use? all of? the? stored|available? data|history, we have on record, whole|entire|full history|period|dataset
+      - all time, alltime, any time, anytime, ever, at any|some point|time|stage, on record, since the beginning|start
+      - all|any dates|days, use? all of? the? stored|available? data|history, we have on record, whole|entire|full history|period|dataset, whole|entire|full data set
       - in all of? the|our data, in|across|over all of? the data we have|hold, no time limit|filter|window|restriction|range
 
     # Referring to the last answer, and editing the last question
@@ -540,7 +540,7 @@ vocabulary:
     neighbours: ["neighbour, neighbor, neighbouring|neighboring modem"]
     other: ["other, else"]
     switch:
-      - what|how about, what|how about the case of, same for|on|with|but, the? same way, same thing|math|calculation|percentage|percent|figure|song|deal|drill|story|question|query|again|list|count|pattern|search|split|view, do the same, instead, in its place
+      - what|how about, what|how about the case of, same for|on|with|but, the? same way, same thing|sum|math|calculation|percentage|percent|figure|song|deal|drill|story|question|query|again|list|count|pattern|search|split|view, do the same, instead, in its place
       - make it|this, repeat, repeat it|that|this for|on|with?, repeat for|on|with, how does that|this|it look
       - ditto for?, change|switch|swap|set|flip it|that|this? to|for, turn it|that|this into, try, again, redo, rerun
       - widen|tighten|shorten|loosen|extend|expand|stretch|broaden|raise|bump|increase|reduce it|that|this? up|out? to?
@@ -641,7 +641,7 @@ vocabulary:
       - from advance, in advance, hang|hold on, namely, might, shall, bye, goodbye, question mark, full stop, over and out, no doubt
       - i|we think|guess|suppose|believe|reckon|hope, on reflection, on second thought, request you to, do the needful, lovely
       - brilliant, gotcha, gracias, grazie, bedankt, obrigado, obrigada, svp, arigato, dzieki, porfa, por favor, merci, danke, oof, yeesh, sheesh, omg, smh, tbh, ngl, brb, meanwhile, probably nothing?, noted, understood, that help, helpful, ta, best|kind|warm? regards, gentle reminder, er, erm, eh
-      - hit|affected or not, or not|no, yes or no, separately, for now|starters|completeness|reference|context, by the way, if so, in that case, is there a|any way to, counted once
+      - exactly that mac? state, that exact mac? state, hit|affected or not, or not|no, yes or no, separately, for now|starters|completeness|reference|context|contrast, by the way, if so, in that case, is there a|any way to, counted once
       - so i|we can note|log it, or something, like i am new|five, in plain|simple english|words|terms
       - itself|theirs|his|hers included, including|counting itself|theirs|hers, counting that one too?, next door, the needful, help me, be able to, is it possible to, possible, maybe, perhaps, damn, yikes, huh, k, kk
     # It starts a pleasantry that runs to the end of the clause.
@@ -671,7 +671,7 @@ vocabulary:
       - whatever, whichever, incurred, underwent, undergo, undergone, endured, registering, tripped, tripping
       - chalked|clocked|piled|stacked|ran|run|rang|racked up, coughed|cough|coughing up, kicked|kick|kicking up, ate
       - cropped up, come|came across, arose, arisen, took|taken|take place, transpired, written, wrote, emit, emitting
-      - affecting, attributable, attributed, pertaining, relating, originating, originate, originated, on file, on the books, down as
+      - affecting, attributable, attributed, pertaining, relating, originating, originate, originated, on file, on the books, marked|listed|logged down as
       - classified, classed, labelled, labeled, tagged, marked, categorised, categorized, witnessed, noticed, spotted
       - cumulative, cumulatively, net, physical, respectively, accordingly
       - roughly speaking, literally, honestly, of note, as a whole, at large, going on
@@ -715,7 +715,7 @@ vocabulary:
     # A choice between the home and the plant, or one `side` alone, asks for a modem's card.
     home: ["home, house, installer, property, door, new modem, building, store, shop, truck, premise, drop, inside, wiring, customer, them, him, her, theirs, their|his|her issue|problem|fault|place|side|end|line|equipment|gear|kit|modem, the modem"]
     plant: ["plant, network, neighborhood, neighbourhood, node, street, outside, area, hardline, feeder, tap, line|plant|maintenance crew|tech, known issue, we, us, ours, our side|end|fault|problem|line|cable, provider, isp"]
-    side: ["on their|our|his|her side|end, it|this|that their|our|his|her side|end, our side|end ok|okay|good|fine, this|that|it on us, it is us, at|in|inside their|his|her|the home|house|premises, send|roll|dispatch a truck|tech, their|his|her line|connection|signal look|looks|seem? ok|okay|good|fine|alright|healthy"]
+    side: ["on their|our|his|her side|end, it|this|that their|our|his|her side|end, our side|end ok|okay|good|fine, it his|her|their equipment|gear|router, this|that|it one? on us, it is us, at|in|inside their|his|her|the home|house|premises, send|roll|dispatch a truck|tech, their|his|her line|connection|signal look|looks|seem? ok|okay|good|fine|alright|healthy"]
     verb: ["lost|lose|losing|went|fell|not|unable|failed|dropped|came|changed ..."]
 
   # Words that could mean several things, with the meanings that are offered.

@@ -4,7 +4,7 @@ from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from orchestration.language.compose.windows import Calendar
-from orchestration.language.grammar.incidents import causes_in
+from orchestration.language.grammar.incident_words import causes_in
 from orchestration.language.grammar.order import length_of
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.grammar.times.values import Mode, Point, TimePhrase

@@ -10,7 +10,7 @@ from tools.diagnosis.case import underlying
 from tools.diagnosis.incident import WHOLE_PLANT
 from tools.query.catalogue import Catalogue
 from tools.query.edits import Edits
-from tools.query.keys import is_entity
+from tools.query.keys import LABEL, is_entity
 from tools.query.model import Diagnosis, Form, HitBy, Is, Query, Select, form_of, is_topology, of_kind, values_of
 from tools.query.released import StoredQuery, StoredScope
 from tools.query.values import MAX_ROWS, Window
@@ -55,6 +55,7 @@ class Memory(BaseModel):
     incidents: list[IncidentRef] = []
     incident: IncidentRef | None = None  # the only one in the last answer
     focus: list[tuple[str, str]] = []  # the entity of each type that was last named or found, latest first
+    labels: dict[str, str] = {}  # those of the one modem that was last looked up, for "that firmware"
     # The filters of a later message that was asked back. A follow-up that repeats none of them may be leaning on it.
     unresolved: list[str] = []
 
@@ -75,6 +76,7 @@ def remember(earlier: Memory | None, answer: Answer, catalogue: Catalogue) -> Me
     memory = Memory(query=query)
     if earlier:
         memory.table, memory.incidents, memory.focus = earlier.table, earlier.incidents, earlier.focus
+        memory.labels = earlier.labels
         place = earlier.incident and values_of(earlier.incident.entity_type, query.where) == (earlier.incident.entity,)
         stays_with_it = any(isinstance(p, HitBy) for p in query.where) or (place and isinstance(query, Select))
         memory.incident = earlier.incident if stays_with_it else None
@@ -82,6 +84,8 @@ def remember(earlier: Memory | None, answer: Answer, catalogue: Catalogue) -> Me
     for scope in (*query.scopes, *Select(getattr(query.measure, "part", ())).scopes):
         if (not scope.excluded or scope.column == MODEM) and scope not in known_scopes:
             _refocus(memory, scope.column, list(scope.values))
+    if len(answer.rows) == 1 and (shown := [key for key in query.columns if key.startswith(LABEL)]):
+        memory.labels = {key: str(value) for key in shown if (value := answer.rows[0].get(catalogue[key].name))}
     found = [IncidentRef.model_validate(incident) for incident in answer.incidents or ()]
     asked_for_earlier = earlier and earlier.incident and [w.end for w in query.windows] == [earlier.incident.start]
     if earlier and asked_for_earlier and not found:  # the thread is still about the one that had none before it

@@ -54,7 +54,7 @@ def instead_of(question: str, span: Span, words: str) -> Choice:
 
 
 def quote(question: str, first: Span, last: Span | None = None) -> str:
-    return quoted(question[first.start : (last or first).end])
+    return quoted(question[first.start : (last or first).end] or first.words)
 
 
 def quoted(words: str, longest: int = 80) -> str:

@@ -10,6 +10,7 @@ SEARCH_WORDS = re.compile(r"(?i)\b(?:contain|mention|match|[ez]?grep|rg|search|t
 _HEARSAY = re.compile(r"(?i)\b(?:note|ticket|customer|caller|handover|he|she|they)\b[^.?]{0,12} sa(?:ys?|id):? $")
 _AFTER_SEVERITY = re.compile(r"(?i)\b(?:severity|level) ?(?:!?==?|is) ?$")
 _FIRST_PERSON = re.compile(r"\b(?:I|[Mm]y|[Ww]e|[Oo]ur)[ ']")  # no log says "my internet went out"
+_OF_LINES = re.compile(r"(?i)\b(?:lines?|logs|count|how many)\b")
 _CLOCK = re.compile(r"(?i)\d ?[ap]m\b")
 
 
@@ -19,7 +20,8 @@ def is_somebodys_words(before: str, quotation: str, data: Dataset, is_a_name: Ca
         return True
     if quotation.count(" ") > 2 and _FIRST_PERSON.search(quotation):
         return True
-    if not before.endswith(": ") or SEARCH_WORDS.search(before) or quotation.count(" ") < 2:
+    if SEARCH_WORDS.search(before) or _OF_LINES.search(before) or " " not in quotation:
         return False
     says_where_or_when = _CLOCK.search(quotation) or any(is_a_name(word.text) for word in tokenise(quotation))
-    return bool(quotation.endswith("?") or says_where_or_when) and not data.has_text(quotation)
+    is_passed_on = before.endswith(": ") and quotation.count(" ") > 2
+    return bool(is_passed_on or (says_where_or_when and before)) and not data.has_text(quotation)

@@ -28,10 +28,12 @@ from orchestration.language.grammar import (
     arithmetic,
     commands,
     comparisons,
+    corrections,
     definitions,
     diagnoses,
     events,
     fields,
+    incident_words,
     incidents,
     names,
     numbers,
@@ -52,7 +54,7 @@ from orchestration.language.mentions import Mention, mentions_in
 from orchestration.language.nearby import nearby_questions
 from orchestration.language.problems import NotAQueryError, Problem, declined, quote, unclear
 from orchestration.language.roles import Role
-from orchestration.language.spans import Pattern, Spans, having, without
+from orchestration.language.spans import Pattern, Span, Spans, Stretch, having, without
 from orchestration.language.tagger import Tagger
 from orchestration.language.team.own_words import TeamWord, expanded
 from orchestration.language.tokens import tidy
@@ -66,6 +68,7 @@ from tools.store.dataset import Dataset
 
 MAX_QUESTION_LENGTH = 4000
 _OF_A_PERSON = Pattern("(is|has) you (?! has|any)")  # "did you reboot it?"
+_AN_ORDER = Pattern("^ you unknown (the|it|those)")  # "can you silence the pager?"
 _THEIR_FACT = Pattern("those noun")  # after a count of its events, "they" may be those
 _SHORT_EDIT = 4  # words; in a thread, a miss as short as this was meant to change the last question
 _MOST_NEARBY = 3
@@ -204,7 +207,7 @@ class Reader:
         around = Surroundings(text, data, tagger, in_thread=memory is not None)
         tagged = tagger.tag()
         spans = comparisons.with_comparisons(commands.rules.apply(tagged, around), around)
-        early = (fields.rules, sides.rules, state.words, incidents.early, arithmetic.early)
+        early = (fields.rules, sides.rules, state.words, incident_words.rules, arithmetic.early)
         for rules in (*early, searches.rules, tidying.rules, numbers.rules):
             spans = rules.apply(spans, around)
         zone = _zone(text, spans)
@@ -222,7 +225,7 @@ class Reader:
             spans = grammar.rules.apply(spans, around)
         setting = incident_periods.Setting(around, now, memory.incident if memory else None, spans, [])
         spans = incident_periods.rules.apply(spans, setting)
-        for grammar in (diagnoses, incidents, references):
+        for grammar in (diagnoses, incidents, corrections, references):
             spans = grammar.rules.apply(spans, around)
         return _Parsed(tagged, spans, zone, tagger.corrections, setting.remarks)
 
@@ -278,12 +281,18 @@ class Reader:
             remarks += borrowed
         if follows_a_modem and thread.memory:
             is_no_tally = form_of(thread.memory.query) in (Diagnosis.CARD, Form.LIST)
+            question = [_where_it_is(span) for span in question]
             question = as_one_customer(question) if is_no_tally or _THEIR_FACT.search(question) else question
         question, traced = with_unknowns_traced(text, question, data)
         question, passed_over = without_ignorable_words(text, question, thread.memory)
         typos = _typo_remarks(text, question, parsed.corrections)
         reading.remarks = [*parsed.remarks, *remarks, *traced, *passed_over, *typos]
         return question
+
+
+def _where_it_is(span: Span) -> Span:
+    """Of one modem, "where do I send the tech?" asks for its address and not for the repair list."""
+    return span.but(role="where", value="address") if span.value == "repairs" and span.words[:5] == "where" else span
 
 
 def _obey(reading: Reading, spans: Spans, memory: Memory | None) -> bool:
@@ -313,6 +322,8 @@ def _specifics(spans: Spans) -> list[str]:
 
 def _may_be_leaned_on(problem: Problem, spans: Spans, memory: Memory | None) -> bool:
     """Whether the next message may go on from this missed one. Nobody goes on from an order that was declined."""
+    if _AN_ORDER.search(spans):
+        return False
     if memory and having(spans, *EDITING) and not having(spans, "action", "unavailable"):
         return True
     if memory and problem.is_off_topic:
@@ -320,15 +331,14 @@ def _may_be_leaned_on(problem: Problem, spans: Spans, memory: Memory | None) -> 
         is_short = len(words) <= _SHORT_EDIT and without(spans, *TALK, *STRANGE)  # "resi?", but not "blorp"
         return bool(is_short or having(words[:1], "and", "only"))
     is_unclear = problem.status == "clarify" and not having(spans, "action")
-    return bool(having(spans, *_OF_DATA, "logs", "lines", "count")) and (not memory or is_unclear)
+    is_of_data = having(spans, *_OF_DATA, "logs", "lines", "count") or "incident" in Stretch(spans).values("chatter")
+    return bool(is_of_data) and (not memory or is_unclear)
 
 
-def _typo_remarks(text: str, question: Spans, corrections: dict[str, str]) -> list[str]:
+def _typo_remarks(text: str, question: Spans, typos: dict[str, str]) -> list[str]:
     asked = [text[span.start : span.end] for span in question]
     return [
-        f"I read “{typed}” as “{meant}”."
-        for typed, meant in corrections.items()
-        if any(typed in words for words in asked)
+        f"I read “{typed}” as “{meant}”." for typed, meant in typos.items() if any(typed in words for words in asked)
     ]
 
 

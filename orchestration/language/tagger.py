@@ -30,7 +30,8 @@ _CONTRACTING = (
     "whatever",
 )  # their 's is no possessive
 _END_OF_A_MAC = re.compile(r"(?i)(?=.*\d)(?:[0-9a-f]{2}:?){2,3}")
-_SPEAKS_OF_A_MAC = re.compile(r"(?i)\bmac\b|sticker|\bend|\blast (?:4|6|four|six)\b(?! *[hdmw])")
+_READS_A_MAC_OUT = re.compile(r"(?i)sticker|\blast (?:4|6|four|six)\b(?! *[hdmw])")
+_SPEAKS_OF_A_MAC = re.compile(rf"{_READS_A_MAC_OUT.pattern}|\bmac\b|\bend")
 _FEWEST_ID_DIGITS = 5  # a shorter number is an id only after a word such as "sfid"
 
 
@@ -154,14 +155,15 @@ class Tagger:
         return bool(self.identify(text).seen_as) or self.identify(text).is_address
 
     def _by_the_end_of_its_mac(self, text: str) -> Identifier | None:
-        if not (_END_OF_A_MAC.fullmatch(text) and _SPEAKS_OF_A_MAC.search(self._text)) or self.identify(text).seen_as:
+        cue = _READS_A_MAC_OUT if text.isdecimal() else _SPEAKS_OF_A_MAC
+        if not (_END_OF_A_MAC.fullmatch(text) and cue.search(self._text)) or self.identify(text).seen_as:
             return None
         first, *others = self._data.names_like(suffix=text).get(MODEM) or [""]
         return Identifier(text, {MODEM: first}, MODEM, is_partial=True, others=tuple(others)) if first else None
 
     def _word(self, token: Token) -> Spans:
         text = token.text.lower()
-        if not text.isdecimal() and (modem := self._by_the_end_of_its_mac(token.text)):
+        if modem := self._by_the_end_of_its_mac(token.text):
             return [_span(token, "identifier", modem)]
         if words := self._lexicon.spell_out(text.replace(" ", "")):
             return [_span(token, "word", word) for word in words]

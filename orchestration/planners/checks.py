@@ -10,7 +10,7 @@ from config.knowledge import MODEM
 from orchestration.language.mentions import Mention, Sort
 from orchestration.language.problems import quoted
 from tools.query.keys import FIELD, LABEL, is_entity
-from tools.query.model import Diagnose, Diagnosis, Form, Query, form_of
+from tools.query.model import LINES, Count, Diagnose, Diagnosis, Form, Query, form_of
 
 Verdict = Literal["run", "offer", "refuse"]
 _FROM_THE_WORST: tuple[Verdict, ...] = ("refuse", "offer", "run")
@@ -18,6 +18,7 @@ _NEVER_WRITTEN = (Sort.NAME, Sort.TIME, Sort.NUMBER)
 _CONDITIONS = (*_NEVER_WRITTEN, Sort.KIND, Sort.FIELD, Sort.LOGIC)
 _ORDER_WORDS = ("before", "after", "order", "soon", "afterwards")
 _ASKING = ("count", "which", "when", "lasting", "share", "diagnose")
+_OF_A_TICKET = re.compile(r"(?i)ticket|dispatch|writ|draft|work order")
 _SAYS_NO_MORE = ("which", "diagnose")  # these requests take many forms, and don't settle the answer's
 
 
@@ -72,7 +73,7 @@ class Differences:
     def left_out(self) -> list[str]:
         """The words of the question that the restatement lacks, and any condition in the talk around it."""
         named = (one for one in self._lost if one in self._unknown or one.sort in _CONDITIONS)
-        return list(dict.fromkeys(map(self._message.words, named)))
+        return list(dict.fromkeys(filter(None, map(self._message.words, named))))
 
     @property
     def asks_several_things(self) -> bool:
@@ -105,6 +106,7 @@ class Differences:
         clause = [one for one in self._message.mentions if one.clause == lost.clause]
         is_dropped = all(one in self._lost or one.sort in (Sort.FIELD, Sort.POINTER) for one in clause)
         is_unread = any(one.is_strange or (one.is_loose and one.sort is not Sort.FIELD) for one in clause)
+        is_unread |= lost.of.startswith(LABEL) and lost.clause < self._message.mentions[-1].clause
         keeps_another = any(one.sort in _CONDITIONS and one not in self._lost for one in self._message.mentions)
         return lost.is_aside or (is_dropped and is_unread and keeps_another)
 
@@ -124,6 +126,10 @@ class Differences:
         for one in self._lost:
             if one.sort in _CONDITIONS and (verdict := self._without(one)) != "run":
                 yield verdict, f"lost {quoted(self._message.words(one))}"
+        modems = [one for one in self._message.mentions if one.meaning == MODEM and not one.is_aside]
+        counts_lines = any(query.measure == Count(LINES) for query in self._readings.queries)
+        if modems and counts_lines and not self._message.times("lines"):
+            yield "refuse", f"counted lines instead of {quoted(self._message.words(modems[0]))}"
 
     def _without(self, lost: Mention) -> Verdict:
         """A modem's card looks at every symptom of its last days, so the story around the question can go."""
@@ -169,6 +175,8 @@ class Differences:
             one.sort is Sort.KIND or one.meaning.startswith("diagnose") for one in self._message.mentions
         )
         new_forms = self._forms - {form_of(self._readings.earlier) if self._readings.follows_up else None}
+        if Diagnosis.TICKET in new_forms and not _OF_A_TICKET.search(self._message.text):
+            yield "refuse", "wrote a ticket that was not asked for"
         if any(isinstance(form, Diagnosis) for form in new_forms) and not asks_for_a_finding:
             yield "offer", "chose a diagnosis that no known word asks for"
 

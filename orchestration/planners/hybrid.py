@@ -1,8 +1,7 @@
 """The hybrid planner: in one call the model puts a message as plain questions, for the grammar to read."""
 
 import re
-from collections.abc import Sequence
-from typing import Self
+from itertools import groupby
 
 from pydantic import BaseModel
 
@@ -23,6 +22,7 @@ _SORTS_OF_ANSWER: dict[Form | Diagnosis | None, str] = {
     Form.LINES: "log lines",
     Form.LIST: "a list",
 }
+_TO_KEEP = (Sort.NAME, Sort.TIME, Sort.NUMBER, Sort.KIND, Sort.FIELD)
 _THOUGHTS = re.compile(r"(?s)<think>.*?(</think>|$)")
 _BULLET = re.compile(r"^(?:[-*•]|\d[.)])\s+")
 
@@ -32,7 +32,6 @@ class Restatement(BaseModel):
     plain: str  # the model's questions, one a line, with the same handles
     questions: list[str]
     is_remembered: bool = False
-    is_trimmed: bool = False  # of unknown words that the model kept
     checks: list[Check] = []
     left_out: list[str] = []
     is_chain: bool = False  # the earlier questions only lead up to the last
@@ -45,11 +44,6 @@ class Restatement(BaseModel):
     def verdict(self) -> Verdict:
         return worst(check.verdict for check in self.checks)
 
-    def without(self, words: Sequence[str]) -> Self:
-        unwanted = re.compile(rf"(?<!\w)(?:{'|'.join(map(re.escape, words))})(?!\w) ?")
-        plain, *questions = (unwanted.sub("", text).strip() for text in (self.plain, *self.questions))
-        return self.model_copy(update={"plain": plain, "questions": questions, "is_trimmed": True})
-
 
 class Request:
     """A message as the model may see it."""
@@ -57,8 +51,19 @@ class Request:
     def __init__(self, message: Said, memory: Memory | None, catalogue: Catalogue) -> None:
         self._handles = Handles()
         self._hidden = " ".join(self._handles.hide(_without_pasted_lines(message), message.mentions).split())
-        self._prompt = prompts.restating(self._hidden, self._handles.columns, _sort_of_answer(memory), catalogue)
-        self.wording = re.sub(r"[][]", "", self._prompt["content"]).lower().rstrip("?.! ")
+        about = prompts.about(self._handles.columns, _sort_of_answer(memory), catalogue)
+        self._prompt = prompts.restating(about, self._hidden, self._conditions(message))
+        self.wording = re.sub(r"[][]", "", prompts.restating(about, self._hidden)["content"]).lower().rstrip("?.! ")
+
+    def _conditions(self, message: Said) -> list[str]:
+        """Unless they are spelled out for it, a small model often drops a time or a number."""
+        firm = [one for one in message.mentions if one.sort in _TO_KEEP and not (one.is_aside or one.is_loose)]
+        kept = []
+        for _, group in groupby(firm, key=lambda one: one.phrase or one.start):
+            first, *rest = group
+            words = message.text[first.start : (rest or [first])[-1].end]
+            kept.append(self._handles.of(words, first.of) if first.sort is Sort.NAME else words)
+        return [words for words in dict.fromkeys(kept) if words in self._hidden]
 
     def restated_by(self, model: Consultation) -> Restatement | None:
         """None when the model finds no question in it."""

@@ -20,7 +20,7 @@ from tools.diagnosis.periods import DAY
 from tools.diagnosis.search.label_bursts import edge_of
 from tools.diagnosis.search.plant import UNKNOWN, Level, Plant, label_level, mac_number, read_labels, read_plant
 from tools.query.catalogue import plain_name
-from tools.query.keys import CHANNEL, FIELD, KIND, OF_EVERY_LINE, is_of_modem
+from tools.query.keys import CHANNEL, FIELD, KIND, NOT_THE_STREET, OF_EVERY_LINE, is_of_modem
 from tools.query.model import LINES, Count, Diagnose, HitBy, Is, Select, column_of, is_scope, leaves, of_kind
 from tools.query.values import Window
 from tools.store.dataset import Dataset
@@ -33,7 +33,7 @@ _CHANCE = 0.02  # that a random group is said to share anything at all
 _FEWEST, _LEAST_SHARE, _LEAST_ODDS = 3, 0.2, 2.5
 _MOST_FOUND, _MOST_FIELDS, _MOST_FIELD_VALUES = 4, 12, 50
 _SAMPLE = 2000  # modems on each side, whose lines are read
-_HOUSE = re.compile(r"^\W*\d+\w?\W+|,.*|\s+(?:apt|unit|suite|ste|#).*", re.IGNORECASE)
+_HOUSE = re.compile(NOT_THE_STREET)
 
 
 class Trait(NamedTuple):

@@ -16,6 +16,7 @@ from tools.query.keys import (
     MAC_STATE,
     OF_EVERY_LINE,
     READING,
+    STREET_OF,
     TIME,
     WEEKDAY,
     bucket_length,
@@ -101,6 +102,8 @@ class Catalogue:
         if length := bucket_length(key):
             words = length_in_words(length)
             return Column(key, "time", words, f"periods of {words}" if " " in words else f"{words}s", "time")
+        if key.startswith(LABEL + STREET_OF):
+            return Column(key, "street", "street", "streets")
         return _discovered(Discovered(key, False, (), False), self.knowledge)
 
     @cached_property

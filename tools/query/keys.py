@@ -16,6 +16,8 @@ from datetime import timedelta
 KIND, SEVERITY, EVENT_ID, MESSAGE, RAW = OF_EVERY_LINE = ("kind", "severity", "event_id", "message", "raw")
 FIELD, LABEL, TIME = "field:", "label:", "time:"
 READING, INCIDENT = "reading:", "incident:"
+STREET_OF = "street of "  # before the name of a label of addresses, it names a label that is made from them
+NOT_THE_STREET = r"(?i)^\W*\d+\w?\W+|,.*|\s+(?:(?:apt|unit|suite|ste)\b|#).*"  # the house, the flat and the town
 STATE, MAC_STATE, SINCE, LAST_SEEN = (READING + name for name in ("state", "mac_state", "since", "last_seen"))
 OUT_OF_SPEC, POLLED_CHANNEL = f"{READING}out_of_spec", f"{READING}polled_channel"
 CAUSE, ELEMENT, START, END, DURATION, IS_OPEN, AFFECTED = (

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from config.knowledge import Knowledge
 from tools.query.catalogue import plain_name
-from tools.query.keys import LABEL
+from tools.query.keys import LABEL, NOT_THE_STREET, STREET_OF
 from tools.store.bindings import Bindings
 from tools.store.engine import Engine
 from tools.store.fields import Fields
@@ -38,6 +38,10 @@ _ACCOUNT = re.compile(r"[a-z]{0,4}[0-9]{4,}[a-z]?")
 
 def current_labels(bindings: Bindings, label: str) -> str:
     """A subquery of `modem` and `value`, with a row for each modem that has this label."""
+    if label.startswith(STREET_OF):
+        addresses = current_labels(bindings, label.removeprefix(STREET_OF))
+        street = f"trimBoth(replaceRegexpAll(address.value, {bindings.bind(NOT_THE_STREET)}, ''))"
+        return f"(SELECT modem, {street} AS value FROM {addresses} AS address)"
     return f"""(SELECT modem, if(listed != '', listed, reported) AS value FROM (
         SELECT modem, argMaxIf(value, recency, from_inventory) AS listed,
                argMaxIf(value, recency, NOT from_inventory) AS reported

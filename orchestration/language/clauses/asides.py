@@ -20,7 +20,7 @@ def is_aside(clause: Clause, *, follows_question: bool) -> bool:
         return first == "speaker" and follows_question and not clause.has(*FILTERS, "number")  # "I mean ..."
     if _restricts(clause, first, follows_question) or (follows_question and _qualifies(clause)):
         return False
-    if clause.has(*TALK) or (not follows_question and _is_only_a_code(clause)):
+    if clause.has(*TALK) or clause[0].words in ("he", "she") or (not follows_question and _is_only_a_code(clause)):
         return True
     if clause.has("repair", "rate") or clause.values("unsupported") - {"future"}:
         return False

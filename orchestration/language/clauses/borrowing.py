@@ -20,9 +20,9 @@ from tools.query.model import INCIDENTS, Is, column_of
 
 _SHORTEST_NAME = 7
 _WAS_THAT = Pattern("which noun is that $")
-_JUST_A_NUMBER = Pattern("(show|only) (speaker|only)? (the|article) count|^ count (?! of)")
+_JUST_A_NUMBER = Pattern("(show|only) (speaker|only)? (the|article) count|^ count (?! of|is|has)")
 _IS_THERE_NOW = re.compile(r"(?i)\b(?:is there|do we have|have we got|are there)\b")
-_WAS_THERE = re.compile(r"(?i)\b(?:(?:was|were) (?:there|that|it|the)|did we have|th(?:at|is) (?:outage|incident))\b")
+_WAS_THERE = re.compile(r"(?i)\b(?:(?:was|were) (?:there|that|it|the)|did we have|th(?:at|is|e) (?:outage|incident))\b")
 _PAUSE = r"[,.?!;]\s"
 _OF_TROUBLE = ("complain", "calls", "calling", "caller", "ticket", "said", "says")
 _POINTS_AT_A_TIME = Pattern("then|later|(in|over|for) (it|that) filter? (?= comma|$)")
@@ -70,9 +70,14 @@ def borrow_from_asides(text: str, clauses: Separated, *, in_thread: bool) -> tup
     names_events = bool(having(question, "event", "logs", "lines", "in_logs", "everything", "rank"))
     is_about_wiring = is_specific and not names_events and bool(having(question, "noun", "where"))
     is_about_wiring &= not having(question, "diagnose")
+    if not having(question, *ASKING, "per", "by", "logs", "lines") and having(clauses.asides, "event"):
+        question = [*question, *having(clauses.asides, "periodic")]  # "for slide 4 I'd like T3s day by day, this week"
     for span in having(clauses.asides, "bounds"):
         if having(clauses.asides, "event") and not having(question, "event"):
             raise unclear(f"Is {quote(text, span)} a condition? If so, put it in the question itself.")
+    afterword = having([span for span in clauses.asides[-1:] if span.start > question[-1].end], "number")
+    if afterword and having(question, "rank") and not having(question, "number"):  # "..., I'll take four"
+        raise unclear(f"Is {quote(text, afterword[0])} how many you want? If so, say “top {afterword[0].value}”.")
     findings = Stretch(question).values("diagnose")
     for span in clauses.asides:
         if span.value in ("incident", INCIDENTS) and not findings and any(WENT in s.uses for s in question):
@@ -273,6 +278,8 @@ def _identifiers(text: str, asked: str, clauses: Separated) -> Spans:
     ]
     found = [span for span in found if span.value.seen_as or span.value.is_address] or found
     asked_for = {noun.value for noun in having(question, "noun")}
+    if having(question, "where"):  # "my map has X on Y. Where is it now?"
+        found = [span for span in found if MODEM in span.value.seen_as] or found
     found = [span for span in found if asked_for.isdisjoint(span.value.seen_as)] or found  # "which node is it on?"
     for span in found:
         is_among_answers = any(

@@ -39,7 +39,7 @@ _LEAD_IN: tuple[Role, ...] = (
 )
 _YES_OR_NO = Pattern("^ (and|but|also|you|not)* (is|has|any)")
 _STATEMENT = Pattern(
-    "^ (?! time possessive|the? noun that) (and|but|also)? (the|article|it|that)? "
+    "^ (?! time possessive|and? the? (noun|those) that) (and|but|also)? (the|article|it|that)? "
     "(noun|it|that|identifier|those|unknown|time)+ (is|has|possessive)"
 )
 
@@ -88,6 +88,10 @@ class Clause(Stretch):
     @property
     def is_only_a_diagnosis(self) -> bool:
         return self.has("diagnose") and not self.has("count", "rank", "split", "periodic", "logs", "lines")
+
+    @property
+    def is_only_a_time(self) -> bool:
+        return self.has("time") and not without(self, "time", "on", "in", "for", "over", "from", "the", "zone", "and")
 
     @property
     def could_ask(self) -> bool:

@@ -7,7 +7,7 @@ from config.knowledge import MODEM
 from orchestration.language.clauses.clause import ASKING, STRANGE, Clause
 from orchestration.language.clauses.splitting import split
 from orchestration.language.roles import Role
-from orchestration.language.spans import Span, Spans, having, without
+from orchestration.language.spans import Span, Spans, having
 from tools.diagnosis.own_log import is_own_log
 from tools.query.keys import LABEL, READING
 from tools.store.dataset import Dataset
@@ -29,7 +29,7 @@ def complaint_in(spans: Spans, question: Spans, data: Dataset, *, follows_a_mode
     clauses = split(spans)
     cues = [(at, span) for at, clause in enumerate(clauses) for span in clause if _is_a_cue(span, clause)]
     is_outright = any("card" in clause.values("diagnose") for clause in clauses)
-    requests = [c for c in clauses if _is_only_a_time(c) or _is_a_request(c, question, beside_a_card=is_outright)]
+    requests = [c for c in clauses if c.is_only_a_time or _is_a_request(c, question, beside_a_card=is_outright)]
     if not (is_a_device and cues) or any(map(_asks_something_else, requests)):
         return None
     last, cue = cues[-1]
@@ -50,10 +50,6 @@ def _is_a_request(clause: Clause, question: Spans, *, beside_a_card: bool) -> bo
     if beside_a_card:  # the rest is the customer's story, unless it opens as a question does
         return clause.asks and (clause.is_plain or clause.is_yes_or_no or clause.opening in (*ASKING, "show"))
     return clause.asks or any(span in question for span in clause)
-
-
-def _is_only_a_time(clause: Clause) -> bool:
-    return clause.has("time") and not without(clause, "time", "on", "in", "for", "over", "from", "the", "zone", "and")
 
 
 def _is_a_cue(span: Span, clause: Clause) -> bool:

@@ -24,6 +24,8 @@ _ONLY_READS = "I can't change anything on the network: I only read logs."
 _CHANGES_SOMETHING = Pattern("^ you? switch (the|it|those) unknown")  # "change the wifi name at ..."
 _REMOVES_IT = Pattern("^ you? drop (it|identifier) (from|on) the? (noun|everywhere)")  # "clear it from the CMTS"
 _CLEARS_IT = Pattern("^ drop (it|identifier|the noun) (?! filter)")
+_DONE_TO_A_NAME = Pattern("action identifier")
+_COMES_FIRST = Pattern("^ event row $")  # "reboot first"
 _COMMAND = Pattern(
     "^ (you|speaker|and|only|also|switch|show|to|help)* "
     "(action|event (?= identifier|it|that|those|the|same|all|whichever|speaker|row|trait|everything))"
@@ -31,6 +33,8 @@ _COMMAND = Pattern(
 
 
 def decline_command(clause: Clause) -> None:
+    if _COMES_FIRST.search(clause):
+        return
     if _CHANGES_SOMETHING.search(clause) and clause.first("you") == "switch" and clause.has("identifier", "it"):
         raise declined(_ONLY_READS)
     if _REMOVES_IT.search(clause) or (_CLEARS_IT.search(clause) and clause[0].words == "clear"):
@@ -49,6 +53,12 @@ def _end_of_order(clause: Clause) -> int:
     """ "Bounce X and see if it registers" is still an order."""
     named = next((index for index, span in enumerate(clause) if span.role == "identifier"), len(clause))
     return named + 1 if role_at(clause, named + 1) == "and" and clause[0].words in _ORDERS_ONLY else len(clause)
+
+
+def decline_any_action(spans: Spans) -> None:
+    """With no question beside it, "... delete pod X" is an order wherever it stands."""
+    if _DONE_TO_A_NAME.search(spans):
+        raise declined(_ONLY_READS)
 
 
 def decline_topics(text: str, spans: Spans) -> None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from orchestration.language.clauses.asides import is_aside
 from orchestration.language.clauses.clause import ASKING, EDITING, FILTERS, SUBSTANCE, TALK, Clause
-from orchestration.language.clauses.declining import decline_command, decline_topics
+from orchestration.language.clauses.declining import decline_any_action, decline_command, decline_topics
 from orchestration.language.clauses.splitting import split
 from orchestration.language.problems import quote, unclear
 from orchestration.language.spans import Pattern, Span, Spans, having, without
@@ -33,6 +33,8 @@ def separate(text: str, spans: Spans) -> Separated:
         if not (is_a_motive and any(later.opening in _OUTRIGHT for later in clauses[position + 1 :])):
             decline_command(clause)
     asking = _asking(clauses)
+    if not asking:
+        decline_any_action(spans)
     talk = [*_talk_among(asking), *_story_before_a_finding(clauses)]
     asking = [clause for clause in asking if clause not in talk]
     start = _start_of_the_question(asking, clauses, len(text))
@@ -55,6 +57,7 @@ def separate(text: str, spans: Spans) -> Separated:
     question = _joined(kept)
     # With no real question beside it, "the customer asks about their bill" is the question.
     is_real = any(clause.has(*SUBSTANCE, "definition") or _asks_after_health(clause) for clause in asking)
+    is_real |= any(clause.has("diagnose") for clause in asking) and bool(having(spans, "time"))
     decline_topics(text, question if is_real else [*question, *having(spans, "unavailable")] if question else spans)
     return Separated(question, [span for clause in clauses if clause not in kept for span in clause], bool(asking))
 
@@ -89,6 +92,7 @@ def _check_nothing_asked_is_lost(text: str, kept: list[Clause], clauses: list[Cl
     is_whole = any(clause.has(*FILTERS, "diagnose", "definition", "mttr", "it", "those", "rank") for clause in kept)
     for clause in (clause for clause in clauses if kept and clause not in kept and len(clause) > 1):
         is_a_question = clause.first("and", "but") in ("which", "who", "where", "when", "is", "has", "switch")
+        is_a_question |= clause[0].words == "how many"
         is_a_question |= clause.first("and", "but") == "show" and not (clause.is_plain or (clause.is_wish and is_whole))
         is_a_question |= clause.first("and", "but") == "you" and clause.has("show") and clause.has("it")
         closes = (clause is clauses[-1] or not is_whole) and is_a_question and not is_outright
@@ -156,7 +160,9 @@ def _story_before_a_finding(clauses: list[Clause]) -> list[Clause]:
     """What leads up to "was that an incident?" or "them or us?" lends it names and times, and asks nothing itself."""
     if not (clauses and clauses[-1].is_plain and clauses[-1].values("diagnose") & _OF_A_STORY):
         return []
-    return [clause for clause in clauses[:-1] if _is_narrated(clause)]
+    *story, question = clauses
+    repeated = [clause for clause in story if question.has("time") and clause.is_only_a_time]
+    return [clause for clause in story if _is_narrated(clause) or clause in repeated]
 
 
 def _is_narrated(clause: Clause) -> bool:

@@ -14,10 +14,10 @@ _IS_IT_UP = Pattern(
 
 
 def state_check_in(spans: Spans) -> Spans | None:
-    *story, last = split(spans) or [None]
-    names = having(spans, "identifier")
-    if not (story and last and len(names) == 1 and MODEM in names[0].value.seen_as and _IS_IT_UP.search(last)):
+    clauses, names = split(spans), having(spans, "identifier")
+    if len(clauses) < 2 or len(names) != 1 or MODEM not in names[0].value.seen_as or not _IS_IT_UP.search(clauses[-1]):
         return None
+    *story, last = clauses
     is_of_the_past = last[0].words in ("was", "were", "did", "had")
     is_of_another = any(noun.plural or noun.value != MODEM for noun in having(last, "noun"))
     if is_of_the_past or is_of_another or any(clause.opening in (*ASKING, "show") for clause in story):

@@ -27,13 +27,8 @@ def _with_groups(measure: Measure, clues: Clues) -> Select:
         or (clues.earlier_entity and not sentence.has("it", "identifier", "row"))
     ):
         return tallies.ranking(clues, measure)
-    is_for_each = sentence.role(len(sentence.spans) - 1) == "per" and bool(base)
-    if (
-        clues.nouns.groupings()
-        or sentence.has("periodic", "split")
-        or "versus" in sentence.values("per")
-        or is_for_each
-    ):
+    is_for_each = "versus" in sentence.values("per") or (base and sentence.role(len(sentence.spans) - 1) == "per")
+    if clues.nouns.groupings() or sentence.has("periodic", "split") or is_for_each:
         return tallies.breakdown(clues, measure)
     names = [name for item in sentence.wanted("identifier") for name in (item.span.value, *item.span.value.others)]
     if len(names) > 1 and any(word.plural for word in having(sentence.spans, "aggregate")):  # "averages for X and Y"

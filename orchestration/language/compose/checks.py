@@ -8,13 +8,14 @@ from orchestration.language.compose.readings import is_of_readings
 from orchestration.language.compose.sentence import Item, Sentence
 from orchestration.language.problems import unclear
 from orchestration.language.spans import Pattern, having
-from tools.query.keys import KIND, SINCE, STATE, TIME, is_entity, is_reading
+from tools.query.keys import END, KIND, SINCE, START, STATE, TIME, is_entity, is_reading
 from tools.query.model import (
     LINES,
     Count,
     Diagnosis,
     Form,
     Not,
+    Per,
     Query,
     Select,
     column_of,
@@ -60,6 +61,9 @@ def check_answerable(query: Query, sentence: Sentence, base: Query | None, knowl
         raise unclear(
             "I can't look for bursts within any such stretch. If you mean the latest one, say “in the last …”."
         )
+    is_split_unasked = query.group_by and not sentence.has("by", "per", "split", "rank")
+    if is_split_unasked and sentence.has("count") and sentence.has("sorted"):
+        raise unclear("Do you want one number, or a table? Ask again with “how many” alone, or with “by”.")
     if (counted_column(query) or "").startswith(TIME) and not (query.lines or query.having):
         raise unclear("Which events should those be counted by? Try “how many days had T4s?”.")
     if (
@@ -75,10 +79,6 @@ def check_answerable(query: Query, sentence: Sentence, base: Query | None, knowl
         "affected"
     ):
         raise unclear("By what? Try “by RPD”, “by kind” or “by day”.")
-    if any(
-        noun.words in ("street", "streets") and noun.value in query.group_by for noun in having(sentence.spans, "noun")
-    ):
-        raise unclear("I can pick a street by its name, but not split by street. Try “by node”.")
     other = sentence.first("other")
     leaves_out = any(isinstance(p, Not) or getattr(p, "excluded", False) for p in query.where)
     if other is not None and sentence.role(other - 1) == "the" and not leaves_out:
@@ -125,6 +125,8 @@ def _check_is_of_use(query: Select, sentence: Sentence) -> None:
     ):
         raise unclear("I can list, rank or average a level, but not split by it. Try “SNR by node”.")
     names_many = sentence.has("all", "per", "everywhere") or any(noun.plural for noun in having(sentence.spans, "noun"))
+    if query.form is Form.LIST and query.subject in (START, END) and not (query.where or names_many):
+        raise unclear("Of which incident? Try “when did the last outage start?”.")
     if query.form is Form.LIST and query.columns and not (query.where or names_many):
         raise unclear("For which modem? Name it by its MAC, IP, account or address.")
     if query.subject not in (MODEM, None) and _EVERY_MODEM.search(sentence.spans) and not query.having:
@@ -145,9 +147,11 @@ def _check_was_asked_for(query: Query, sentence: Sentence, base: Query | None) -
     if sentence.states and query.measure in (Count(), Count(LINES)):
         raise unclear("I can count the modems that are or were so, but not how often. Try “how many outages on X?”.")
     tallies_all = query.measure == Count() and not query.is_ranked and all(map(is_entity, query.group_by))
+    tallies_all |= isinstance(query.measure, Per) and query.measure.of == Count() and not base
     if tallies_all and not query.having and not (base and (base.measure == Count() or form_of(base) is Form.LINES)):
         raise unclear("What should I count: events, faults or modems? Ask again with one of them.")
     is_a_question = sentence.has("which", "is", "has", "any", "where", "who") or sentence.says("everything", "anything")
+    is_a_question |= not base and "?" in sentence.text and not sentence.has("show")
     is_a_question &= not sentence.has("export", "those") or bool(query.scopes and sentence.has("identifier"))
     is_a_question &= not is_over_incidents(query)
     only_names = query.form is Form.LINES and not (query.columns or sentence.has("latest", "earliest", "context"))

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from config.knowledge import MODEM, Knowledge
+from config.knowledge import MODEM, MODEM_IP, Knowledge
 from orchestration.language.compose.nouns import Nouns
 from orchestration.language.compose.sentence import Sentence, is_verb
 from orchestration.language.roles import Role
@@ -101,7 +101,8 @@ class Clues:
             return None
         if isinstance(measure, Aggregate) and is_reading(measure.column) and self.sentence.has("event"):
             return None
-        if measure == Distinct(MODEM) and len(values_of(MODEM, self.base.where)) == 1:
+        is_of_one = len(values_of(MODEM, self.base.where)) == 1 or self.sentence.says("it", "its", "his", "her")
+        if measure == Distinct(MODEM) and is_of_one and {*self.scope_types} <= {MODEM, MODEM_IP}:
             return None  # one modem is not worth counting
         if isinstance(measure, Per) and measure.per in subjects:
             measure = measure.of

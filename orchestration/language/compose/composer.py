@@ -148,7 +148,11 @@ class Composer:
             draft.query = draft.query.but(zone=str(self._now.tzinfo))
         if row := self._scopes.picked_row or self._the_winner(output):
             is_to_blame = self._memory and self._memory.incident and self._memory.incident.entity == row[1]
-            kept = _within_row(Select() if is_to_blame and not those else kept, *row, self._now)
+            is_of_the_fleet = (
+                row[0].startswith(LABEL) and lists_things(output) and not sentence.has("event", "affected")
+            )
+            is_of_the_fleet &= sentence.has("it")
+            kept = _within_row(Select() if (is_to_blame or is_of_the_fleet) and not those else kept, *row, self._now)
         draft.become(kept, [index for item in sentence.items("those", "row") for index in item.words])
 
     def _outlasts_the_period(self, output: Query, base: Query, memory: Memory) -> bool:

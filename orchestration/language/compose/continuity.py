@@ -17,6 +17,7 @@ _CONTINUING_OPENERS = ("and", "but", "only", "except", "not")
 _ALWAYS_EDITS: tuple[Role, ...] = ("switch", "undo", "same", "shift", "then")
 _MAY_EDIT: tuple[Role, ...] = ("drop", "add", "narrow", "which_one", "more")
 _THE_THINGS = Pattern("the (trait|affected)* (noun|logs|lines)|affected")
+_IS_THAT = Pattern("which is that")
 _THE_LINES = Pattern("the identifier? (logs|lines)")
 
 
@@ -173,6 +174,9 @@ def leans_on_something(sentence: Sentence, query: Query) -> bool:
         sentence.has("event") and sentence.has("identifier", "by", "time")
     )
     points_back = sentence.has("it", "those") and not sentence.has("identifier", "noun")
+    points_back |= _IS_THAT.search(sentence.spans) is not None or (
+        sentence.says_ones and not sentence.has("noun", "event")
+    )
     points_back |= not query.scopes and not query.windows and _THE_THINGS.search(sentence.spans) is not None
     return is_bare or is_a_fragment or points_back or sentence.role(0) in (*_CONTINUING_OPENERS, "switch")
 
@@ -180,7 +184,7 @@ def leans_on_something(sentence: Sentence, query: Query) -> bool:
 def asks_about_wiring(sentence: Sentence, output: Query, base: Query, pointed: Sequence[Is]) -> bool:
     """ "which RPD is it on?" has nothing to do with the events or the window that led to it."""
     if getattr(output.measure, "column", "").startswith(READING) and pointed and not sentence.has("then", "same"):
-        return not (base.measure == output.measure or sentence.has("switch"))
+        return not (base.measure == output.measure or sentence.has("switch") or not sentence.has("noun"))
     if (
         not (lists_things(output) and is_of_modem(counted_column(output)))
         or not pointed

@@ -6,7 +6,7 @@ from orchestration.language.spans import Pattern, Span, Spans, having, without
 from tools.query.keys import KIND
 from tools.query.model import Follows, Having, Is, Predicate, Query, Where, leaves, values_of
 
-_HAD_BOTH = Pattern("(has|with) both (?= stop|$)")
+_HAD_BOTH = Pattern("(has|with|wired) both (?= then|time|stop|$)")
 
 
 def with_earlier_events(spans: Spans, last: Query | None) -> Spans:
@@ -17,7 +17,16 @@ def with_earlier_events(spans: Spans, last: Query | None) -> Spans:
         if len(kinds) != 2:
             raise unclear("Both of what? Name the two, as in “modems with both T3s and T4s”.")
         first, second = (_event(both, Is(KIND, (kind,))) for kind in kinds)
-        return [both.but(role="switch"), *spans[: found[1]], first, both.but(role="and"), second]
+        return [
+            both.but(role="undo", value=KIND),
+            *spans[: found[0]],
+            both.but(role="has"),
+            both,
+            first,
+            both.but(role="and"),
+            second,
+            *spans[found[1] :],
+        ]
     return spans
 
 
@@ -34,7 +43,10 @@ def _reversed(spans: Spans, where: Where) -> Spans:
             s.but(value=Order(s.value.side, s.value.within or order.within)) if s.role == "ordering" else s
             for s in rest
         ]
-    if having(spans, "event"):
+    first = [span.value for span in having(spans, "event")]
+    if order.reverse and first == [*order.other] and having(spans, "row", "earliest"):  # "..., reboot first"
+        rest = without(rest, "event", "row", "earliest")
+    elif first:
         raise unclear("I can't tell which event comes first. Try “a reboot followed by a T4”.")
     ordering = word.but(role="ordering", value=Order("before" if order.reverse else "after", order.within))
     return [*rest, _event(word, order.other[0]), ordering, _event(word, Is(KIND, kinds))]

@@ -1,5 +1,7 @@
 """Which finding is asked for, and whether it can honour everything else that the question says."""
 
+import re
+
 from config.knowledge import MODEM, Knowledge
 from orchestration.language.compose.clues import INTENTS, Clues, lists_things
 from orchestration.language.compose.combining import dimension
@@ -11,7 +13,7 @@ from orchestration.language.roles import Role
 from orchestration.language.spans import having
 from tools.diagnosis.card import CARD_SPAN
 from tools.diagnosis.own_log import is_own_log
-from tools.query.keys import KIND, READING, TIME, is_entity, is_of_modem
+from tools.query.keys import FIELD, KIND, READING, STATE, TIME, is_entity, is_of_modem
 from tools.query.model import (
     Count,
     Diagnose,
@@ -110,10 +112,18 @@ def _view(clues: Clues) -> Diagnosis | None:
     if sentence.has("repair") and asked == {"health"}:
         return Diagnosis.RECURRENCE
     names_a_modem = not all(clues.knowledge.entities[name].is_place for name in clues.scope_types)
+    if len(asked) == 1 and names_a_modem and not sentence.has("time", "event") and _asks_after_it(sentence):
+        return Diagnosis.CARD
     is_of_any = sentence.has("which", "who") and not (sentence.has("it", "those", "row") or names_a_modem)
-    if is_of_any and any("need" in span.words for span in having(sentence.spans, "diagnose")):
+    if is_of_any and any(re.search("need|worth", span.words) for span in having(sentence.spans, "diagnose")):
         return Diagnosis.REPAIRS  # "which subs have had enough, and need a truck?"
     return next(view for name, view in _DIAGNOSES.items() if name in asked)
+
+
+def _asks_after_it(sentence: Sentence) -> bool:
+    """ "Anything wrong?" and "diagnose it", as against "what went wrong?"."""
+    said = having(sentence.spans, "diagnose")[0].words
+    return said in ("diagnose", "troubleshoot") or ("wrong" in said and "went" not in said)
 
 
 def _implied_view(clues: Clues) -> Diagnosis | None:
@@ -190,6 +200,9 @@ def carried_over(base: Query, output: Query, sentence: Sentence, knowledge: Know
     if sentence.has("event") and sentence.has("time") and not (lists_things(output) or sentence.has("those", "it")):
         for hit in [p for p in base.where if isinstance(p, HitBy)]:  # its window still says which day "that day" is
             base = base.without(hit).during(*Select(hit.incident).windows)
+    names_a_kind = any(dimension(item.span.value) == KIND for item in sentence.wanted("event") if item.span.value)
+    if names_a_kind and sentence.values("it") & knowledge.entities.keys():  # a request led to the modem, and no further
+        base = base.without(*(p for p in base.lines if dimension(p).startswith(FIELD)))
     is_of_a_level = getattr(output.measure, "column", "").startswith(READING) and not sentence.has("those")
     asks_anew = sentence.states and sentence.has("noun") and sentence.has("it") and lists_things(output)
     if is_of_a_level or (asks_anew and not sentence.has("those", "also", "only", "event", "the")):
@@ -230,6 +243,8 @@ def fitted(query: Diagnose, sentence: Sentence, data: Dataset) -> Diagnose:
     name = query.name.spec.title
     if query.name in _OF_EVERYTHING and query.where:
         raise unclear(f"{name} covers all that is stored. Can you ask without the conditions?")
+    if query.name is Diagnosis.COMPARE and STATE in map(column_of, query.where):
+        raise unclear("I compare counts of events, but not of modems in a state. Ask for each time in turn.")
     if query.having and query.name is not Diagnosis.IN_COMMON:
         raise unclear(f"{name} can't take a condition on how often something happened. Can you ask without it?")
     subject = types.get(next(iter(query.group_by), ""))

@@ -1,6 +1,5 @@
 """The outputs that show things: log lines and lists, and what is meant when no form is stated."""
 
-import re
 from itertools import takewhile
 from typing import Literal
 
@@ -254,5 +253,4 @@ def _opens_a_row(clues: Clues, table: Query) -> bool:
         form_of(table) is Form.TABLE and isinstance(table.measure, Count | Distinct) and table.unit != INCIDENTS
     )
     is_of_places = form_of(table) is Form.LIST and table.subject != MODEM and not table.lines
-    says_ones = re.search(r"(?i)\bones\b", sentence.text) and sentence.has("which", "show")
-    return bool(names_a_row and says_ones and (is_a_tally or is_of_places))
+    return bool(names_a_row and sentence.says_ones and sentence.has("which", "show") and (is_a_tally or is_of_places))

@@ -55,7 +55,7 @@ def read_period(draft: Draft, sentence: Sentence, earlier: Query, now: datetime)
     query, items = draft.query, sentence.items("time")
     words = [*(index for item in items for index in item.words), *sentence.places("against", "either_side")]
     length = length_of(items[0].span) if len(items) == 1 and not sentence.has("ordering") else None
-    says_within = sentence.says("in", "within")  # "make it 2 hours" only changes a limit, and this also sets one
+    says_within = sentence.says("in", "within") or sentence.says("switch", "allow")  # "make it ..." sets no new limit
     if length and (widened := tuple(_within(p, length, says_within) for p in query.where)) != query.where:
         return draft.change(query.where, widened, words)
     if _needs_a_period_each(sentence, query):

@@ -129,7 +129,9 @@ def settled(query: Query, sentence: Sentence, now: datetime) -> Query:
         return query
     query = query.without(*(p for p in query.where if isinstance(p, AsOf)))
     window = query.windows[0]
-    if any(is_a_past_state(item.span) for item in sentence.items("trait")):  # "went offline today, and are still out"
+    fell = [p for p in query.where if column_of(p) == SINCE and not sentence.states]  # a follow-up moves its period
+    if fell or any(is_a_past_state(item.span) for item in sentence.items("trait")):  # "went down today, still out"
+        query = query.without(*fell)
         start, end = (edge.timestamp() if edge else None for edge in (window.start, window.end))
         return query.during().narrowed(Compare(SINCE, Bounds(start, None if window.end == now else end)))
     if sentence.states and sentence.says("now", "right now", "at the moment") and (window.end or now) >= now:

@@ -31,7 +31,7 @@ def with_new_value(spans: Spans, memory: Memory, catalogue: Catalogue) -> Spans:
     if len(found) != 1 or (said.role == "number" and memory.query.limit and not having(spans, "filter")):
         return spans
     condition = said.but(role="event" if is_of_line(found[0].column) else "trait", value=found[0])
-    return [said.but(role="switch", value=None, end=said.start), condition, *having(spans, "which", "show", "those")]
+    return [said.but(role="switch", value=None, end=said.start), condition, *having(spans, "which", "show")]
 
 
 def _finer_steps(spans: Spans, memory: Memory) -> Spans | None:

@@ -241,9 +241,11 @@ class ScopeReader:
         """None when it stands for the last answer, rather than for an entity."""
         focus = self._memory.focus if self._memory else []
         asked_for = self._sentence.values("container") or self._sentence.values("noun")
-        is_of_a_modem = (
-            any(noun.startswith((LABEL, READING)) for noun in self._sentence.values("noun")) or self._sentence.states
-        )
+        is_of_a_modem = any(noun.startswith((LABEL, READING)) for noun in self._sentence.values("noun"))
+        is_of_a_modem |= bool(self._sentence.states)
+        if self._sentence.states and self._sentence.has("count", "who"):
+            is_of_a_modem = False  # "how many are down on it?"
+            focus = sorted(focus, key=lambda entry: not self._types[entry[0]].is_place)
         last_scopes = self._memory.query.scopes if self._memory else ()
         if (
             (is_of_a_modem or span.words == "its")
@@ -259,28 +261,18 @@ class ScopeReader:
                 return MODEM, table.names[0]  # the only one that was listed
             if focus and focus[0][0] == MODEM:
                 return focus[0]
+        is_a_value = table and table.subject.startswith(LABEL) and len(table.names) == 1 and not span.value
+        if table and is_a_value and self._sentence.has("wired"):
+            return table.subject, table.names[0]  # after "which firmware ...?", "how many run it?"
         if span.words == "it" and self._memory and self._is_about_one_request(self._memory.query):
             return None
         if span.words == "there":
-            if not (self._memory or self._sentence.labels or self._sentence.has("diagnose")):
+            is_existential = self._sentence.role(self._sentence.spans.index(span) + 1) in ("is", "has")
+            if not (self._memory or is_existential or self._sentence.labels or self._sentence.has("diagnose")):
                 raise unclear("Where is “there”? Name the node or the modem.")
             return next((entry for entry in focus if self._types[entry[0]].is_place), None)
-        if span.value and not is_entity(span.value):  # "that request"
-            if table and table.subject == span.value and len(table.names) == 1:
-                return table.subject, table.names[0]
-            if self._memory and (incident := self._memory.incident) and incident.entity_type == span.value:
-                return span.value, incident.entity
-            if self._memory and (incident := self._memory.incident) and span.value.endswith("channel"):
-                if len(incident.channels) != 1:
-                    raise unclear("That incident was on no one channel. Which do you mean?")
-                return CHANNEL, str(incident.channels[0])
-            if span.value in (
-                column_of(item.span.value) for item in self._sentence.items("trait", "event") if item.span.value
-            ):
-                return None
-            if self._memory and (is_of_line(span.value) or span.value in map(column_of, self._memory.query.where)):
-                return None
-            raise unclear(f"I can't tell which one {quote(self._sentence.text, span)} is. Can you name it?")
+        if span.value and not is_entity(span.value):
+            return self._that_value(span)
         if span.value:
             for entity_type, name in sorted(focus, key=lambda entry: entry[0] != span.value):
                 # "that node" may be the one that the last modem is on.
@@ -293,6 +285,25 @@ class ScopeReader:
         elif self._memory and (not entity_subject(self._memory.query) or self._memory.query.subject in asked_for):
             return None
         raise unclear(f"I can't tell which one {quote(self._sentence.text, span)} is. Can you name it?")
+
+    def _that_value(self, pointer: Span) -> tuple[str, str] | None:
+        """ "That request", "that firmware". None when the question is already held to it."""
+        memory, column = self._memory, pointer.value
+        table, incident = (memory.table, memory.incident) if memory else (None, None)
+        if table and table.subject == column and len(table.names) == 1:
+            return column, table.names[0]
+        if memory and column in memory.labels:
+            return column, memory.labels[column]
+        if incident and incident.entity_type == column:
+            return column, incident.entity
+        if incident and column.endswith("channel"):
+            if len(incident.channels) != 1:
+                raise unclear("That incident was not on one channel. Which do you mean?")
+            return CHANNEL, str(incident.channels[0])
+        named = (column_of(item.span.value) for item in self._sentence.items("trait", "event") if item.span.value)
+        if column in named or (memory and (is_of_line(column) or column in map(column_of, memory.query.where))):
+            return None
+        raise unclear(f"I can't tell which one {quote(self._sentence.text, pointer)} is. Can you name it?")
 
     def _is_about_one_request(self, query: Query) -> bool:
         """It stays "it" through "which pod logged it?", until a modem has been found."""

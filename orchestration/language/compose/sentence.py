@@ -1,5 +1,6 @@
 """The things that a question names, each with its stance: wanted, never, left out."""
 
+import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import Literal, cast
@@ -108,6 +109,11 @@ class Sentence:
         is_yes_or_no = self.role(self.after(-1, "and", "but")) == "is" and not self.has("event", "any", "count")
         is_yes_or_no &= all(noun.value == MODEM and not noun.plural for noun in having(self.spans, "noun"))
         return is_yes_or_no and is_about_one and bool(self.labels)
+
+    @property
+    def says_ones(self) -> bool:
+        """As in "the NORTH1 ones", where the grammar keeps no span for it."""
+        return bool(re.search(r"(?i)\bones\b", self.text))
 
     @property
     def states(self) -> list[Predicate]:

@@ -116,7 +116,11 @@ def ranking(clues: Clues, measure: Measure | None = None) -> Select:
     if not measure and base and not sentence.items("event") and not (is_restyled or sentence.has("logs", "lines")):
         earlier = clues.earlier_measure(subject)
         measure = earlier if clues.earlier_entity or not isinstance(earlier, Count) else None
-    limit = base.limit if base and form_of(base) is Form.RANKING and base.limit != 1 else None
+    is_the_same_question = sentence.role(0) in ("and", "switch") and not sentence.has("who", "offender")
+    is_the_same_question &= subject not in sentence.values("noun")
+    keeps_its_length = base and form_of(base) is Form.RANKING and (base.limit != 1 or is_the_same_question)
+    limit = base.limit if base and keeps_its_length else None
+    is_one |= any(not word.plural for word in having(sentence.spans, "offender")) and not sentence.has("number")
     only_resizes = sentence.says("rank", "top") and not sentence.has("noun", "event", "by", "who", "offender")
     order = base.order if base and form_of(base) is Form.RANKING and only_resizes else "descending"
     return Select(

@@ -1,10 +1,13 @@
 """Comparisons with a number: "more than 5", "3 or fewer", "twice"."""
 
+import re
+
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.roles import Role
 from orchestration.language.spans import Match, Rules, Spans
 from tools.query.values import Bounds
 
+_ENDS_THERE = re.compile(r"(?i) ?(?:db(?:mv)?)?(?:[?.,]|$)")
 COMPARISON_OF_ROLE: dict[Role, str] = {
     "over": "more_than",
     "or_more": "at_least",
@@ -49,7 +52,7 @@ def _and_more_than(match: Match, around: Surroundings) -> Spans:
 def _bounds(match: Match, around: Surroundings) -> Spans | None:
     number = match.value("number")
     comparison = match.value("compare") or COMPARISON_OF_ROLE[match.one(*COMPARISON_OF_ROLE).role]
-    is_alone = around.in_thread and around.question[match[-1].end :][:1] in "?.,"  # a level's, and not a count's
+    is_alone = around.in_thread and _ENDS_THERE.match(around.question, match[-1].end)  # a level's, and not a count's
     is_a_count = isinstance(number, int) and number >= 0
     return match.become("bounds", compared(comparison, number)) if is_a_count or is_alone else None
 

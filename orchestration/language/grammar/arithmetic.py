@@ -28,14 +28,15 @@ def _min(match: Match, around: Surroundings) -> Spans | None:
     return match.become("aggregate", "min") if match[0].words == "min" else None
 
 
-@early.on("(?<= possessive|the|article|by|which|and|kind|faults) show")
+@early.on("(?<= possessive|the|article|by|which|and|kind|faults) (show|bucket) (?! the? count)")
 def _share(match: Match, around: Surroundings) -> Spans | None:
-    return match.become("share") if match[0].words in ("share", "shares") else None
+    is_a_slice = match[0].words == "slice" and around.question[match[0].end :].startswith(" of")
+    return match.become("share") if match[0].words in ("share", "shares") or is_a_slice else None
 
 
-@early.on("rank (?= (it|that) (is|has))")
+@early.on("rank (?= (it|that) (is|has))", "(?<= it) rank at? (?= day|weekday|stop|$)")
 def _lowest_it_has_been(match: Match, around: Surroundings) -> Spans | None:
-    function = {"lowest": "min", "highest": "max"}.get(match[0].words)
+    function = {"lowest": "min", "highest": "max", "peak": "max"}.get(match[0].words)
     return match.become("aggregate", function) if function else None
 
 
@@ -65,6 +66,9 @@ def _a_day(match: Match, around: Surroundings) -> Spans:
     return [*match[:-2], match[-2].but(role="per", value="ratio"), match[-1]]
 
 
+early.on("article unit (?= comma? aggregate)")(lambda match, _: [match[0].but(role="per", value="ratio"), match[1]])
+
+
 @rules.on("(?<= share|of) the noun (?! possessive|event|kind|faults|severity|logs|lines|identifier)")
 def _share_of_a_place(match: Match, around: Surroundings) -> Spans | None:
     """A percentage of "the node" is of its modems."""
@@ -76,6 +80,12 @@ def _share_of_a_place(match: Match, around: Surroundings) -> Spans | None:
     return [noun.but(value=MODEM, plural=True)] if around.question[noun.end :].strip("?. ") else []
 
 
+@rules.on("aggregate [^ stop per by]* (has|for) article (?= trait? noun)")
+def _a_modem(match: Match, around: Surroundings) -> Spans:
+    """ "On average, how many T3s does a modem have?"."""
+    return [*match[:-2], match[-1].but(role="per", value="ratio")]
+
+
 @rules.on("unit")
 def _unit_as_noun(match: Match, around: Surroundings) -> Spans | None:
     """ "which hour had the most?"."""
@@ -83,7 +93,10 @@ def _unit_as_noun(match: Match, around: Surroundings) -> Spans | None:
     return [match[0].but(role="noun", value=bucket(length))] if length <= UNITS["week"] else None
 
 
-@rules.on("(rank|by|per) number? (rank|severity|faults|kind)* logs", "(?<= which) logs (?= [^ stop]* rank)")
+@rules.on(
+    "(rank|by|per) number? (rank|severity|faults|kind)* logs",
+    "((?<= which)|(?<= which is the)) logs (?= [^ stop]* rank)",
+)
 def _messages(match: Match, around: Surroundings) -> Spans | None:
     """In "top 10 messages" they are patterns, where "the most messages" counts them."""
     word = match[-1]

@@ -170,6 +170,9 @@ class _Comparison:
             if follows not in _AFTER_ANOTHER_NUMBER or is_a_pause or (self._is_assigned and is_first):
                 self._skip_to(found.end())
                 return [found[1].replace(",", "")]
+        if first.role == "number" and (listed := [v for v in column.values if first.words in _items(v)]):
+            self.rest = self.rest[1:]
+            return listed
         typed = question[first.start :].lower()
         stored = (v for v in column.values if typed.startswith(v.lower()) and not re.match(r"\.?\w", typed[len(v) :]))
         if (value := max(stored, key=len, default="")) and (self._is_stated or first.role != "for"):
@@ -219,6 +222,11 @@ class _Comparison:
 
     def _skip_to(self, position: int) -> None:
         self.rest = [span for span in self.rest if span.start >= position]
+
+
+def _items(value: str) -> list[str]:
+    """Of a list such as "[ 12, 15 ]"."""
+    return re.findall(r"\w+", value) if value.startswith("[") else []
 
 
 def beside_zero(word: Span) -> Bounds:

@@ -86,7 +86,7 @@ def _one_of_the_incidents(match: Match, around: Surroundings) -> Spans | None:
     "(any|article|everything|which|rank|latest|last) (unknown|event|identifier)? chatter (?! chatter)",
     "(?<! [^ stop comma]) is chatter (?= on|in|at|time|stop|$)",
     "(?<! [^ stop comma]) chatter (?= on|in|at|time)",
-    "(when|unsupported|show|which) (is|has)? the chatter (?! chatter)",
+    "(when|where|unsupported|show|which) (is|has)? the chatter (?! chatter)",
     "where has speaker has chatter (?! chatter)",
 )
 def _incidents(match: Match, around: Surroundings) -> Spans | None:

@@ -61,7 +61,7 @@ def _bare_value(match: Match, around: Surroundings) -> Spans:
 
 @rules.on(
     "trait (?= has|with|that|which|who|is|kind|not|filler|on)",
-    "(count|which|show|rank|share|has|is|of|compare|over|under) (the|all|number|trait|speaker)* trait "
+    "(count|which|show|rank|share|has|is|of|by|compare|over|under) (the|all|number|trait|speaker)* trait "
     "(?! (trait|or|and|comma|versus)* noun)",
 )
 def _the_hitrons(match: Match, around: Surroundings) -> Spans | None:
@@ -70,7 +70,7 @@ def _the_hitrons(match: Match, around: Surroundings) -> Spans | None:
     return [*match[:-1], said.but(plural=False), modems] if said.plural else None
 
 
-@rules.on("is (that|it|identifier) article trait (lines|column|noun)? (or article? trait (lines|column|noun)?)?")
+@rules.on("is (that|it|identifier) on? article trait (lines|column|noun)? (or article? trait (lines|column|noun)?)?")
 def _a_business_line(match: Match, around: Surroundings) -> Spans:
     """In "is that a business line or a residential one?" the noun is only another word for the modem."""
     named = match[1].but(role="it") if match[1].role == "that" else match[1]

@@ -7,6 +7,7 @@ from config.knowledge import MODEM, MODEM_IP
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
 from orchestration.language.tagger import Identifier
+from tools.query.keys import LABEL, STREET_OF
 
 # Nouns whose entity type depends on the rest of the question.
 ANY_IP, ANY_MAC, ANY_DEVICE = LOOSE_NOUNS = ("ip", "mac", "device")
@@ -42,6 +43,15 @@ def _noun(match: Match, around: Surroundings) -> Spans:
     return [said.but(role="noun", uses=said.uses | ({"amount"} if is_amount else set()))]
 
 
+@rules.on("(?<= which|by|per|rank|number|count) noun", "^ the? noun (?= with)")
+def _street(match: Match, around: Surroundings) -> Spans | None:
+    """Elsewhere "street" is a word for the address."""
+    noun = match[-1]
+    if noun.words not in ("street", "streets") or not noun.value.startswith(LABEL):
+        return None
+    return [*match[:-1], noun.but(value=LABEL + STREET_OF + noun.value.removeprefix(LABEL))]
+
+
 @rules.on("identifier as the affix", "the? last number (of the noun)? (stop|is)? identifier")
 def _end_that_was_read_out(match: Match, around: Surroundings) -> Spans | None:
     """ "1edc as the last 4 of the MAC"."""
@@ -66,6 +76,7 @@ def _start_or_end_of_a_name(match: Match, around: Surroundings) -> Spans:
     "(?<= on|in|for|from|except|only|switch|narrow) the? unknown",
     "(?<= the) unknown (?= those|unknown|chatter)",
     "(?<= comma) unknown (?= only)",
+    "^ unknown (?= sequel|then|$)",
     "^ unknown (?= kind|faults|severity)",
     "unknown (?= chatter)",
     "^ and? unknown (?= (now|only|switch)? stop? $)",
@@ -244,8 +255,11 @@ def _the_account_for(match: Match, around: Surroundings) -> Spans | None:
 
 @rules.on("(?<= trait|state) noun")
 def _accounts_as_modems(match: Match, around: Surroundings) -> Spans | None:
-    """ "Business accounts"."""
-    return [match[0].but(value=MODEM)] if match[0].words == "accounts" else None
+    """ "Business accounts" are counted as modems, and listed with their numbers."""
+    said = match[0]
+    is_listed = re.search(r"(?i)\b(?:list|which|show)\b", around.question[: said.start])
+    shown = [said.but(role="beside", value=None), said] if is_listed else []
+    return [said.but(value=MODEM), *shown] if said.words == "accounts" else None
 
 
 @rules.on("except identifier")
@@ -284,7 +298,7 @@ def _place_of(match: Match, around: Surroundings) -> Spans | None:
     return [noun.but(role="container"), identifier]
 
 
-rules.delete("(?<= neighbours) on (the|it)? same? noun (?! identifier)")
+rules.delete("(?<= neighbours) on (the|it|that)? same? noun (?! identifier)")
 
 
 @rules.on("(?<= count|which|any) other (?! noun|event|kind|faults|than|logs|lines)")

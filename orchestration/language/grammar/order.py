@@ -81,7 +81,7 @@ rules.delete(
 
 
 rules.rename(
-    "sequel", "(?<= event) onwards (?= (has|affected|then|that|article)+ event)"
+    "sequel", "(?<= event) onwards on? (?= (has|affected|then|that|article)+ event)"
 )  # "rebooted and later had a T4"
 
 
@@ -117,7 +117,10 @@ def _within_of(match: Match, around: Surroundings) -> Spans | None:
     return [*having(match, "not"), *Match(match[-2:]).become("ordering", order)] if order.within else None
 
 
-@rules.on(f"event [^ stop event ordering]*? only? (before|after|soon|afterwards) (?= ({_LEAD_IN}*|the) event)")
+@rules.on(
+    f"event [^ stop event ordering]*? only? (before|after|soon|afterwards) (?= {_LEAD_IN}* event)",
+    "event [^ stop event ordering]*? soon (?= the event)",
+)
 def _before_or_after(match: Match, around: Surroundings) -> Spans | None:
     word, is_just = match[-1], match[-2].words == "just"
     if word.role == "afterwards" and not word.words.endswith(" after"):
@@ -153,14 +156,15 @@ def _right_after(match: Match, around: Surroundings) -> Spans:
     return [match[0].but(value=match[0].value._replace(within=SOON)), *match[1:-1]]
 
 
-@rules.on("event (and|with) (article|any)? event in (time|duration) each_other?")
+@rules.on("event (and|with) has? (article|any)? event in (time|duration) each_other?")
 def _near_each_other(match: Match, around: Surroundings) -> Spans | None:
     length = length_of(match.one("time", "duration"))
-    if not length or not (match.has("each_other") or match.one("in").words == "within"):
+    is_next = match.one("in").words.endswith(("next", "following"))
+    if not length or not (match.has("each_other") or match.one("in").words == "within" or is_next):
         return None
     return [
         match[0],
-        match.one("time", "duration").but(role="ordering", value=Order("either", length)),
+        match.one("time", "duration").but(role="ordering", value=Order("before" if is_next else "either", length)),
         having(match, "event")[1],
     ]
 

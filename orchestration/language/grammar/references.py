@@ -1,6 +1,7 @@
-"""Pointing back ("that node", "#2"), and editing ("drop the time filter", "sorry, I mean Tuesday")."""
+"""Pointing back ("that node", "#2"), and editing ("drop the time filter", "across all nodes")."""
 
 from config.knowledge import MODEM
+from orchestration.language.grammar.corrections import CONTRASTS
 from orchestration.language.grammar.names import LOOSE_NOUNS
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
@@ -14,86 +15,10 @@ class NthIncident(int):
 
 LAST_ROW, THE_INCIDENT = -1, NthIncident(-2)
 PERIODS = ("period", "incident")  # talk that may also name a period
+_MOST_ROWS = 11
 _WHOLE = {"whole", "entire"}
-_CONTRASTS = ("not", "rather than", "instead of")
-_NOT_THAT = "(?<! [^ stop comma dash]) not (the|by|per)? (logs|lines|noun) (comma|dash|stop|but)+"
-_PAUSE = "(comma|stop|dash|not|speaker|or)"
 
 rules: Rules[Surroundings] = Rules()
-
-
-@rules.on(
-    *(
-        f"{role} {_PAUSE}* (apology|correction) ({_PAUSE}|apology|correction)* (on|for|in)? {role}"
-        for role in ("time", "identifier", "event", "trait")
-    )
-)
-def _self_correction(match: Match, around: Surroundings) -> Spans:
-    return match[-1:]
-
-
-@rules.on(
-    *(
-        f"{part} (comma|stop|dash)+ (not|apology) (comma|dash)+ {part}"
-        for part in ("time", "identifier", "event", "trait", "(per|by) noun")
-    )
-)
-def _no_this_one(match: Match, around: Surroundings) -> Spans | None:
-    """ "for each street... no, each node"."""
-    is_no = all(span.words == "no" for span in having(match, "not"))
-    return match[-2 if match[-1].role == "noun" else -1 :] if is_no else None
-
-
-@rules.on("(?<! [^ stop comma dash]) not (comma|dash|stop|apology|speaker|has)* correction")
-def _no_i_meant(match: Match, around: Surroundings) -> Spans:
-    """That "no" turns down the last answer. It negates nothing that follows."""
-    return match[-1:]
-
-
-@rules.on(
-    f"{_NOT_THAT} (?= (the|by|per|speaker)* (correction|logs|lines|noun) [^ event])",
-    f"{_NOT_THAT} (?= (the|by|per)? (logs|lines|noun) $)",
-)
-def _not_that_but_this(match: Match, around: Surroundings) -> Spans | None:
-    """ "not lines, modems"."""
-    return match.become("switch", "subject")
-
-
-@rules.on(
-    "^ (apology|correction|comma|speaker|show|not|stop|the|count)* noun comma? (not|except) (the|of|count)* "
-    "(event|logs|lines) stop? $"
-)
-def _this_not_that(match: Match, around: Surroundings) -> Spans | None:
-    """ "modems, not reboots" changes what is counted."""
-    is_a_contrast = (
-        having(match, "event", "logs", "lines")[-1].plural and having(match, "not", "except")[-1].words in _CONTRASTS
-    )
-    return (
-        [match[0].but(role="switch", value="subject", end=match[0].start), match.one("noun")] if is_a_contrast else None
-    )
-
-
-@rules.on("^ (apology|correction|comma|speaker|show|the|count)* event comma? not (the|of|count)* noun stop? $")
-def _events_not_things(match: Match, around: Surroundings) -> Spans | None:
-    """ "The T3s themselves, not modems"."""
-    if not (around.in_thread and match.one("noun").plural and match.one("not").words == "not"):
-        return None
-    event = match.one("event")
-    return [event.but(role="count", value=None, words="how many", end=event.start), event]
-
-
-@rules.on(
-    *(f"switch the? {role} (for|with|to) the? {role}" for role in ("event", "identifier", "time", "trait", "noun"))
-)
-def _swap_for(match: Match, around: Surroundings) -> Spans | None:
-    return [match[0], match[-1]] if match[0].words in ("swap", "replace", "change", "switch") else None
-
-
-@rules.on("(time|identifier) is the noun (?= speaker|correction|stop|$)")
-def _that_was_the_one(match: Match, around: Surroundings) -> Spans | None:
-    """ "Friday was the day"."""
-    named, noun = match[0], match[-1].value
-    return [named] if (bucket_length(noun) if named.role == "time" else noun in named.value.seen_as) else None
 
 
 @rules.on("in the rank number (for|by) both event and event")
@@ -139,7 +64,34 @@ def _row_number(match: Match, around: Surroundings) -> Spans | None:
     return match.become("row", match.value("number", 1)) if match[0].words in ("#", "number", "row") else None
 
 
-rules.on("(?<= who is the) offender")(lambda match, _: [match[0].but(role="rank", value="worst"), match[0]])
+@rules.on("(?<= who is the) offender")
+def _the_offender(match: Match, around: Surroundings) -> Spans:
+    """ "The offenders" of a thread's events are all of them."""
+    return [] if match[0].plural and around.in_thread else [match[0].but(role="rank", value="worst"), match[0]]
+
+
+@rules.on("(?<= for|of) the (rank|ordinal) number (?= stop|$)")
+def _first_rows(match: Match, around: Surroundings) -> Spans | None:
+    if not (around.in_thread and match[1].words in ("top", "first") and match[2].value in range(2, _MOST_ROWS)):
+        return None
+    rows = (match[2].but(role="row", value=number) for number in range(1, match[2].value + 1))
+    return [part for row in rows for part in (row.but(role="and", value=None), row)][1:]
+
+
+@rules.on("(?<= comma|stop|split) noun (by|versus|on) noun (?= split|stop|comma|$)")
+def _one_against_another(match: Match, around: Surroundings) -> Spans | None:
+    """ "T4s, pod by day"."""
+    first, joint, second = match
+    is_crossed = joint.role != "on" or joint.value == "against"
+    is_ranked = "amount" in second.uses or MODEM in (first.value, second.value)
+    if not is_crossed or first.plural or second.plural or is_ranked:
+        return None
+    return [joint.but(role="by", value=None, start=first.start, end=first.start), first, joint.but(role="and"), second]
+
+
+@rules.on("^ and? which is (that|it) (?= (for|on) (identifier|trait) stop? $)")
+def _what_is_that_for(match: Match, around: Surroundings) -> Spans | None:
+    return match.become("switch") if around.in_thread else None
 
 
 @rules.on("only the rank one")
@@ -211,7 +163,7 @@ rules.on("(?<= who is) the one (?= (in|on) identifier)")(
 )
 
 
-@rules.on("(?<= trait|identifier|state|event) those")
+@rules.on("(?<= trait|identifier|state|event) those", "(?<= and the) those that is (?= state)")
 def _ones(match: Match, around: Surroundings) -> Spans | None:
     """In "the Arris ones" it points at nothing."""
     return [] if match[0].words == "ones" else None
@@ -321,7 +273,7 @@ rules.delete("(?<= switch) the? noun to (?= identifier|event)")  # "change the n
 @rules.on("(except|not) (by|per|the|article)? (count? (noun|logs|lines|periodic)|count|aggregate) (?= stop|comma|$)")
 def _rather_than_that(match: Match, around: Surroundings) -> Spans | None:
     """ "modems rather than nodes"."""
-    return match.become("switch") if match[0].words in _CONTRASTS else None
+    return match.become("switch") if match[0].words in CONTRASTS else None
 
 
 @rules.on(
@@ -372,7 +324,9 @@ def _leave_out(match: Match, around: Surroundings) -> Spans:
 rules.rename("unknown", "leave")
 
 
-@rules.on("(for|on) (the|speaker|article|that) (unknown|time)* chatter+ unknown? (?= stop|comma|dash|$)")
+@rules.on(
+    "(for|on) (the|speaker|article|that) (unknown|time)* chatter+ unknown? (?= stop|comma|dash|$)", "^ for time chatter"
+)
 def _purpose(match: Match, around: Surroundings) -> Spans | None:
     """ "... for the weekly report", "... on the account"."""
     talk = having(match, "chatter")[-1]

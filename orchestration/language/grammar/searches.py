@@ -25,7 +25,7 @@ rules: Rules[Surroundings] = Rules()
 def _has_no_object(verb: Span, around: Surroundings) -> bool:
     """ "How many lines match on Saturday?" searches for no further text."""
     rest = around.question[verb.end :].split()
-    return verb.words == "mentioned" or (verb.words in ("match", "matches") and rest[0] in _PREPOSITIONS)
+    return verb.words == "mentioned" or (verb.words in ("match", "matches", "mention") and rest[0] in _PREPOSITIONS)
 
 
 rules.rename("chatter", "(?<= the) part logs")  # "the night log"
@@ -87,6 +87,7 @@ def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
         return None
     if (
         not body
+        or (match[1].role == "stop" and match[1].words != ":")
         or body[0].role in ("rank", "compare", "count")
         or (len(body) == 1 and body[0].role in ("it", "those", "that"))
         or (match[0].words == "contain" and body[0].role == "noun")

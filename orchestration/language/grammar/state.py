@@ -83,6 +83,9 @@ def _up_or_out(match: Match, around: Surroundings) -> Spans | None:
     return [*match[:at], _state(match[at].but(end=match[-1].end), OFFLINE if match[at].words == "out" else ONLINE)]
 
 
+words.rename("from", "(?<= is) down to (?= identifier|cause|chatter|trait)")  # "what share is down to X?"
+
+
 @words.on(
     f"(?<= {_SUBJECT}) down {_NO_OBJECT}",
     "(?<! [^ stop comma the only all show which count]) down (?= noun|those|count|since)",
@@ -104,11 +107,12 @@ def _have_up(match: Match, around: Surroundings) -> Spans | None:
     return [_state(match[0], state)] if state else None
 
 
-@words.on("ambiguous [^ stop]* and state")
+@words.on("ambiguous [^ stop]* and state", "state noun (that|who)? ambiguous")
 def _dropped_for_good(match: Match, around: Surroundings) -> Spans | None:
     """Those that "dropped and have not come back" went offline."""
-    is_a_fall = match[0].words == "dropped" and match[-1].value == OFFLINE
-    return [match[0].but(role="went_offline", value=None), *match[1:]] if is_a_fall else None
+    dropped = match.one("ambiguous")
+    is_a_fall = dropped.words == "dropped" and OFFLINE in match.values("state")
+    return [s.but(role="went_offline", value=None) if s is dropped else s for s in match] if is_a_fall else None
 
 
 @words.on("when has [^ stop kind faults]+ filler out (?= stop|$)")
@@ -306,7 +310,7 @@ def _were_down(match: Match, now: datetime) -> Spans | None:
     return [span.but(uses=span.uses | {WENT}) if span is said else span for span in match] if is_past else None
 
 
-@rules.on("went_offline [^ stop]*", "time [^ stop]* went_offline [^ stop]*")
+@rules.on("(state [^ stop state]*)? went_offline [^ stop]*", "time [^ stop]* went_offline [^ stop]*")
 def _went_offline(match: Match, now: datetime) -> Spans:
     """With "when" or "still" it is the present state's start. Otherwise it may mean any of several things."""
     went = match.one("went_offline")

@@ -3,10 +3,13 @@
 import re
 
 from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.problems import Choice, reworded, unclear
 from orchestration.language.roles import Role
 from orchestration.language.spans import Match, Rules, Spans, having, without
 from orchestration.language.tagger import zone_of_city
 from tools.query.keys import KIND, MESSAGE
+
+_ANY_SOURCE = re.compile(r"(?i)\b(?:error|warning|critical|fault)")
 
 rules: Rules[Surroundings] = Rules()
 
@@ -27,6 +30,14 @@ def _what_sort(match: Match, around: Surroundings) -> Spans | None:
 rules.on("chatter (?= the (weekend|last|unit))")(  # "how many did it take over the weekend?"
     lambda match, _: match.become("over") if match[0].words.endswith(" over") else None
 )
+
+
+@rules.on("^ (count|which|by|per) [^ stop]{0,2} stop (apology|not|only|comma)+ (?= count|which|by|per)")
+def _false_start(match: Match, around: Surroundings) -> Spans | None:
+    """ "How many others... no, how many in all?"."""
+    return [] if match.one("stop").words.startswith("..") else None
+
+
 rules.rename("action", "^ failing (?= noun? (identifier|it) over)")  # "fail the pod over"
 rules.delete("add (?= only)", "(?<= article) all (?= unit)", "(?<= same) number (?= stop|$)")
 rules.delete("(?<= only) (when|if) it is (?= in|compare)")  # "only when it is within an hour"
@@ -94,7 +105,10 @@ rules.on("(?<= weekday|day) or_more (?= weekday|day)")(
     lambda match, _: match.become("and") if match[0].words == "+" else None
 )
 rules.rename("except", "(?<= everything) but")
+rules.delete("(?<= switch) until (?= (article|number) unit)")  # "allow up to an hour"
 rules.rename("then", "(around|at|from|since|by) later")
+rules.on("(?<= diagnose) later (?= stop|$)")(lambda match, around: None if around.in_thread else match.become("then"))
+rules.on("(?<= trait) on (?= trait)")(lambda match, _: match.become("versus") if match[0].value == "against" else None)
 _SMALL = "(and|the|speaker|which|is|has|show|you|in|that|only|everywhere|courtesy|filler|interjection|agree|thanks)"
 rules.rename("count", f"^ ({_SMALL}|stop|comma)* total ({_SMALL}|stop|comma)* $")  # "and the overall total?"
 rules.rename("count", "(?<= comma|stop|dash) (only|the|in)* total (?= courtesy* (stop|$))")
@@ -139,14 +153,19 @@ rules.delete("(?<= noun|column|severity) ordinal (?= stop|$)")
     "has the noun (show as?|has) (?= it|column|identifier)",
 )
 def _did_the_cmts_log(match: Match, around: Surroundings) -> Spans | None:
-    """Every line and poll is the CMTS's, so "the vCMTS logs" and "does the CMTS show ..." narrow nothing."""
+    """Polls and fields are all the CMTS's, so "the vCMTS logs" and "does the CMTS show ..." narrow nothing."""
     cmts = match.one("noun")
     if cmts.value != "cmts" or cmts.plural:
         return None
+    if len(match) == 1 and _ANY_SOURCE.search(around.question):
+        every_line = Choice(label="count all lines", question=reworded(around.question, cmts.start, cmts.end, ""))
+        raise unclear(
+            "Modems log those too, and I can't pick out the CMTS's own lines. Name a field of them.", every_line
+        )
     return [cmts.but(role="lines", value=None)] if match.has("affected") else [s.but(role="is") for s in match[1:2]]
 
 
-@rules.on("compare (?= stop|$)", "(?<= when) compare")
+@rules.on("compare (?= stop|$)", "(?<= when) compare", "^ compare (?= when)")
 def _exactly(match: Match, around: Surroundings) -> Spans | None:
     return [] if match[0].value == "exactly" else None
 
@@ -173,6 +192,11 @@ def _appears(match: Match, around: Surroundings) -> Spans | None:
 
 rules.rename("count", "^ (and|only)? (distinct|total) (?= noun)")
 rules.rename("aggregate", "total (?= (of|the)* column)", value="sum")
+rules.rename("aggregate", "(?<= rank column) total", value="sum")
+rules.on("(?<= of|for|on|from) filler (?= noun)")(
+    lambda match, _: match.become("the") if match[0].words == "whichever" else None
+)
+rules.on("(?<= comma) logs")(lambda match, _: match.become("count") if match[0].words == "occurrences" else None)
 
 
 @rules.on("(?<= which) column_word has (column|logs) has")
@@ -343,8 +367,10 @@ rules.delete("(?<= identifier|day|weekday|overnight|state|now) agree (?= stop|$)
 rules.delete("(?<= which|count|share) is (interjection|agree) (?= stop|$)")  # "a list is fine"
 rules.rename("comma", "stop (?= (only|the|article)* count only? stop? $)")  # "any outages? a count is fine"
 rules.rename("unknown", "interjection|agree|closing|healthy")  # anywhere else, "good" and "fine" may be conditions
-# "There is a spike ..." and "there were T3s today. Was that ...?" tell, and ask nothing.
-rules.rename("speaker", "(?<! [^ stop comma]) there (?= is article unknown|is [^ stop]* stop .)")
+rules.rename("speaker", "(?<! [^ stop comma]) there (?= is article unknown)")  # "there is a spike ..." tells, not asks
+rules.on("^ there is [^ stop]* stop (?= .)")(  # "there were T3s today. Was that ...?"
+    lambda match, _: [match[0].but(role="speaker"), *match[1:]] if match[-1].words == "." else None
+)
 rules.delete(
     "(?<= is|has) there",
     "(?<! noun|state) there (?= is|has)",

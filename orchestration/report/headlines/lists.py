@@ -1,5 +1,6 @@
 """The headline of a list of modems, places or values, or of a count of them."""
 
+from config.knowledge import MODEM
 from orchestration.report.figures import among_those, name_of, value_of
 from orchestration.report.phrases import code, listed, some_names
 from orchestration.report.wording import Wording
@@ -68,6 +69,9 @@ def _what_there_is(query: Select, subject: str, result: Result, words: Wording, 
         if subject.startswith(LABEL) or (is_itself and query.columns and total):
             columns = query.columns if is_itself else (subject, *query.columns)
             return f"{words.scope(start)} {_described(columns, result.rows[0] if total else {}, words)}"
+        if subject == MODEM and query.columns and total:  # it was named by its IP or by a CPE
+            [row] = result.rows
+            return f"{name_of(subject, row[subject], words)} {_described(query.columns, row, words)}"
     if not is_entity(subject):
         return _there_are(total, f"{found}{words.where(query.among)}{names}")
     if not total:

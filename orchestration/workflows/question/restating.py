@@ -13,7 +13,6 @@ from orchestration.workflows.question.answering import answer_to
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps, QuestionState
 
 YES = "yes"
-_MOST_TRIMMED = 2  # words
 
 
 def may_be_restated(context: QuestionContext) -> bool:
@@ -41,8 +40,7 @@ class Restate(QuestionState):
     )
 
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
-        assert context.reading
-        message, context = _said(context.reading, context, deps), context.but()
+        message, context = _with_unread_marked(context, deps), context.but()
         try:
             restatement = context.restatement if context.is_confirmed else _restatement(message, context, deps)
         except ModelError as error:
@@ -50,8 +48,6 @@ class Restate(QuestionState):
         if not restatement:
             return context
         restated = _read(restatement, context, deps)
-        if trimmed := _trimmed(restatement, restated, context, deps):
-            restatement, restated = trimmed, _read(trimmed, context, deps)
         restatement = _checked(restatement, message, restated, context, deps)
         if restatement.verdict == "refuse":
             failed = next(check for check in restatement.checks if check.verdict == "refuse")
@@ -62,9 +58,11 @@ class Restate(QuestionState):
         return context.but(restatement=restatement, reading=_offer(restatement, context))
 
 
-def _said(reading: Reading, context: QuestionContext, deps: QuestionDeps) -> Said:
-    text, mentions = deps.said(reading.text, context)
-    return Said(text, with_unread(text, mentions, reading.problem.unread if reading.problem and mentions else ()))
+def _with_unread_marked(context: QuestionContext, deps: QuestionDeps) -> Said:
+    assert context.reading
+    text, mentions = deps.said(context.reading.text, context)
+    problem = context.reading.problem
+    return Said(text, with_unread(text, mentions, problem.unread) if problem and mentions else mentions)
 
 
 def _restatement(message: Said, context: QuestionContext, deps: QuestionDeps) -> Restatement | None:
@@ -92,19 +90,6 @@ def _read(restatement: Restatement, context: QuestionContext, deps: QuestionDeps
     return context.but(reading=deps.read(last, context))
 
 
-def _trimmed(
-    restatement: Restatement, restated: QuestionContext, asked: QuestionContext, deps: QuestionDeps
-) -> Restatement | None:
-    """A small model often copies a word that it was told to replace. The rest of what it wrote may still be right."""
-    assert restated.reading and asked.reading and asked.reading.problem
-    if not restated.reading.problem or len(restatement.questions) > 1 or asked.reading.problem.is_off_topic:
-        return None
-    said = _said(restated.reading, asked, deps)
-    unread = restated.reading.problem.unread
-    copied = [said.words(one) for one in said.mentions if one.is_strange and (one.start, one.end) in unread]
-    return restatement.without(copied) if 0 < len(copied) <= _MOST_TRIMMED else None
-
-
 def _checked(
     restatement: Restatement, message: Said, restated: QuestionContext, asked: QuestionContext, deps: QuestionDeps
 ) -> Restatement:
@@ -120,8 +105,6 @@ def _checked(
     assert asked.reading and asked.reading.problem
     if any(not choice.label.startswith("answer without") for choice in asked.reading.problem.choices[:1]):
         checks.append(Check(name="settles no ambiguity", verdict="offer", found="chose between readings"))
-    if restatement.is_trimmed:
-        checks.append(Check(name="is the model's whole wording", verdict="offer", found="kept an unknown word"))
     is_chain = len(queries) > 1 and restated.reading.follows_up and not comparison.asks_several_things
     return restatement.model_copy(update={"checks": checks, "left_out": comparison.left_out, "is_chain": is_chain})
 

@@ -170,7 +170,13 @@ def test_a_description_that_fits_two_incidents_is_asked_about(noc):
 
 @pytest.mark.parametrize(
     ("question", "moment"),
-    [("when did NODE7 go down yesterday?", TUESDAY), ("when did NODE7 come back up yesterday?", "Tue 13:00")],
+    [
+        ("when did NODE7 go down yesterday?", TUESDAY),
+        ("when did NODE7 come back up yesterday?", "Tue 13:00"),
+        ("at what hour did the outage on NODE7 start?", TUESDAY),
+        ("what time did service come back on NODE7?", "Tue 13:00"),
+        ("the outage on Tuesday, what time did it end?", "Tue 13:00"),
+    ],
 )
 def test_a_node_that_goes_down_has_an_outage(noc, question, moment):
     assert clock(answered(noc.ask(question)).at) == moment
@@ -191,11 +197,30 @@ def test_a_node_that_goes_down_has_an_outage(noc, question, moment):
         ("the longest outage on NODE2 >> modems affected?", 20),
         ("any incidents on NODE7? >> and how many outages on NODE2?", 2),
         ("how many outages on NODE2 >> how long was our shortest outage? just its length", 60),
+        ("NODE2 on Monday - how many minutes did that outage run?", 180),
+        ("the outage on Tuesday, how many modems were caught in it", 15),
+        ("total outage minutes on NODE2", 240),
+        ("in minutes, how long was the longest outage", 180),
+        ("how many outages on NODE2 >> how many of those are still open", 0),
         ("outages on NODE2 this week >> and the customer minutes lost to those?", 180 * 20 + 60 * 12),
     ],
 )
 def test_more_ways_to_count_them(noc, thread, value):
     assert answered(noc.in_new_thread().say(*thread.split(" >> "))).value == value
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        "a few customers say uploads were awful on Tuesday. Was there an incident?",
+        "the night shift left a note: 'something on Tuesday around 11am'. what was it?",
+        "I'm writing the post-mortem for Tuesday. Remind me what the incident was.",
+        "what happened on Tuesday? >> what kind of problem was it",
+    ],
+)
+def test_a_story_lends_its_time_to_the_question_of_what_happened(noc, message):
+    answer = answered(noc.in_new_thread().say(*message.split(" >> ")))
+    assert [incident["entity"] for incident in answer.incidents] == ["NODE7"]
 
 
 def test_the_outage_that_hit_the_most_modems_is_an_outage(noc):

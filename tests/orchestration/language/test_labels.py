@@ -3,7 +3,7 @@
 import pytest
 
 from tests.orchestration.language.replies import answered, modems, table
-from tests.support.small_plant import A, B, C
+from tests.support.small_plant import A, B, C, syslog
 
 
 @pytest.mark.parametrize(
@@ -59,3 +59,15 @@ def test_what_no_inventory_has_is_named_and_never_counted(labelled, question, wo
     answer = labelled.ask(question)
     assert answer.status != "answered"
     assert word in answer.headline
+
+
+def test_modems_are_split_by_the_street_of_their_address(labelled, operator):
+    assert table(labelled.ask("T3s by street"), "street", "count") == [("Alder St", 4), ("Birch Ave", 2)]
+    homes = ['"112 Mill St, Apt 4"', "9b Mill St #2", "7 Stephen Rd"]
+    operator.ingest([syslog("2026-11-04T09:00", A)])
+    operator.ingest(["MAC Address,Address", *map(",".join, zip((A, B, C), homes, strict=True))], "inventory.csv")
+    assert table(operator.ask("how many modems per street?"), "street", "count") == [("Mill St", 2), ("Stephen Rd", 1)]
+
+
+def test_a_label_that_is_looked_up_by_an_ip_is_in_the_headline(labelled):
+    assert "Arris" in labelled.ask("what vendor is 10.9.0.1?").headline

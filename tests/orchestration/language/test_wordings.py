@@ -3,7 +3,7 @@
 import pytest
 
 from tests.orchestration.language.replies import reads_as
-from tests.support.small_plant import A
+from tests.support.small_plant import CPE_IP, A, B, C
 
 
 @pytest.mark.parametrize(
@@ -125,6 +125,70 @@ from tests.support.small_plant import A
         ("average T3s per modem >> only count Tuesday", "average T3s per modem on Tuesday"),
         (f"my paperwork says {A} is on SOUTH1. which node is it really on?", f"which node is {A} on?"),
         ("T3s by node >> print them", "show the T3s"),
+        ("T3s by node >> let me see the NORTH1 ones", "show the T3s on NORTH1"),
+        ("count Arris modems per node >> list the ones on NORTH1", "list Arris modems on NORTH1"),
+        (f"{A}, business or residential?", f"what is the tier of {A}"),
+        (f"how is {A} doing >> is that a business line or a residential line", f"what is the tier of {A}"),
+        ("T3s today on everything except Netgear", "T3s today except Netgear"),
+        ("how many Arris modems had T3s >> everything except Arris", "how many modems except Arris had T3s"),
+        ("the 2 days with the most faults", "top 2 days by faults"),
+        ("T3s by hour today >> which of those hours was the peak", "which hour had the most T3s today"),
+        ("which vendor had the most T3s >> and the most T4s?", "which vendor had the most T4s"),
+        ("T3s on Tuesday evening >> make it the whole day", "T3s on Tuesday"),
+        ("how many T3s yesterday morning >> evening?", "how many T3s yesterday evening"),
+        ("which node had the most T3s >> how many everywhere else", "how many T3s except on NORTH1"),
+        ("modems with a T3 and then a second T3 within 2 hours", "modems with a T3 then a T3 within 2 hours"),
+        ("modems with a T4 and then a reboot right after", "modems with a T4 then a reboot within 10 minutes"),
+        (
+            "modems with a T4 then a reboot within 1 hour >> other way round?",
+            "modems with a reboot then a T4 within 1 hour",
+        ),
+        (
+            "modems with a T4 then a reboot within 1 hour >> flip it, a reboot then a T4",
+            "modems with a reboot then a T4 within 1 hour",
+        ),
+        ("how many modems had a T4 or a reboot >> how many had both", "how many modems had both T4s and reboots"),
+        ("how many modems had a T4 and a reboot, either order", "how many modems had both T4s and reboots"),
+        ("which Arris modems had T4s >> as a percent of all Arris modems", "what percent of Arris modems had T4s"),
+        ("what slice of today's faults is on NORTH1", "what share of today's faults is on NORTH1"),
+        ("kindly share count of T3s on NORTH1", "how many T3s on NORTH1"),
+        (
+            "modems that had a T4 and a reboot within the next 20 minutes",
+            "modems with a T4 then a reboot within 20 minutes",
+        ),
+        ("how many modems did core.Broker mention on Tuesday", "how many modems had lines from core.Broker on Tuesday"),
+        (f"which modem has {CPE_IP} >> its faults by day", f"faults on {A} by day"),
+        ("how many T3s >> by kind of... actually no, per day", "T3s per day"),
+        ("the 2 modems with the biggest correctedFec total", "top 2 modems by correctedFec"),
+        ("the T4 lines of whichever modem has the most T3s", "the T4 lines of the modem with the most T3s"),
+        ("T3s, occurrences on Tuesday", "how many T3s on Tuesday"),
+        ("modems with a T4 then a reboot >> other way round, reboot first", "modems with a reboot then a T4"),
+        ("modems with a T4 then a reboot >> allow up to an hour", "modems with a T4 then a reboot within 1 hour"),
+        ("on average how many T3s does a modem on NORTH1 have", "average T3s per modem on NORTH1"),
+        ("which modems are worth a truck roll?", "who needs a truck"),
+        ("T3s a day on average", "average T3s per day"),
+        ("T4s, vendor against tier", "count T4s by vendor and tier"),
+        ("T3s today, residential against business", "T3s today, residential vs business"),
+        ("what's the message core.Broker logs most often", "most common message from core.Broker"),
+        ("which modem was 7001flow for >> how many faults has that modem had", f"how many faults on {A}"),
+        ("7001flow - which modem made that request?", "which modem has RequestId 7001flow"),
+        (f"vendor of {A} >> how many modems have that same vendor", "how many Arris modems"),
+        ("which vendor had the most T3s >> how many modems use it", "how many Arris modems"),
+        (f"my map says {A} is on SOUTH1. where is it now", f"where is {A}"),
+        ("we swapped an amp on NORTH1, how many T3s has the node had today", "how many T3s on NORTH1 today"),
+        ("he at 14 Alder St says it reset on Tuesday. how many resets?", f"how many reboots on {B} on Tuesday"),
+        ("For the 2:15 call: how many T3s today", "how many T3s today"),
+        ("how many others... scratch that, how many T3s today", "how many T3s today"),
+        ("T3s by node, skip NORTH1 since it was down", "T3s by node except NORTH1"),
+        ("I want to turn off some logging. how many lines per Logger?", "how many lines per Logger"),
+        ("lines with correctedFec 10 — how many", "how many lines where correctedFec is 10"),
+        ("which modem had the most reboots on Tuesday >> when did it last have a T3", f"when was the last T3 on {B}"),
+        ("how many T3s on NORTH1 >> who were the offenders?", "which modems had T3s on NORTH1"),
+        (
+            'fwd from the NOC: "pretty sure reboots spiked again" how many reboots on Tuesday?',
+            "how many reboots on Tuesday",
+        ),
+        ("sticker is torn, the last four: 000c. what's the vendor?", f"what is the vendor of {C}"),
     ],
 )
 def test_other_words_ask_the_same(labelled, thread, plain):

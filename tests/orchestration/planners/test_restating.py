@@ -48,7 +48,8 @@ def test_a_faithful_restatement_runs_and_says_what_it_left_out(asker, ollama):
         ("which quibbling modems had more than 2 T3s?", "list modems with fewer than 2 T3s", "lost “more than”"),
         ("which quibbling modems had T3s or T4s?", "list modems with T3s and T4s", "lost “or”"),
         ("which quibbling modems had a T3 followed by a T4?", "list modems with a T4 followed by a T3", "order"),
-        ("how many quibbling T3s on NORTH1?", "count quibbling T3s on A1", "could not be read"),
+        ("how many quibbling T3s on NORTH1?", "count T3s on A1 frabjously but", "could not be read"),
+        ("how many quibbling modems had T3s?", "count lines with T3s", "counted lines instead of “modems”"),
         ("how many quibbling T3s on NORTH1?", "count T3s on A1 and A2", "wording"),
     ],
 )
@@ -73,6 +74,18 @@ def test_what_only_the_model_vouches_for_is_offered(asker, ollama, message, plai
     offer = restated(asker, ollama, message, plain)
     assert (offer.status, offer.value, offer.choices[0]) == ("clarify", None, "yes")
     assert offer.headline.startswith("Did you mean")
+
+
+def test_a_lost_word_that_the_grammar_stumbled_on_is_named_in_an_offer(asker, ollama):
+    offer = restated(asker, ollama, "how many T3s today 2", "count T3s today")
+    assert offer.headline.startswith("Did you mean “count T3s today”?") and "“2”" in offer.headline
+
+
+def test_the_model_is_told_what_to_keep_and_what_the_grammar_could_not_use(asker, ollama):
+    restated(asker, ollama, "how many T3s on NORTH1 since Monday unless it snowed", NOTHING)
+    message, keep = ollama.requests[0]["messages"][-1]["content"].split("\n")
+    assert "[unless]" in message
+    assert keep == "Keep: T3s, A1, since Monday"
 
 
 def test_a_trusted_models_offer_runs_but_its_invention_does_not(with_model, ollama):
@@ -154,14 +167,16 @@ def test_the_model_knows_the_sites_fields_but_sees_no_name_or_log_text(with_mode
 def test_the_grammar_reads_what_the_prompt_teaches(troubled_town, about, plain):
     asker = troubled_town.in_new_thread()
     names = {"A1: modem": BAD_HOME.mac, "A1: node": "NODE0", "A1: field value": '"T3"', "A1: Vendor": "Acme"}
+    names["A1: Model"] = "Alpha"
     earlier = {
         "incidents": "when was the last outage?",
         "a count": "how many reboots?",
+        "a table": "reboots by node",
         "a list": "which modem had the most T3s?",
         "a card": f"how is {BAD_HOME.mac} doing?",
     }
     asker.say(earlier.get(about.partition("follow-up to ")[2], "start over"))
     for question in plain.split("\n"):
         answer = asker.say(question.replace("A1", names.get(about.partition(";")[0], "")))
-        is_not_in_the_data = "premium" in question or "MER" in question
+        is_not_in_the_data = "MER" in question or "SNR" in question
         assert (answer.status == "answered") != is_not_in_the_data, answer.headline
