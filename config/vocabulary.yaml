@@ -232,7 +232,7 @@ vocabulary:
       - why, how come, root cause, diagnose, diagnosis, troubleshoot, investigate, what caused, what is|was causing
       - what is|was the likely? cause|reason, likely cause
       - root cause analysis, at fault, reason for|behind, what was behind it|that|this, what is behind that|this, cause|source of, what|who? is|was|been to blame for?
-      - what took|knocked|brought out|down, what took|knocked people|them|us|everyone off|out|offline|down, what killed, what led to, what set off
+      - what took|knocked|brought out|down, what took|knocked people|them|us|everyone off|out|offline|down, what killed, what led to, what set off, blamed|pinned on, got|gets the? blame for?
       - what kind|type|sort of problem|issue|trouble is|was it|that|this
     diagnose.incident:
       - lose a|any node|rpd, a|any node|rpd go|went down|offline|dark, event|issue|problem of concern|note|significance
@@ -258,7 +258,7 @@ vocabulary:
     cause.power: ["power outage|cut|incident"]
     cause.upstream_noise: ["upstream|return path? noise, ingress, noise incident|event?"]
     cause.downstream_impairment: ["downstream impairment|incident"]
-    cause.shared_label: ["shared label, blamed|blame on a|the? firmware version?"]
+    cause.shared_label: ["shared label, blamed|blame|pinned on a|the? firmware version?"]
     cause.provisioning: ["provisioning incident|outage"]
     storm: ["storm, wave, flood"]
     began: ["start, started, beginning, begin, began, begun, commence, commenced, kick|kicked off, set in, first sign of it|trouble?, go|went wrong|bad, flare|flared up"]
@@ -457,7 +457,7 @@ vocabulary:
     order.after: ["preceded by, following a|an, followed a|an"]
     soon: ["right|immediately|shortly|soon|straight|directly after|following|afterward"]
     soon.before: ["right|immediately|shortly|soon|straight|directly before, leading|led up to"]
-    afterwards: ["later, later on, afterward, subsequently, after that, sometime later|after|afterward, some time later|afterward, at some|a|any later point|time, at some|any point later|after|afterward"]
+    afterwards: ["later, later on, afterward, subsequently, after that, sometime later|after|afterward, some time later|afterward, sometime|time after it|that, at some|a|any later point|time, at some|any point later|after|afterward"]
     reverse: ["flip|reverse|swap the order, the? other way round|around, the? reverse|opposite order, in reverse, vice versa, flip|reverse it|that|them"]
     any_order: ["order does not matter, in? any|either order, in? that order, regardless of order, any gap, any time later|after counts?"]
     each_other: ["of each other, of one another, apart"]
@@ -513,7 +513,7 @@ vocabulary:
     few: ["few"]
     last: ["last, past, this past, previous, prior, preceding, trailing"]
     ago: ["ago"]
-    since: ["since, starting from|at|on?, beginning from|at|on, ever since, back to"]
+    since: ["since, starting from|at|on?, beginning from|at|on, on or after, ever since, back to"]
     onwards: ["onward, going forward, and|or later|after"]
     before: ["before, prior to, earlier than"]
     after: ["after, that follow|followed, that come|came after, following the|its, later than"]
@@ -547,7 +547,7 @@ vocabulary:
       - lower|open it|that|this up|out? to?, lower|open up|out? to, open up|out
       - raise|lower|move|set the bar to?, allow
       - wrong event|thing|group|area|place|node|modem|one|rpd|mac|day|pod|ip, go back to, what if, should be, switch, change, swap, replace, this time, likewise
-    back: ["go back, go? back to the one|question before, go? back to the previous|earlier|last one|question|answer|view|table, undo that|it?, back up one, the previous|earlier one|question again"]
+    back: ["go back, go? back to the one|question before, go? back to the? previous|earlier|last one|question|answer|view|table, undo that|it?, back up one, the previous|earlier one|question again"]
     correction: ["meant, mean, i wanted|needed|said, i asked for, i was after, should have said|typed|written, make that, correction, or rather"]
     apology: ["sorry, actually, oops, whoops, scratch that, my bad|mistake, typo, no wait, that is not what i wanted|meant|asked for?, that is wrong|incorrect"]
     how: ["how"]
@@ -572,7 +572,7 @@ vocabulary:
     any: ["any"]
     of: ["of, out of, among, amongst"]
     at: ["at, as of"]
-    in: ["in, in|within the following|next, within, inside, during, during|in|over the course of"]
+    in: ["in, in|within the following|next, within, inside of?, during, during|in|over the course of"]
     under: ["under, underneath, beneath"]
     "on": ["on, via, onto, across, upon, off, off of, into, throughout, with|in regard|respect|reference|relation to, in respect of, as for, in connection with, regarding, re, concerning, involving"]
     on.against: ["against"]
@@ -665,7 +665,7 @@ vocabulary:
       - learned, learnt, pile|piling up, captured, collected, stored, detected, appeared, flagged, coming, eat, listed, known, know about|of, available
       - anywhere, in the|our data|store|database|system, earlier, inclusive, inclusively, period, span
       - docsis, cable, named, id, worth of, figure, stats, result, data, table, local, local time, my|our time, side
-      - like, look like, keep, kept, keeping, stuff, thing, bit, part, sort of, of any sort, at least once, basis, elapsed
+      - a lot|bunch of, come|came back with, like, look like, keep, kept, keeping, stuff, thing, bit, part, sort of, of any sort, at least once, basis, elapsed
       - newest|latest first, information, amount, underlying, contributing, aforementioned, given
       - day? boundary, time zone, timezone, tz, whose text|message|description, in the|their text|message|description
       - whatever, whichever, incurred, underwent, undergo, undergone, endured, registering, tripped, tripping
@@ -683,7 +683,7 @@ vocabulary:
       - move, migrate, failover, fail over, rehome, provision, reprovision, deprovision, disable, enable, block, unblock, shut, shutdown, kick
       - delete, wipe, purge, upgrade, downgrade, push, flash, ping, disconnect, suspend, turn off|on, reinit
       - reinitialize, deregister, reload, configure, reconfigure, schedule, book, create, open a, close, roll a, send a, send it|him|her|them a
-      - cancel, refund, credit, activate, deactivate, force, factory reset, kill, apply, update, assign, reassign, adjust
+      - silence, cancel, refund, credit, activate, deactivate, force, factory reset, kill, apply, update, assign, reassign, adjust
       - roll|revert it|them|that|those all? back, rollback, make|do a? restart|reboot|reset of|on|to, change|switch|move his|her|their|its channel|frequency, bump the log level, set the log level
     action.repair: ["fix, repair"]
     unavailable:
@@ -715,7 +715,7 @@ vocabulary:
     # A choice between the home and the plant, or one `side` alone, asks for a modem's card.
     home: ["home, house, installer, property, door, new modem, building, store, shop, truck, premise, drop, inside, wiring, customer, them, him, her, theirs, their|his|her issue|problem|fault|place|side|end|line|equipment|gear|kit|modem, the modem"]
     plant: ["plant, network, neighborhood, neighbourhood, node, street, outside, area, hardline, feeder, tap, line|plant|maintenance crew|tech, known issue, we, us, ours, our side|end|fault|problem|line|cable, provider, isp"]
-    side: ["on their|our|his|her side|end, it|this|that their|our|his|her side|end, our side|end ok|okay|good|fine, it his|her|their equipment|gear|router, this|that|it one? on us, it is us, at|in|inside their|his|her|the home|house|premises, send|roll|dispatch a truck|tech, their|his|her line|connection|signal look|looks|seem? ok|okay|good|fine|alright|healthy"]
+    side: ["on their|our|his|her side|end, it|this|that their|our|his|her side|end, our side|end ok|okay|good|fine, at|on the customer 's side|end, it his|her|their equipment|gear|router, this|that|it one? on us, it is us, at|in|inside their|his|her|the home|house|premises, send|roll|dispatch a truck|tech, their|his|her line|connection|signal look|looks|seem? ok|okay|good|fine|alright|healthy"]
     verb: ["lost|lose|losing|went|fell|not|unable|failed|dropped|came|changed ..."]
 
   # Words that could mean several things, with the meanings that are offered.

@@ -180,7 +180,8 @@ def _values(span: Span, predicate: Predicate) -> Iterator[Mention]:
     for leaf in leaves(predicate):
         meaning = f"{column} {sorted(leaf.values)}" if isinstance(leaf, Is) else repr(leaf)
         is_negated = isinstance(leaf, Is) and leaf.excluded
-        yield Mention(Sort.NAME if is_name else Sort.KIND, meaning, span.start, span.end, is_negated, of=column)
+        sort, is_implied = Sort.NAME if is_name else Sort.KIND, span.start == span.end  # as a cause is by "outage"
+        yield Mention(sort, meaning, span.start, span.end, is_negated, is_loose=is_implied, of=column)
 
 
 def _words(span: Span, words: Spans) -> Iterator[Mention]:

@@ -67,6 +67,7 @@ class Differences:
             self._implied.add(getattr(readings.earlier.measure, "column", MODEM))
         self._lost = self._only_in(message, restatement)
         self._added = self._only_in(restatement, message)
+        self._keeps_a_condition = any(one.sort in _CONDITIONS and one not in self._lost for one in message.mentions)
         self._unknown = [one for one in self._lost if one.sort is Sort.UNKNOWN and not one.is_aside]
 
     @property
@@ -91,6 +92,7 @@ class Differences:
             "asks the same": self._other_requests(),
             "keeps unknown conditions": self._unknown_conditions(),
             "stays with the thread": self._thread_changes(),
+            "can be checked": self._nothing_in_common(),
         }
         return [_check(name, list(results)) for name, results in findings.items()]
 
@@ -107,8 +109,7 @@ class Differences:
         is_dropped = all(one in self._lost or one.sort in (Sort.FIELD, Sort.POINTER) for one in clause)
         is_unread = any(one.is_strange or (one.is_loose and one.sort is not Sort.FIELD) for one in clause)
         is_unread |= lost.of.startswith(LABEL) and lost.clause < self._message.mentions[-1].clause
-        keeps_another = any(one.sort in _CONDITIONS and one not in self._lost for one in self._message.mentions)
-        return lost.is_aside or (is_dropped and is_unread and keeps_another)
+        return lost.is_aside or (is_dropped and is_unread and self._keeps_a_condition)
 
     def _inversions(self) -> Iterator[tuple[Verdict, str]]:
         for one in self._message.mentions:
@@ -185,6 +186,10 @@ class Differences:
         for one in self._unknown if self._forms != {Diagnosis.CARD} else ():
             if one.may_be_condition or one.is_negated:
                 yield "offer", f"left out {quoted(self._message.words(one))}, which may be a condition"
+
+    def _nothing_in_common(self) -> Iterator[tuple[Verdict, str]]:
+        if not self._keeps_a_condition:
+            yield "offer", "shares no name, time, number, kind or field with the message"
 
     def _thread_changes(self) -> Iterator[tuple[Verdict, str]]:
         readings, mentions = self._readings, self._message.mentions

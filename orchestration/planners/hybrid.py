@@ -12,6 +12,7 @@ from orchestration.planners.checks import Check, Said, Verdict, worst
 from orchestration.planners.handles import Handles
 from orchestration.planners.model import Consultation, ModelError
 from tools.query.catalogue import Catalogue
+from tools.query.keys import is_entity
 from tools.query.model import Diagnosis, Form, form_of, is_over_incidents
 
 MOST_QUESTIONS = 3
@@ -58,12 +59,14 @@ class Request:
     def _conditions(self, message: Said) -> list[str]:
         """Unless they are spelled out for it, a small model often drops a time or a number."""
         firm = [one for one in message.mentions if one.sort in _TO_KEEP and not (one.is_aside or one.is_loose)]
+        if not any(one.sort is Sort.NAME for one in firm):  # the story may be what names the modem
+            firm += [one for one in message.mentions if one.sort is Sort.NAME and is_entity(one.of or None)][:1]
         kept = []
         for _, group in groupby(firm, key=lambda one: one.phrase or one.start):
             first, *rest = group
             words = message.text[first.start : (rest or [first])[-1].end]
             kept.append(self._handles.of(words, first.of) if first.sort is Sort.NAME else words)
-        return [words for words in dict.fromkeys(kept) if words in self._hidden]
+        return [words for words in dict.fromkeys(kept) if words and words in self._hidden]
 
     def restated_by(self, model: Consultation) -> Restatement | None:
         """None when the model finds no question in it."""

@@ -17,7 +17,8 @@ polls and incidents. The tool could not read the message. Words in [brackets] ar
 Drop them if they are only talk, or else say them in the tool's own words. Drop stories and reasons.
 Commands: count X, list X, top N X by Y, show lines, percent of X, average X, what is the X of Y, when was the last X, \
 when did X start, when did X end, how long did X last, what happened, how is X doing, is X online, who needs a truck, \
-write a ticket, by X, only X, what about X.
+write a ticket, X then Y within N minutes, by X, only X, what about X.
+Whether a customer's trouble is in the home or the plant is always: how is X doing.
 Keep every name (A1, A2), time, number, event and condition. Add none. Say "it" or "those" only in a follow-up.
 Write one command, or one a line if several things are asked. For an order or another subject, write: none"""
 
@@ -62,6 +63,13 @@ EXAMPLES = (
     ("follow-up to a list", "[provided] the second came inside *20 minutes*", "within 20 minutes"),
     ("follow-up to incidents", "and the [guilty] channel?", "which channel"),
     ("A1: node; follow-up to a table", "*A1* [hogs] the [chart], lose it", "without A1"),
+    ("", "who [slid] from a *T3* into a *T4* in *5 minutes*", "list modems with a T3 then a T4 within 5 minutes"),
+    ("A1: field value", "which node [churns] out the most *A1*? count lines", "top node by lines with A1"),
+    (
+        "A1: node",
+        "for how many minutes did *A1* [languish] on *Monday*",
+        "how long did the outage on A1 on Monday last",
+    ),
     ("follow-up to a count", "[peek] at *Friday* by its [lonesome]", "only Friday"),
 )
 

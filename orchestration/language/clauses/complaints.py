@@ -7,7 +7,7 @@ from config.knowledge import MODEM
 from orchestration.language.clauses.clause import ASKING, STRANGE, Clause
 from orchestration.language.clauses.splitting import split
 from orchestration.language.roles import Role
-from orchestration.language.spans import Span, Spans, having
+from orchestration.language.spans import Pattern, Span, Spans, having
 from tools.diagnosis.own_log import is_own_log
 from tools.query.keys import LABEL, READING
 from tools.store.dataset import Dataset
@@ -17,6 +17,7 @@ _OTHER_REQUESTS: tuple[Role, ...] = (
     *("export", "definition", "logs", "in_logs", "levels", "where", "unavailable", "versus", "repair", "row"),
     *("switch", "everywhere", "container", "who", "action"),
 )
+_ASKS_IF_UP = Pattern("identifier is state $")
 _OF_HEALTH = {"card", "health", "why", "incidents", "drop"}
 
 
@@ -63,7 +64,9 @@ def _is_a_cue(span: Span, clause: Clause) -> bool:
                 or (len(clause) == 3 and span.words in ("high", "low"))
             )
         case "state":
-            return clause.has("diagnose") or (clause.has("chatter", "speaker") and not clause.asks)
+            return clause.has("diagnose") or (
+                clause.has("chatter", "speaker") and not (clause.asks or _ASKS_IF_UP.search(clause))
+            )
         case "ambiguous":
             return not clause.asks
     return span.role == "failing" or _is_trouble(span)

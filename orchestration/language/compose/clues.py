@@ -8,7 +8,7 @@ from orchestration.language.compose.sentence import Sentence, is_verb
 from orchestration.language.roles import Role
 from orchestration.language.spans import having
 from tools.query.catalogue import Catalogue
-from tools.query.keys import OF_EVERY_LINE, TIME, is_entity, is_reading
+from tools.query.keys import KIND, OF_EVERY_LINE, TIME, is_entity, is_reading
 from tools.query.model import (
     EVENTS,
     INCIDENTS,
@@ -90,6 +90,13 @@ class Clues:
         counted = counted_column(self.base)
         return (counted if form_of(self.base) is Form.TABLE else None) or self.earlier_entity or counted or MODEM
 
+    @property
+    def found_a_source(self) -> bool:
+        """After "which pod logs that?", "how many today?" and "per day" count the lines and not the pods."""
+        base = self.base
+        is_of_a_text = bool(base and base.lines) and not values_of(KIND, base.lines if base else ())
+        return bool(base and form_of(base) is Form.LIST and base.subject != MODEM and is_of_a_text)
+
     def earlier_measure(self, *subjects: str) -> Measure | None:
         """After "how many modems ...", "by RPD" still counts modems."""
         if not self.base:
@@ -104,6 +111,8 @@ class Clues:
         is_of_one = len(values_of(MODEM, self.base.where)) == 1 or self.sentence.says("it", "its", "his", "her")
         if measure == Distinct(MODEM) and is_of_one and {*self.scope_types} <= {MODEM, MODEM_IP}:
             return None  # one modem is not worth counting
+        if self.found_a_source and any(subject.startswith(TIME) for subject in subjects):
+            return None
         if isinstance(measure, Per) and measure.per in subjects:
             measure = measure.of
         return None if isinstance(measure, Distinct) and measure.column in subjects else measure

@@ -114,7 +114,10 @@ def _view(clues: Clues) -> Diagnosis | None:
     names_a_modem = not all(clues.knowledge.entities[name].is_place for name in clues.scope_types)
     if len(asked) == 1 and names_a_modem and not sentence.has("time", "event") and _asks_after_it(sentence):
         return Diagnosis.CARD
-    is_of_any = sentence.has("which", "who") and not (sentence.has("it", "those", "row") or names_a_modem)
+    is_of_many = any(noun.plural for noun in having(sentence.spans, "noun"))
+    is_of_any = (sentence.has("which", "who") or is_of_many) and not (
+        sentence.has("it", "those", "row") or names_a_modem
+    )
     if is_of_any and any(re.search("need|worth", span.words) for span in having(sentence.spans, "diagnose")):
         return Diagnosis.REPAIRS  # "which subs have had enough, and need a truck?"
     return next(view for name, view in _DIAGNOSES.items() if name in asked)
@@ -123,7 +126,7 @@ def _view(clues: Clues) -> Diagnosis | None:
 def _asks_after_it(sentence: Sentence) -> bool:
     """ "Anything wrong?" and "diagnose it", as against "what went wrong?"."""
     said = having(sentence.spans, "diagnose")[0].words
-    return said in ("diagnose", "troubleshoot") or ("wrong" in said and "went" not in said)
+    return said.startswith(("diagnose", "troubleshoot", "which is it")) or ("wrong" in said and "went" not in said)
 
 
 def _implied_view(clues: Clues) -> Diagnosis | None:

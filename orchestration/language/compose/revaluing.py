@@ -11,7 +11,7 @@ from tools.query.values import Bounds
 _AROUND_IT = "(and|switch|only|now|the|filter|to|is|it|that|comma|where)*"
 _BARE_LENGTH = Pattern(f"^ {_AROUND_IT} time {_AROUND_IT} stop? $")
 _WHO_IS_PAST = Pattern("(who|noun|those) it? is? bounds (?! event|noun|logs|lines)")
-_BARE = Pattern(f"^ {_AROUND_IT} (bounds|number) {_AROUND_IT} ((which|show) those)? $")
+_BARE = Pattern(f"^ (which (?= is bounds))? {_AROUND_IT} (bounds|number) {_AROUND_IT} ((which|show) those)? $")
 
 
 def with_new_value(spans: Spans, memory: Memory, catalogue: Catalogue) -> Spans:

@@ -59,7 +59,7 @@ def count(clues: Clues) -> Select:
         raise unclear(
             "How many what?", *(Choice(label=one.removeprefix("how many ")[:-1], question=one) for one in asked)
         )
-    if head is not None or not base:
+    if head is not None or not base or (clues.found_a_source and sentence.has("time")):
         return Select(measure=clues.tally)
     if lists_things(base) and not sentence.has("it", "row"):
         return number_of(counted_column(base) or MODEM)

@@ -137,6 +137,8 @@ class Calendar:
             second = replace(
                 second, part={"morning": "afternoon", "evening": "night"}.get(second.part or "", second.part)
             )
+        if first.lacks_day and second.day and second.clock and (second.clock.hour, second.clock.minute) == (0, 0):
+            second = replace(second, clock=replace(second.clock, hour=24))  # "10pm to midnight on the 5th"
         if first.lacks_day and second.day:
             first = replace(first, day=second.day, part=first.part or second.part, by_weekday=False)
             if self._bounds(first)[0] >= self._bounds(second)[1]:

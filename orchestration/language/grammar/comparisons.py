@@ -185,7 +185,7 @@ class _Comparison:
             return [first.value]
         is_quoted = first.role in ("text", "quoted_identifier", "code")
         is_a_name = first.role in ("identifier", "value", "unknown") and (self._is_stated or first.role == "identifier")
-        is_a_name &= not column.is_amount
+        is_a_name &= not column.is_amount and (first.value != "symptom" or self._is_assigned)  # "which channel is bad"
         if first.role == "identifier" and first.value.seen_as and not (self._is_assigned or column.key == ELEMENT):
             return None
         if is_quoted or (is_first and (is_a_name or (self._is_assigned and first.role != "stop"))):

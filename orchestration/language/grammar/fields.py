@@ -127,7 +127,16 @@ def _lines_with_it(match: Match, around: Surroundings) -> Spans | None:
     return [*match[:-1], match[-1].but(role="event", value=Present(key))] if is_a_name else None
 
 
-rules.delete("(?<= switch) the? column for (?= event)")  # "swap the Reason for ..."
+rules.on("(?<= switch) the? (column for|diagnose) (?= event)")(  # "swap the Reason for ..."
+    lambda match, _: [] if match[-1].words.endswith("for") else None
+)
+
+
+@rules.on("(?<= that|same) unknown")
+def _that_version(match: Match, around: Surroundings) -> Spans | None:
+    firmware = names_of(around.data.catalogue).column("firmware")
+    is_meant = firmware and match[0].words in ("version", "release", "build")
+    return match.become("column", firmware.key) if firmware and is_meant else None
 
 
 @rules.on(

@@ -179,7 +179,7 @@ def _finished_what(match: Match, around: Surroundings) -> Spans | None:
     return [*match[:-1], match[-1].but(role="ended", value=None)] if match[-1].words.startswith("finish") else None
 
 
-@rules.on("which column is? (diagnose|the unknown one) (?= stop|$)")
+@rules.on("which column is? (diagnose|the unknown one|unknown) (?= stop|$)")
 def _channel_at_fault(match: Match, around: Surroundings) -> Spans | None:
     is_blamed = match.value("diagnose") == "why" or match.value("unknown") == "symptom"
     return match[:2] if is_blamed and match[1].value.endswith("channel") else None
@@ -227,6 +227,11 @@ def _mere_verbs(match: Match, around: Surroundings) -> Spans | None:
 @rules.on("(?<= it|that|chatter) except (?= stop|$)")
 def _took_out(match: Match, around: Surroundings) -> Spans | None:
     return match.become("affected") if match[0].words in ("take out", "knock out") else None
+
+
+rules.on("(?<= it|that) filler out (?= stop|$)")(
+    lambda match, _: match.become("affected") if match[0].words == "took" else None
+)
 
 
 def causes_in(span: Span) -> tuple[str, ...]:

@@ -134,6 +134,10 @@ def _noun_after_a_prefix(match: Match, around: Surroundings) -> Spans | None:
     named, noun = match[-2:]
     if noun.value not in named.value.seen_as or not named.value.is_partial:
         return None
+    if (
+        match[0].role == "of" and not match[0].start and around.question[noun.end :].startswith(", wh")
+    ):  # "of the GLEN nodes, which ...?"
+        return [match[0], noun.but(plural=False), named.but(role="on", value=None, end=named.start), named]
     return (
         [match[0], noun, named.but(role="on", value=None, end=named.start), named]
         if match[0].role in ("per", "by")

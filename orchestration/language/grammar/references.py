@@ -265,7 +265,7 @@ rules.on("wired (?= (in|on)? time)")(  # no log says when a modem was put in
     lambda match, _: match.become("unknown") if match[0].words.startswith("installed") else None
 )
 rules.rename("those", "(?<= which of) the number (?= has|is)")
-rules.delete("(?<= per) one", "(?<= those) number", "(?<= comma) one lines (?= per)", "(?<= all_time) combined")
+rules.delete("(?<= per) one", "(?<= those) number", "(?<! [^ comma]) one lines? (?= per)", "(?<= all_time) combined")
 rules.rename("which_one", "(?<= which) (of the)? one")
 rules.delete("(?<= switch) the? noun to (?= identifier|event)")  # "change the node to X"
 

@@ -24,6 +24,8 @@ def _which_side(match: Match, around: Surroundings) -> Spans | None:
         span.words in ("who", "which") for span in match
     ):
         return None
+    if "repairs" in match.values("diagnose"):
+        return None
     uses, said = around.knowledge.vocabulary.uses, " ".join(span.words for span in match)
     home, plant, either = (_phrases(tuple(side)) for side in (uses["home"], uses["plant"], uses["side"]))
     choice = r"(?:.{0,40}\b(?:or|vs|versus)\b.{0,40}|.{0,12},.{0,12}(?=.{0,30}\bor\b))"  # or the first two of a list
@@ -39,4 +41,5 @@ def _which_side(match: Match, around: Surroundings) -> Spans | None:
     ):
         return None
     named = having(match, "identifier", "unseen") + (having(match, "hash", "number") if match.has("hash") else [])
+    named += having(match, "ordinal", "one") if match.has("ordinal") and match.has("one") else []
     return [*named, *match.become("diagnose", "card")]

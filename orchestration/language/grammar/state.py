@@ -175,6 +175,23 @@ def _back_yet(match: Match, around: Surroundings) -> Spans | None:
     return [*having(match, "the", "noun", "is"), _state(said, ONLINE)] if said and is_of_state else None
 
 
+@words.on(
+    "(is|has) (the|it)? noun? identifier? (show|filler)? as? (unknown|wired|kind) (?= (now|but|courtesy)* (stop|$))",
+)
+def _is_it_working(match: Match, around: Surroundings) -> Spans | None:
+    """ "Is X working?", "does her modem show as connected?", "has X come back online?"."""
+    said = match[-1]
+    is_online = said.words in ("working", "come back online") or (said.words == "connected" and match.has("as"))
+    if not is_online or any(noun.plural for noun in having(match, "noun")) or "?" not in around.question:
+        return None
+    return [match[0].but(role="is"), *having(match, "it", "identifier"), _state(said, ONLINE)]
+
+
+@words.on("(?<! [^ stop comma]) count (?= now|on|stop|$)")
+def _total_up(match: Match, around: Surroundings) -> Spans | None:
+    return [match[0].but(value=None), _state(match[0], ONLINE)] if match[0].words == "total up" else None
+
+
 @words.on("when [^ stop]* (drop|ambiguous) (?= stop|$)")
 def _when_did_it_drop(match: Match, around: Surroundings) -> Spans | None:
     return [*match[:-1], match[-1].but(role="went_offline", value=None)] if match[-1].words.startswith("drop") else None
@@ -288,6 +305,12 @@ def _for_so_long(match: Match, now: datetime) -> Spans | None:
     is_less = match.has("under") or match.value("compare") in ("fewer_than", "at_most")
     lasted = Compare(LAST_SEEN if is_silent else SINCE, Bounds(low=moment) if is_less else Bounds(high=moment))
     return [*having(match, "state"), _state(time, lasted)]
+
+
+@rules.on("(?<= is it|is those|is identifier) state time (?= stop|$)")
+def _back_after(match: Match, now: datetime) -> Spans | None:
+    """ "Is it back up after yesterday?" asks about now."""
+    return match[:1] if match[1].value.mode == "after" and match[0].words.startswith("back") else None
 
 
 @rules.on("state since time")

@@ -118,6 +118,13 @@ rules.on("^ [^ count which who rank compare over number]* (noun|kind|faults|seve
 rules.on(
     "^ (you|speaker|show|the|article|courtesy|filler)* total (?= (of|the)* (kind|faults|severity|lines|logs|state))"
 )(lambda match, _: [*match[:-1], match[-1].but(role="count")])
+rules.rename("count", "(?<= comma|stop) total (?= noun? state)")
+rules.on("(?<= count noun is that|count noun is it) split (over|on)", "^ split (over|on) (?= count)")(
+    lambda match, _: match.become("affected")  # "how many modems is that spread over?"
+)
+rules.on("(?<= unknown) severity (?! kind|faults|logs|lines)")(  # "a DMCA notice"
+    lambda match, _: match.become("chatter") if match[0].words in ("notice", "alert") else None
+)
 rules.rename("sequel", "(?<= and|comma) afterwards (?= (has|filler|on)* article? (kind|faults|severity))")
 rules.rename("sequel", "(?<= and) comma afterwards comma")
 rules.delete("(?<= later) comma? afterwards comma?", "afterwards (?= order)")  # "and then, at any later time, ..."
@@ -142,13 +149,14 @@ rules.rename("unknown", "free_of")
 rules.rename(
     "sequel", "(?<= kind|faults|severity) onwards on? (?= article? (kind|faults|severity))"
 )  # "and later on a ..."
-rules.delete("(?<= identifier column|it column) at (?= stop|$)")  # "what is it transmitting at?"
+rules.delete("(?<= identifier column|it column|noun column) at (?= stop|$)")  # "what is it transmitting at?"
 rules.rename("when", "at (?= stop $)")  # "the first T4 came at?"
 rules.delete("(?<= noun|column|severity) ordinal (?= stop|$)")
 
 
 @rules.on(
     "(?<! which|per|by|rank) noun (?= logs|lines|severity|kind|faults)",
+    "(?<= the) noun (?= noun identifier)",
     "which the noun affected",
     "has the noun (show as?|has) (?= it|column|identifier)",
 )
@@ -165,7 +173,7 @@ def _did_the_cmts_log(match: Match, around: Surroundings) -> Spans | None:
     return [cmts.but(role="lines", value=None)] if match.has("affected") else [s.but(role="is") for s in match[1:2]]
 
 
-@rules.on("compare (?= stop|$)", "(?<= when) compare", "^ compare (?= when)")
+@rules.on("compare (?= stop|$)", "(?<= when|trait) compare (?! number|article|dash|the|one)", "^ compare (?= when)")
 def _exactly(match: Match, around: Surroundings) -> Spans | None:
     return [] if match[0].value == "exactly" else None
 

@@ -68,6 +68,7 @@ def test_a_restatement_that_changes_a_condition_gets_the_rules_reply(asker, olla
         ("how many T3s in Gotham?", "count T3s"),
         ("how many quibbling T3s on NORTH1?", "list T3s on A1"),
         (f"does {A} have a warranty?", "how is A1 doing"),
+        ("how many did we vorpally transmogrify?", "count modems"),
     ],
 )
 def test_what_only_the_model_vouches_for_is_offered(asker, ollama, message, plain):
