@@ -14,7 +14,7 @@ from orchestration.language.problems import NotAQueryError
 from orchestration.language.roles import Role
 from orchestration.language.spans import Span, Spans, having, role_at
 from orchestration.language.tracing import with_unknowns_traced
-from tools.query.keys import FIELD, LABEL, READING
+from tools.query.keys import FIELD, LABEL, READING, is_entity
 from tools.query.model import Is, Matches, Predicate, column_of, leaves
 from tools.store.dataset import Dataset
 
@@ -44,7 +44,7 @@ class Mention:
     is_strange: bool = False  # the vocabulary lacks it altogether, or the grammar has no use for it here
     clause: int = 0  # which of the message's
     phrase: str = ""  # the meaning of the whole time phrase that it is a word of
-    of: str = ""  # the column that a name is a value of, if that is known
+    of: str = ""  # the column that a name, or "that node", is a value of, if that is known
 
 
 _CONDITIONS: tuple[Role, ...] = ("event", "trait", "state")
@@ -138,7 +138,7 @@ def _mentions(text: str, index: int, spans: Spans, tagged: Spans) -> Iterator[Me
         case "unknown" if span.value == "symptom":
             yield replace(mention(Sort.KIND, "symptom"), is_loose=True)
         case "it" | "those" | "same" | "neighbours" if span.words != "both":
-            yield mention(Sort.POINTER, span.role)
+            yield replace(mention(Sort.POINTER, span.role), of=span.value if is_entity(span.value) else "")
         case "or" if role_at(spans, index - 1) in _FIRM and role_at(spans, index + 1) in _FIRM:
             yield mention(Sort.LOGIC, "or")
         case "rank":

@@ -106,7 +106,9 @@ class Differences:
     def _is_talk(self, lost: Mention) -> bool:
         """Also a clause that the grammar could not read, if the model kept none of it and some of another."""
         clause = [one for one in self._message.mentions if one.clause == lost.clause]
-        is_dropped = all(one in self._lost or one.sort in (Sort.FIELD, Sort.POINTER) for one in clause)
+        elsewhere = {one.meaning for one in self._message.mentions if one.clause != lost.clause}
+        kept = (one for one in clause if one not in self._lost and one.meaning not in elsewhere)
+        is_dropped = all(one.sort in (Sort.FIELD, Sort.POINTER) for one in kept)
         is_unread = any(one.is_strange or (one.is_loose and one.sort is not Sort.FIELD) for one in clause)
         is_unread |= lost.of.startswith(LABEL) and lost.clause < self._message.mentions[-1].clause
         return lost.is_aside or (is_dropped and is_unread and self._keeps_a_condition)
@@ -193,6 +195,9 @@ class Differences:
 
     def _thread_changes(self) -> Iterator[tuple[Verdict, str]]:
         readings, mentions = self._readings, self._message.mentions
+        names_a_place = any(one.sort is Sort.POINTER and one.of and not one.is_aside for one in self._lost)
+        if names_a_place and not any(query.scopes for query in readings.queries):
+            yield "refuse", "lost what the message points at"
         if readings.follows_up or any(one.sort is Sort.NAME and is_entity(one.of or None) for one in mentions):
             return
         points = any(one.sort is Sort.POINTER and not one.is_aside for one in mentions)

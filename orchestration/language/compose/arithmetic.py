@@ -5,7 +5,7 @@ from orchestration.language.compose import tallies
 from orchestration.language.compose.clues import INTENTS, Clues, counted_column
 from orchestration.language.grammar.times.lengths import UNITS
 from orchestration.language.problems import Choice, declined, unclear
-from orchestration.language.spans import having
+from orchestration.language.spans import having, without
 from tools.query.keys import BY_DAY, CUSTOMER_MINUTES, bucket, is_of_line
 from tools.query.model import Aggregate, Count, Distinct, Form, Function, Measure, Per, Rate, Select, Share, form_of
 
@@ -16,7 +16,17 @@ def output_of(clues: Clues) -> Select | None:
     """None for an ordinary question."""
     if clues.sentence.has("share"):
         return _share(clues)
-    return _rate(clues) or _average(clues) or _of_a_field(clues)
+    return _its_extreme(clues) or _rate(clues) or _average(clues) or _of_a_field(clues)
+
+
+def _its_extreme(clues: Clues) -> Select | None:
+    """After a mean or a sum of one column, "and the highest?"."""
+    base, words = clues.base, [span.words for span in without(clues.sentence.spans, "and", "the")]
+    if not (isinstance(base, Select) and base.form is Form.NUMBER and isinstance(base.measure, Aggregate)):
+        return None
+    if words not in (["highest"], ["lowest"]):
+        return None
+    return Select(measure=base.measure.but(function="max" if words == ["highest"] else "min"))
 
 
 def _with_groups(measure: Measure, clues: Clues) -> Select:

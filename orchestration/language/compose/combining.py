@@ -72,7 +72,8 @@ def edited(where: Where, named: Where, sentence: Sentence) -> Where:
     narrows = sentence.has("only", "narrow", "those")
     adds = sentence.has("add", "also") and not sentence.has("those")
     names = {dimension(predicate) for predicate in named}
-    if not (narrows or adds) and (sentence.has("switch") or sentence.role(0) == "and") and RAW not in names:
+    asks_anew = sentence.has("switch") or sentence.role(0) == "and" or (sentence.has("time") and sentence.has("it"))
+    if asks_anew and not (narrows or adds) and RAW not in names:
         where = tuple(p for p in where if dimension(p) not in WHICH_EVENTS or names.isdisjoint(WHICH_EVENTS))
     if names & {KIND, EVENT_ID} and not adds:
         where = tuple(p for p in where if _is_left_out(p) or dimension(p) not in {KIND, EVENT_ID} - names)

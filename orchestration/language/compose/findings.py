@@ -213,7 +213,8 @@ def carried_over(base: Query, output: Query, sentence: Sentence, knowledge: Know
     if form_of(output) is form_of(base) or is_of_a_level or (is_of_incidents(output) and isinstance(output, Select)):
         return base
     is_of_a_device = any(not knowledge.entities[scope.column].is_place for scope in base.scopes)
-    only_looks_up = form_of(output) is Form.LIST and output.columns and not sentence.has("event", "time")
+    only_looks_up = form_of(output) is Form.LIST and not sentence.has("event", "time")
+    only_looks_up &= bool(output.columns) or (form_of(base) is Diagnosis.CARD and is_entity(output.subject))
     if (
         is_of_a_device and only_looks_up and (isinstance(base, Diagnose) or not lists_things(base))
     ):  # "and the account number?"

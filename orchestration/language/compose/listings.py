@@ -218,7 +218,8 @@ def _inherited(clues: Clues, output: Query, is_shown: bool) -> Query:
     form = form_of(output)
     if sentence.has("more") and form in (Form.LINES, Form.RANKING, Diagnosis.TREND):
         return output.but(limit=min(MAX_ROWS, (output.limit or DEFAULT_ROWS) + _MORE_ROWS))
-    leaves_a_summary = form in _SUMMARIES and sentence.wanted("event") and not is_shown
+    is_of_a_level = getattr(output.measure, "column", "").startswith(READING) and not sentence.has("those", "only")
+    leaves_a_summary = (form in _SUMMARIES or is_of_a_level) and sentence.wanted("event") and not is_shown
     if leaves_a_summary or (_WHETHER_ANY.search(sentence.spans) and form is not Form.LINES):
         return _A_SAMPLE
     if form is Form.NUMBER and [span.role for span in sentence.spans if span.role != "speaker"] == ["show", "number"]:
@@ -236,7 +237,7 @@ def _inherited(clues: Clues, output: Query, is_shown: bool) -> Query:
     if (
         form is Form.TABLE
         and isinstance(output.measure, Count)
-        and sentence.has("those", "trait")
+        and sentence.has("those", "trait", "possessive")
         and output.unit != INCIDENTS
     ):
         return Select()

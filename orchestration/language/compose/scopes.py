@@ -261,8 +261,8 @@ class ScopeReader:
                 return MODEM, table.names[0]  # the only one that was listed
             if focus and focus[0][0] == MODEM:
                 return focus[0]
-        is_a_value = table and table.subject.startswith(LABEL) and len(table.names) == 1 and not span.value
-        if table and is_a_value and self._sentence.has("wired"):
+        is_a_value = table and table.subject.startswith((LABEL, FIELD)) and len(table.names) == 1 and not span.value
+        if table and is_a_value and (self._sentence.has("wired") or (span.words == "its" and not focus)):
             return table.subject, table.names[0]  # after "which firmware ...?", "how many run it?"
         if span.words == "it" and self._memory and self._is_about_one_request(self._memory.query):
             return None

@@ -94,6 +94,8 @@ def _counted(clues: Clues, asking: int) -> int | None:
     head = nouns.head(asking)
     if head is None or (nouns and clues.is_predicate(asking, head)):
         head = nouns.head()  # "of the modems on X, how many had T3s?"
+        if head in nouns and sentence.states and not sentence.spans[head or 0].plural and nouns[head or 0] != MODEM:
+            return None  # "node check, how many up?"
         if head is not None and head in nouns and not sentence.spans[head].plural and sentence.role(head - 1) == "the":
             return nouns.head(head)  # "did the modem have T3s? how many?"
     return head

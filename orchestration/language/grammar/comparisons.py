@@ -157,6 +157,9 @@ class _Comparison:
         if first.role == "value" and column.key in first.value.by_column:
             self.rest = self.rest[1:]
             return list(first.value.by_column[column.key])
+        if first.role == "number" and (listed := [v for v in column.values if first.words in _items(v)]):
+            self.rest = self.rest[1:]
+            return listed
         if self._is_possessed and not self._is_negated:
             return None  # "which channel has 20 ..."
         if first.role == "value" and not self._is_assigned and first.words.count(" "):
@@ -170,9 +173,6 @@ class _Comparison:
             if follows not in _AFTER_ANOTHER_NUMBER or is_a_pause or (self._is_assigned and is_first):
                 self._skip_to(found.end())
                 return [found[1].replace(",", "")]
-        if first.role == "number" and (listed := [v for v in column.values if first.words in _items(v)]):
-            self.rest = self.rest[1:]
-            return listed
         typed = question[first.start :].lower()
         stored = (v for v in column.values if typed.startswith(v.lower()) and not re.match(r"\.?\w", typed[len(v) :]))
         if (value := max(stored, key=len, default="")) and (self._is_stated or first.role != "for"):

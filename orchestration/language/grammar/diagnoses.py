@@ -129,6 +129,11 @@ rules.on("(?<= state) or diagnose")(
 )  # "or is it just me"
 
 
+@rules.on("(?<= is identifier) diagnose or is (speaker|who) (state|down) (?= stop|$)")
+def _ok_or_down(match: Match, around: Surroundings) -> Spans:
+    return [match[-1].but(role="state", value=ONLINE)]
+
+
 @rules.on(f"{_IN_CLAUSE}* look {_IN_CLAUSE}*")
 def _look_at(match: Match, around: Surroundings) -> Spans:
     only_shows = match.has("event", "logs", "in_logs", "lines", "count", "rank", "trait")

@@ -58,7 +58,10 @@ def _end_that_was_read_out(match: Match, around: Surroundings) -> Spans | None:
     return having(match, "identifier") if match.value("identifier").is_partial else None
 
 
-@rules.on("noun (that|which|who|is|with|called)* affix (stop|is)? [^ stop comma]", "affix (stop|is)? [^ stop comma]")
+@rules.on(
+    "noun (that|which|who|is|with|called)* affix (stop|is|as)? [^ stop comma]",
+    "affix (stop|is|as)? [^ stop comma]",
+)
 def _start_or_end_of_a_name(match: Match, around: Surroundings) -> Spans:
     """ "MAC ending in 4723", "nodes that start with NRTH"."""
     typed = re.match(r"[\w:.-]*\w|", around.question[match[-1].start :].lstrip("\"'`"))
@@ -280,6 +283,11 @@ rules.delete("(?<= on|for|in|by|of|from|behind|as|with|to|wired) the (?= identif
 @rules.on("(?<= logs|lines|kind|faults|severity|noun|count) number (?= identifier|time|that|it)")
 def _four_for(match: Match, around: Surroundings) -> Spans | None:
     return match.become("for") if match[0].words == "4" else None
+
+
+rules.on("show article (?= noun with)")(  # "share a node with X"
+    lambda match, _: [match[0].but(role="on"), match[1].but(role="same")] if match[0].words == "share" else None
+)
 
 
 @rules.on("the? same noun (as|with|that|of)? the? (?= identifier|it|that)")

@@ -51,7 +51,7 @@ def length_of(span: Span) -> timedelta | None:
 )
 def _within_an_hour(match: Match, around: Surroundings) -> Spans | None:
     length = bucket_length(match[1].value)
-    is_of_order = re.search(r"(?i)\b(?:within|inside|then|after|before|follow)|->", around.question)
+    is_of_order = re.search(r"(?i)\b(?:within|inside|allow|then|after|before|follow)|->", around.question)
     return match.become("duration", length) if length and is_of_order else None
 
 
@@ -91,7 +91,7 @@ def _at_one_modem(match: Match, around: Surroundings) -> Spans | None:
     return match[: match.index(match.one("on"))] if match[-1].value == MODEM else None
 
 
-rules.delete("(?<= sequel article|order article) ordinal (?= event)")  # "then a second T4"
+rules.delete("(?<= sequel article|order article) ordinal (?= event)", "(?<= article) ordinal (?= event in .* event)")
 
 
 @rules.on("one? event and? (sequel|order) article (?! event)")

@@ -158,7 +158,7 @@ def _for_those_ones(match: Match, around: Surroundings) -> Spans | None:
     return [match[-1].but(role="narrow"), *match[:-1]] if is_a_part else None
 
 
-rules.on("(?<= who is) the one (?= (in|on) identifier)")(
+rules.on("((?<= who is)|(?<= noun is)) the one (?= (in|on) identifier)")(
     lambda match, around: match.become("narrow") if around.in_thread else None
 )
 

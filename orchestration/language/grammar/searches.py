@@ -1,6 +1,7 @@
 """Searches for text: which words ask for one, and where a text with no quotation marks ends."""
 
 from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.problems import unclear
 from orchestration.language.roles import Role
 from orchestration.language.spans import Match, Rules, Span, Spans, without
 
@@ -98,5 +99,5 @@ def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
         length -= 1
     text = around.question[body[0].start : body[length - 1].end]
     if " | " in text:
-        return match.become("unknown")
+        raise unclear('In a pipeline, put each text in quotation marks, as in grep "MDD" | grep -v "Lost".')
     return [match[0], *Match(body[:length]).become("text", text), *body[length:]]

@@ -225,6 +225,20 @@ def _bad_level(match: Match, around: Surroundings) -> Spans | None:
     )
 
 
+@words.on("column is? state", "state (on|for|in) the? column")
+def _out_of_its_spec(match: Match, around: Surroundings) -> Spans | None:
+    column = around.data.catalogue[match.value("column")]
+    is_a_level = is_reading(column.key) and column.spec and column.spec.usual == "mean"
+    is_meant = is_a_level and match.value("state") == Present(OUT_OF_SPEC) and not match.has("is")
+    return match.become("state", Is(OUT_OF_SPEC, (column.name,))) if is_meant else None
+
+
+@words.on("^ levels [^ and with]* (comma|stop) column stop? $")
+def _one_of_the_levels(match: Match, around: Surroundings) -> Spans | None:
+    """ "Levels check for X: downstream power?"."""
+    return match[1:] if is_reading(match.value("column")) else None
+
+
 @words.on("except the? column unknown")
 def _outside_its_spec(match: Match, around: Surroundings) -> Spans | None:
     column = around.data.catalogue[match.value("column")]

@@ -105,6 +105,8 @@ rules.on("(?<= weekday|day) or_more (?= weekday|day)")(
     lambda match, _: match.become("and") if match[0].words == "+" else None
 )
 rules.rename("except", "(?<= everything) but")
+rules.on("^ count (?= (kind|faults|severity) only stop? $)")(lambda match, around: [] if around.in_thread else None)
+rules.rename("unknown", "(?<= noun) show one (?= stop|$)")  # "which modems need one?"
 rules.delete("(?<= switch) until (?= (article|number) unit)")  # "allow up to an hour"
 rules.rename("then", "(around|at|from|since|by) later")
 rules.on("(?<= diagnose) later (?= stop|$)")(lambda match, around: None if around.in_thread else match.become("then"))
@@ -156,7 +158,7 @@ rules.delete("(?<= noun|column|severity) ordinal (?= stop|$)")
 
 @rules.on(
     "(?<! which|per|by|rank) noun (?= logs|lines|severity|kind|faults)",
-    "(?<= the) noun (?= noun identifier)",
+    "(?<= the) noun (?= noun identifier|column)",
     "which the noun affected",
     "has the noun (show as?|has) (?= it|column|identifier)",
 )
@@ -178,9 +180,14 @@ def _exactly(match: Match, around: Surroundings) -> Spans | None:
     return [] if match[0].value == "exactly" else None
 
 
-@rules.on("(with|and) (the|those)? count (?= stop|comma|$)", "(?<= column|attribute) count", "^ count (?= stop? $)")
+@rules.on(
+    "(with|and) (the|those)? count (?= courtesy|stop|comma|$)",
+    "(?<= column|attribute) comma? count",
+    "^ count (?= stop? $)",
+)
 def _with_counts(match: Match, around: Surroundings) -> Spans | None:
-    return match.become("split") if match[-1].plural else None
+    is_for_each = match[-1].words == "counted" or (match.has("with") and around.in_thread)
+    return match.become("split") if is_for_each or (match[-1].plural and not match.has("comma")) else None
 
 
 @rules.on("(?<! [^ stop]) severity stop")

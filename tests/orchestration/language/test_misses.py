@@ -136,6 +136,8 @@ def test_talk_around_a_question_is_no_reason_to_ask_back(labelled, question):
         ["how many T3s", "other way round?"],
         ["vcmts errors by node"],
         ["what happened then"],
+        ["grep MDD | grep -v Lost | wc -l, Tuesday only"],
+        ["if I had a spare van, which modems need one?"],
         ["does brand matter for correctedFec? average by vendor"],
         ["how many wibbly T3s", "show the NORTH1 ones"],
         ["rank modems by T3s, I'll take two"],

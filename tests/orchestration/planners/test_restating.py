@@ -107,6 +107,12 @@ def test_a_follow_up_that_loses_its_subject_is_not_run(asker, ollama):
     assert answer.status == "clarify"
 
 
+def test_a_restatement_that_drops_that_node_is_refused(asker, ollama):
+    asker.say("how many T3s?")
+    answer = restated(asker, ollama, "and reboots on that node yesterday?", "what about reboots yesterday")
+    assert (answer.status, answer.taken_as) == ("clarify", "") and "points at" in answer.planner_note
+
+
 def test_two_questions_get_both_answers_and_the_thread_goes_on_from_the_second(asker, ollama):
     message = "how many T3s today? and how many reboots yesterday?"
     answer = restated(asker, ollama, message, "1. count T3s today\n2. count reboots yesterday")
