@@ -77,6 +77,12 @@ class _NoLogs(Dataset):
     def types_of(self, names: Collection[str]) -> dict[str, set[str]]:
         return {}
 
+    def names_like(self, *, prefix: str = "", suffix: str = "") -> dict[str, list[str]]:
+        return {}
+
+    def has_text(self, text: str) -> bool:
+        return False
+
 
 class CommandTagger:
     def __init__(self, knowledge: Knowledge) -> None:

@@ -151,7 +151,7 @@ class Composer:
             is_of_the_fleet = (
                 row[0].startswith(LABEL) and lists_things(output) and not sentence.has("event", "affected")
             )
-            is_of_the_fleet &= sentence.has("it")
+            is_of_the_fleet &= sentence.has("it", "wired")
             kept = _within_row(Select() if (is_to_blame or is_of_the_fleet) and not those else kept, *row, self._now)
         draft.become(kept, [index for item in sentence.items("those", "row") for index in item.words])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from config.knowledge import MODEM
 from orchestration.language.compose.clues import INTENTS, counted_column, lists_things
 from orchestration.language.compose.combining import dimension
 from orchestration.language.compose.conditions import Conditions
@@ -114,6 +115,8 @@ def names_its_own(sentence: Sentence) -> bool:
 def _state_follows_up(sentence: Sentence, memory: Memory) -> bool:
     """After an incident or a modem, "who's still down?" and "is the modem online?" are about it."""
     is_whole = sentence.has("everywhere", "event") or (sentence.has("count", "which") and sentence.has("noun"))
+    if memory.is_about_one_modem and any(n.plural and n.value != MODEM for n in having(sentence.spans, "noun")):
+        return False  # "how many other nodes have somebody offline?"
     is_of_an_incident = bool(memory.incident or memory.incidents) and not sentence.has("everywhere", "except")
     is_of_its_victims = sentence.has("now") or any(
         is_a_past_state(item.span) or "recovery" in item.span.uses for item in sentence.items("trait")

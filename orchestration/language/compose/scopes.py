@@ -98,7 +98,7 @@ class ScopeReader:
         if not (self._memory and named and pointer.value):
             return False
         is_a_modem_of_a_place = pointer.value == MODEM and all(self._types[kind].is_place for kind in named)
-        return is_a_modem_of_a_place or pointer.value.startswith(LABEL)
+        return is_a_modem_of_a_place or pointer.value.startswith(LABEL) or pointer.value.endswith("channel")
 
     def those(self) -> Is | None:
         """The entities of the last answer; None when it counted or showed events."""
@@ -158,7 +158,7 @@ class ScopeReader:
         places = self._data.topology.related(inner.column, inner.values, place_type) if inner else set()
         if not inner or not places:
             raise unclear(f"The logs don't say which {self._types[place_type].label} that is on. Can you name it?")
-        others = [inner.but(excluded=True)] if self._sentence.has("other") else []
+        others = [inner.but(excluded=True)] if self._sentence.has("other") and inner.column != place_type else []
         return [Is(column=place_type, values=tuple(sorted(places))), *others]
 
     def _type_of(self, span: Span) -> str:

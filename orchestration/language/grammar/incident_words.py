@@ -146,6 +146,12 @@ def _until_when(match: Match, around: Surroundings) -> Spans:
 rules.on("^ and? until (?= stop? $)")(lambda match, _: [match[-1].but(role="when"), match[-1].but(role="ended")])
 
 
+@rules.on("(?<! [^ stop comma]) filler (?= the? (identifier|it|noun|trait|there))")
+def _will_it(match: Match, around: Surroundings) -> None:
+    if match[0].words == "will":
+        raise declined("I can't tell what will happen. “Which modems are getting worse?” shows where it may.")
+
+
 @rules.on("when [^ stop]*")
 def _when_will_it(match: Match, around: Surroundings) -> Spans | None:
     is_to_come = re.search(r"(?i)\b(?:will|going to|gonna)\b|'ll\b", around.question[match[0].start : match[-1].end])

@@ -136,6 +136,7 @@ def test_talk_around_a_question_is_no_reason_to_ask_back(labelled, question):
         ["how many T3s", "other way round?"],
         ["vcmts errors by node"],
         ["what happened then"],
+        ["will NORTH1 go down again this week?"],
         ["grep MDD | grep -v Lost | wc -l, Tuesday only"],
         ["if I had a spare van, which modems need one?"],
         ["does brand matter for correctedFec? average by vendor"],

@@ -296,6 +296,10 @@ def test_levels_are_split_by_the_polled_channel(noc, operator):
         ("is NORTH1 ok or is someone down", "is NORTH1 up"),
         ("how many modems are out of spec on SNR", "how many modems have low SNR"),
         ("offline modems per node >> which modem is the one in NORTH1", "who is offline on NORTH1"),
+        (
+            f"how is {A} doing >> how many other nodes besides NORTH1 have modems offline?",
+            "how many nodes except NORTH1 have modems offline",
+        ),
         ("modems down per node", "offline modems per node"),
         ("how many up on NORTH1", "how many modems are online on NORTH1"),
         ("quick headcount before standup: modems online?", "how many modems are online"),

@@ -180,6 +180,7 @@ from tests.support.small_plant import CPE_IP, A, B, C
         ("which Logger has the most lines >> break its lines down by node", "count core.Broker lines by node"),
         ("top 2 nodes by faults >> count T3s only", "top 2 nodes by T3s"),
         (f"how many modems share a node with {A}", f"how many modems are on the same node as {A}"),
+        ("top 2 vendors by T3s >> how many modems run the first one", "how many Arris modems"),
         ("T3s a day on average", "average T3s per day"),
         ("T4s, vendor against tier", "count T4s by vendor and tier"),
         ("T3s today, residential against business", "T3s today, residential vs business"),
