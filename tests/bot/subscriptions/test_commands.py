@@ -218,3 +218,8 @@ def test_any_words_are_read_or_refused_politely(words, opening):
             assert READER.condition(made.condition).at_least >= 1
         if period := getattr(made, "period", ""):
             assert READER.period(period, NOW, "UTC")[1] > NOW
+
+
+@pytest.mark.parametrize("message", ["sticker ends 8d09, is it up?", 'fwd from care: "no internet since about 1pm"'])
+def test_words_that_are_looked_up_in_the_logs_need_none_to_be_no_command(message):
+    assert READER.command(message) is None
