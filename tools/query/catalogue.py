@@ -61,6 +61,11 @@ class Column:
         return self.type == "number" and not self.has_an_id and not any(v.startswith("0x") for v in self.values)
 
     @property
+    def is_level(self) -> bool:
+        """A polled signal level, such as SNR, as against a counter or a state."""
+        return self.key.startswith(READING) and self.spec is not None and self.spec.usual == "mean"
+
+    @property
     def is_address(self) -> bool:
         return self.key.startswith(LABEL) and "address" in map(plain_name, (self.name, *self.aliases))
 

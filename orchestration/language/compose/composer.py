@@ -298,13 +298,9 @@ def _with_labels_shown(query: Query, sentence: Sentence) -> Query:
     """In "X, business or residential?" the label is shown, and rules nothing out."""
     if not (form_of(query) is Form.LIST and query.subject == MODEM and len(values_of(MODEM, query.where)) == 1):
         return query
-    labels = [p for p in query.where if (column_of(p) or "").startswith(LABEL)]
-    asked = [
-        p for p in labels if column_of(p) in query.columns or (column_of(p) in sentence.labels and not query.lines)
-    ]
-    return query.without(*asked).but(
-        columns=tuple(dict.fromkeys((*query.columns, *filter(None, map(column_of, asked)))))
-    )
+    shown = {*query.columns, *(() if query.lines else sentence.labels)}
+    asked = {p: column for p in query.where if (column := column_of(p) or "") in shown and column.startswith(LABEL)}
+    return query.without(*asked).but(columns=tuple(dict.fromkeys((*query.columns, *asked.values()))))
 
 
 def _asks_for_history(sentence: Sentence) -> bool:

@@ -225,7 +225,8 @@ def _inherited(clues: Clues, output: Query, is_shown: bool) -> Query:
     if form is Form.NUMBER and [span.role for span in sentence.spans if span.role != "speaker"] == ["show", "number"]:
         return output if counted_column(output) else Select()
     if _opens_a_row(clues, output):
-        return list_of(counted) if (counted := counted_column(output) if form is Form.TABLE else MODEM) else Select()
+        counted = counted_column(output) if form is Form.TABLE else MODEM
+        return list_of(counted) if counted else Select()
     only_edits = sentence.has("only", "switch", "same", "narrow", "add", "except", "number", "undo", "all_time")
     only_edits |= sentence.says("which", "what") and sentence.has("is") and sentence.has("that", "it")  # "what was it?"
     only_edits &= not (form is Form.LIST and sentence.has("show") and sentence.has("it") and sentence.has("event"))

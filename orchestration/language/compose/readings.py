@@ -57,7 +57,7 @@ def output_of(clues: Clues) -> Select | None:
     asks_if_in_spec = is_of_devices and sentence.role(0) == "is" and {*map(column_of, sentence.states)} == {OUT_OF_SPEC}
     if asks_if_in_spec or (sentence.has("levels") and not sentence.has("rank", "count")):
         _take_modems(clues)
-        levels = (c.key for c in clues.catalogue if c.key.startswith(READING) and c.spec and c.spec.usual == "mean")
+        levels = (c.key for c in clues.catalogue if c.is_level)
         return list_of(MODEM, *[OUT_OF_SPEC] * asks_if_in_spec, *levels)
     if is_a_yes_or_no(sentence) and is_of_devices and not _is_of_a_period(sentence):
         _take_modems(clues)

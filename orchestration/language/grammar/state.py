@@ -13,7 +13,7 @@ from orchestration.language.grammar.order import length_of
 from orchestration.language.grammar.surroundings import Surroundings
 from orchestration.language.grammar.times.values import DAY, ago
 from orchestration.language.spans import Match, Rules, Span, Spans, having, without
-from tools.query.keys import LAST_SEEN, MAC_STATE, OUT_OF_SPEC, READING, SINCE, STATE, is_reading
+from tools.query.keys import LAST_SEEN, MAC_STATE, OUT_OF_SPEC, SINCE, STATE, is_reading
 from tools.query.model import Compare, Is, Matches, Not, Predicate, Present, column_of
 from tools.query.values import Bounds
 
@@ -216,7 +216,7 @@ def _best_level(match: Match, around: Surroundings) -> Spans | None:
 def _bad_level(match: Match, around: Surroundings) -> Spans | None:
     """ "low SNR" is out of spec on that side."""
     column = around.data.catalogue[match[1].value]
-    if not (column.key.startswith(READING) and column.spec and column.spec.usual == "mean"):
+    if not (column.is_level and column.spec):
         return None
     return (
         [_state(match[1], Is(OUT_OF_SPEC, (column.name,)))]
@@ -225,11 +225,10 @@ def _bad_level(match: Match, around: Surroundings) -> Spans | None:
     )
 
 
-@words.on("column is? state", "state (on|for|in) the? column")
+@words.on("column state", "state (on|for|in) the? column")
 def _out_of_its_spec(match: Match, around: Surroundings) -> Spans | None:
     column = around.data.catalogue[match.value("column")]
-    is_a_level = is_reading(column.key) and column.spec and column.spec.usual == "mean"
-    is_meant = is_a_level and match.value("state") == Present(OUT_OF_SPEC) and not match.has("is")
+    is_meant = column.is_level and match.value("state") == Present(OUT_OF_SPEC)
     return match.become("state", Is(OUT_OF_SPEC, (column.name,))) if is_meant else None
 
 
