@@ -184,7 +184,7 @@ vocabulary:
     periodic: ["over time, trend, trended, timeline, time series, chart, graph, plot"]
     sample: ["with a sample of"]
     beside: ["showing their|its, along with their|its"]
-    latest: ["latest, newest, final, most recent, most recently"]
+    latest: ["last known, latest, newest, final, most recent, most recently"]
     earliest: ["earliest, oldest"]
     more: ["more"]
     export:
@@ -457,7 +457,7 @@ vocabulary:
     order.after: ["preceded by, following a|an, followed a|an"]
     soon: ["right|immediately|shortly|soon|straight|directly after|following|afterward"]
     soon.before: ["right|immediately|shortly|soon|straight|directly before, leading|led up to"]
-    afterwards: ["later, later on, afterward, subsequently, after that, sometime later|after|afterward, some time later|afterward, sometime|time after it|that, at some|a|any later point|time, at some|any point later|after|afterward"]
+    afterwards: ["later, later on, afterward, subsequently, after that, sometime later|after|afterward, some time later|afterward, sometime|time after it|that, at some|a|any later point|time, at some|any point later|after|afterward, at some|any point after that|it"]
     reverse: ["flip|reverse|swap the order, the? other way round|around, the? reverse|opposite order, in reverse, vice versa, flip|reverse it|that|them"]
     any_order: ["order does not matter, in? any|either order, in? that order, regardless of order, any gap, any time later|after counts?"]
     each_other: ["of each other, of one another, apart"]
@@ -528,7 +528,7 @@ vocabulary:
     shift.1: ["the day|night after that?, day|night after that, next|following day|night"]
     all_time:
       - all time, alltime, any time, anytime, ever, at any|some point|time|stage, on record, since the beginning|start
-      - all|any dates|days, use? all of? the? stored|available? data|history, we have on record, whole|entire|full history|period|dataset, whole|entire|full data set
+      - and? over|across|using everything|all you|we have|hold, all|any dates|days, use? all of? the? stored|available? data|history, we have on record, whole|entire|full history|period|dataset, whole|entire|full data set
       - in all of? the|our data, in|across|over all of? the data we have|hold, no time limit|filter|window|restriction|range
 
     # Referring to the last answer, and editing the last question
@@ -559,7 +559,7 @@ vocabulary:
     filter.exclusion: ["exclusion"]
     everywhere:
       - everywhere, fleetwide, plantwide, networkwide, systemwide, globally, overall
-      - fleet|plant|network|system wide, whole|entire|full|our|the fleet|plant|network|footprint|system
+      - the? fleet|plant|network|system wide, whole|entire|full|our|the fleet|plant|network|footprint|system
       - fleet, plant, network, estate, the? rest of the fleet|plant|network
     afresh: ["new|different|separate|another|unrelated|next question|topic|thing|subject|one, start over|again|afresh|fresh, forget all? that|everything, reset the thread|conversation, unrelated"]
     agree: ["yes, y, yep, yeah, yup, correct, sure, go ahead, that is right|it, right"]
@@ -618,7 +618,7 @@ vocabulary:
       - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field tech|ops|team|crew, ops, noc, dispatch, crew, team
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
       - take|taking|took over, sat down, i|just got in, clocked in, audit, leadership, management, board, exec, vp, work order, ref, reference
-      - guy, woman, swears, claims, insists, voicemail, colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
+      - guy, woman, swears, claim, insists, heard, a|my day off, voicemail, colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
       - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, sticker|label on the bottom|back|side, agent, make out, lady, gentleman, onsite, on site, at the house now, sanity check, escalating
     chatter.purpose: ["planning, budget, budgeting, purpose, forecasting, procurement, compliance, regulator, the record, job, reply, status page, verification, ticket closure, file, form, route, appendix, scorecard, priority|callback|call list"]
     chatter.account: ["account, acct"]
@@ -685,6 +685,7 @@ vocabulary:
       - reinitialize, deregister, reload, configure, reconfigure, schedule, book, create, open a, close, roll a, send a, send it|him|her|them a
       - silence, cancel, refund, credit, activate, deactivate, force, factory reset, kill, apply, update, assign, reassign, adjust
       - roll|revert it|them|that|those all? back, rollback, make|do a? restart|reboot|reset of|on|to, change|switch|move his|her|their|its channel|frequency, bump the log level, set the log level
+      - text|email|notify|page him|her|them|the|all
     action.repair: ["fix, repair"]
     unavailable:
       - spectrum, constellation, cpu, memory usage, eta, gb, data usage, how much data, sla credit, dollar
@@ -692,6 +693,7 @@ vocabulary:
       - speed, throughput, bandwidth, latency, utilization, utilisation, traffic, temperature, packet loss, tier
       - street|home|service|postal address, phone number, email, customer|subscriber|account name|number, name on the account, account holder name?, password, zip
       - firmware version, model, serial number?, manufacturer, brand, weather, rain, raining, mile, km, trouble|open ticket
+      - website, web site, browsing, optical, churned, on call, gate code, call|care queue
     unsupported:
       - range of, ratio, percentile, p90, p95, p99, standard deviation, stddev, variance, correlate, correlation
       - originally, previously, formerly, used to be, consecutive, in a row

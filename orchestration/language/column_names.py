@@ -9,13 +9,13 @@ from orchestration.language.lexicon import Lexicon
 from orchestration.language.roles import Role
 from orchestration.language.spans import Span
 from orchestration.language.tokens import Token
-from orchestration.language.typos import is_english
+from orchestration.language.typos import Typos, is_english
 from tools.query.catalogue import Catalogue, Column, plain_name
 from tools.query.keys import FIELD, LABEL, MAC_STATE
 from tools.store.dataset import Dataset
 from tools.store.labels import find_label_values
 
-_MOST_WORDS, _MOST_LOOKED_UP = 6, 200
+_MOST_WORDS, _MOST_LOOKED_UP, _SHORTEST_TYPO = 6, 200, 6
 # What these fields hold is asked about by other means.
 _SAID_OTHERWISE = {"message", "msg", "severity", "level", "log"}
 # A label's name wins over the vocabulary's word in these roles. Any other, and a field's, must be pointed out.
@@ -58,6 +58,15 @@ class ColumnNames:
     def value(self, words: str) -> ColumnValue | None:
         found = next((self._values[form] for form in _singulars(plain_name(words)) if form in self._values), None)
         return ColumnValue({key: tuple(values) for key, values in found.items()}) if found else None
+
+    def corrected(self, word: str) -> str | None:
+        """The value of a label that it is a typo of."""
+        return self._typos.correct(word) if len(word) >= _SHORTEST_TYPO and not self.value(word) else None
+
+    @cached_property
+    def _typos(self) -> Typos:
+        of_labels = (value for value, keys in self._values.items() if all(key.startswith(LABEL) for key in keys))
+        return Typos(of_labels, is_minor=lambda _: False)
 
     @cached_property
     def _values(self) -> dict[str, dict[str, list[str]]]:

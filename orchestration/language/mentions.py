@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from itertools import pairwise
 
+from config.knowledge import MODEM
 from orchestration.language.clauses.separating import separate
 from orchestration.language.grammar.references import PERIODS
 from orchestration.language.problems import NotAQueryError
@@ -44,6 +45,7 @@ class Mention:
     is_strange: bool = False  # the vocabulary lacks it altogether, or the grammar has no use for it here
     clause: int = 0  # which of the message's
     phrase: str = ""  # the meaning of the whole time phrase that it is a word of
+    in_full: str = ""  # a name that is read as one only beside other words, with those: "mac ending 8d09"
     of: str = ""  # the column that a name, or "that node", is a value of, if that is known
 
 
@@ -167,7 +169,10 @@ def _name(text: str, span: Span) -> Mention:
     start = text.find(name.text, span.start, span.end)
     is_bare = start >= 0 and not (name.via or name.is_partial) and name.seen_as and not name.text.isdecimal()
     ends = (start, start + len(name.text)) if is_bare else (span.start, span.end)
-    return Mention(Sort.NAME, str(sorted(name.seen_as.values()) or name.text), *ends, of=next(iter(name.seen_as), ""))
+    meaning, column = str(sorted(name.seen_as.values()) or name.text), next(iter(name.seen_as), "")
+    is_the_end_of_a_mac = name.is_partial and column == MODEM and text[span.start : span.end] == name.text
+    in_full = f"mac ending {name.text}" * is_the_end_of_a_mac
+    return Mention(Sort.NAME, meaning, *ends, of=column, in_full=in_full)
 
 
 def _is_plain(predicate: object) -> bool:

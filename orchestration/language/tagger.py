@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from zoneinfo import available_timezones
 
 from config.knowledge import MODEM
@@ -68,7 +69,7 @@ class Tagger:
 
     def tag(self) -> Spans:
         tokens: list[Token] = []
-        for token in tokenise(self._text):
+        for token in chain.from_iterable(map(self._unquoted, tokenise(self._text))):
             if tokens and token.shape == "possessive" and tokens[-1].text.lower() in _CONTRACTING:
                 token = tokens[-1]._replace(text=tokens.pop().text + token.text)
             tokens += self._unglued(token)
@@ -82,6 +83,13 @@ class Tagger:
         return self._phrases(
             [span for one in tagged for span in ([one] if isinstance(one, Span) else self._spans(one))]
         )
+
+    def _unquoted(self, token: Token) -> list[Token]:
+        """Somebody's words are read with the rest of the message."""
+        before, inside = self._text[: token.start], token.text[1:-1]
+        if token.shape == "quoted" and is_somebodys_words(before, inside, self._data, self._names_something):
+            return list(tokenise(self._text, token.start + 1, token.end - 1))
+        return [token]
 
     def _unglued(self, token: Token) -> list[Token]:
         """`Role:standby` and "business-class" are a field and its value."""
@@ -147,8 +155,6 @@ class Tagger:
         if token.text[0] == "`" and (" " not in inside or "=" in inside):  # code style, unless it follows "containing"
             inner = tokenise(self._text, token.start + 1, token.end - 1)
             return [_span(token, "code", inside), *(span for word in inner for span in self._spans(word))]
-        if is_somebodys_words(self._text[: token.start], inside, self._data, self._names_something):
-            return [span for word in tokenise(self._text, token.start + 1, token.end - 1) for span in self._spans(word)]
         return [_span(token, "text", inside)]
 
     def _names_something(self, text: str) -> bool:
@@ -179,10 +185,19 @@ class Tagger:
         if text in _zones():
             return [_span(token, "zone", _zones()[text])]
         if text.isalpha():
+            if value := self._misspelt_value(token):
+                return [value]
             if words := self._lexicon.correct(text):
                 self.corrections[token.text] = " ".join(words)
             return [_span(token, "word", word) for word in words or [text]]
         return self._compound(token) or [_span(token, "identifier", identifier)]
+
+    def _misspelt_value(self, token: Token) -> Span | None:
+        names = names_of(self._data.catalogue)
+        if not (meant := names.corrected(token.text.lower())):
+            return None
+        self.corrections[token.text] = meant
+        return _span(token, "value", names.value(meant)).but(words=meant)
 
     def _compound(self, token: Token) -> Spans | None:
         """None when it looks like a name instead: it has a digit, and letters that are no word."""

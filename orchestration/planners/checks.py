@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from config.knowledge import MODEM
 from orchestration.language.mentions import Mention, Sort
 from orchestration.language.problems import quoted
-from tools.query.keys import FIELD, LABEL, is_entity
+from tools.query.keys import CAUSE, FIELD, LABEL, is_entity
 from tools.query.model import LINES, Count, Diagnose, Diagnosis, Form, Query, form_of
 
 Verdict = Literal["run", "offer", "refuse"]
@@ -18,6 +18,7 @@ _NEVER_WRITTEN = (Sort.NAME, Sort.TIME, Sort.NUMBER)
 _CONDITIONS = (*_NEVER_WRITTEN, Sort.KIND, Sort.FIELD, Sort.LOGIC)
 _ORDER_WORDS = ("before", "after", "order", "soon", "afterwards")
 _ASKING = ("count", "which", "when", "lasting", "share", "diagnose")
+_ASKS_ALONE = ("diagnose", "lasting", "when", "mttr")
 _OF_A_TICKET = re.compile(r"(?i)ticket|dispatch|writ|draft|work order")
 _SAYS_NO_MORE = ("which", "diagnose")  # these requests take many forms, and don't settle the answer's
 
@@ -75,6 +76,15 @@ class Differences:
         """The words of the question that the restatement lacks, and any condition in the talk around it."""
         named = (one for one in self._lost if one in self._unknown or one.sort in _CONDITIONS)
         return list(dict.fromkeys(filter(None, map(self._message.words, named))))
+
+    @property
+    def has_a_topic(self) -> bool:
+        """With only a name or a time left, what was cut was the question."""
+        kinds = (Sort.KIND, Sort.FIELD)
+        return any(
+            one.sort in kinds or one.of.startswith(FIELD) or one.meaning.startswith(_ASKS_ALONE)
+            for one in self._restatement.mentions
+        )
 
     @property
     def asks_several_things(self) -> bool:
@@ -137,12 +147,15 @@ class Differences:
     def _without(self, lost: Mention) -> Verdict:
         """A modem's card looks at every symptom of its last days, so the story around the question can go."""
         is_doubtful = self._is_talk(lost) or lost.is_loose
+        if lost.of.startswith(LABEL) and any(lost.of in query.columns for query in self._readings.queries):
+            return "offer"  # "business or residential?" is answered by showing the label
         if lost.sort is Sort.NAME:
             has_another = any(one.sort is Sort.NAME for one in self._restatement.mentions)
             return "offer" if is_doubtful and (has_another or lost.of.startswith((LABEL, FIELD))) else "refuse"
         if self._forms == {Diagnosis.CARD}:
             return "run" if is_doubtful or lost.sort is Sort.KIND else "offer"
-        return "offer" if is_doubtful else "refuse"
+        is_a_symptom = self._forms == {Diagnosis.INCIDENTS} and lost.sort is Sort.KIND and lost.of != CAUSE
+        return "offer" if is_doubtful or is_a_symptom else "refuse"
 
     def _additions(self) -> Iterator[tuple[Verdict, str]]:
         for one in self._added:
@@ -198,6 +211,8 @@ class Differences:
         names_a_place = any(one.sort is Sort.POINTER and one.of and not one.is_aside for one in self._lost)
         if names_a_place and not any(query.scopes for query in readings.queries):
             yield "refuse", "lost what the message points at"
+        if not readings.earlier and len(readings.queries) == 1 and any(one.sort is Sort.POINTER for one in self._added):
+            yield "refuse", "pointed at an earlier answer, where there is none"
         if readings.follows_up or any(one.sort is Sort.NAME and is_entity(one.of or None) for one in mentions):
             return
         points = any(one.sort is Sort.POINTER and not one.is_aside for one in mentions)

@@ -25,6 +25,7 @@ _SORTS_OF_ANSWER: dict[Form | Diagnosis | None, str] = {
 }
 _TO_KEEP = (Sort.NAME, Sort.TIME, Sort.NUMBER, Sort.KIND, Sort.FIELD)
 _THOUGHTS = re.compile(r"(?s)<think>.*?(</think>|$)")
+_BETWEEN_QUESTIONS = re.compile(r"\n|, then (?=count |list |show )")
 _BULLET = re.compile(r"^(?:[-*•]|\d[.)])\s+")
 
 
@@ -33,6 +34,7 @@ class Restatement(BaseModel):
     plain: str  # the model's questions, one a line, with the same handles
     questions: list[str]
     is_remembered: bool = False
+    instead_of: str = ""  # what the model wrote, if this is a shortening of it
     checks: list[Check] = []
     left_out: list[str] = []
     is_chain: bool = False  # the earlier questions only lead up to the last
@@ -65,7 +67,7 @@ class Request:
         for _, group in groupby(firm, key=lambda one: one.phrase or one.start):
             first, *rest = group
             words = message.text[first.start : (rest or [first])[-1].end]
-            kept.append(self._handles.of(words, first.of) if first.sort is Sort.NAME else words)
+            kept.append(self._handles.of(words, first) if first.sort is Sort.NAME else words)
         return [words for words in dict.fromkeys(kept) if words and words in self._hidden]
 
     def restated_by(self, model: Consultation) -> Restatement | None:
@@ -73,13 +75,17 @@ class Request:
         if len(self._hidden) > _LONGEST_MESSAGE:
             raise ModelError("the message is too long for the model")
         reply = re.sub(r"[][]", "", _THOUGHTS.sub("", model.write(self._prompt)))
-        lines = [_BULLET.sub("", line.strip()) for line in reply.splitlines() if line.strip()]
+        lines = [_BULLET.sub("", line.strip()) for line in _BETWEEN_QUESTIONS.split(reply) if line.strip()]
         if not lines or len(lines) > MOST_QUESTIONS:
             raise ModelError("the model's reply was not one to three questions")
         return None if lines[0].lower().rstrip(".") == prompts.NOTHING else self.restated_as("\n".join(lines))
 
     def restated_as(self, plain: str) -> Restatement:
         return Restatement(wording=self.wording, plain=plain, questions=self._handles.reveal(plain).split("\n"))
+
+    def shortened_to(self, text: str, written: Restatement) -> Restatement:
+        plain = self._handles.conceal(text)
+        return Restatement(wording=self.wording, plain=plain, questions=[text], instead_of=written.text)
 
 
 def _without_pasted_lines(message: Said) -> str:

@@ -39,7 +39,8 @@ def _opens_question(rest: Clause, before: Clause) -> bool:
     if not is_talk or (before.opening in ASKING and before.has(*SUBSTANCE)):
         return False
     if rest.first() in ("diagnose", "definition"):
-        return before.has(*TALK) and not before.has(*ASKING, "because") and not before.is_yes_or_no
+        is_an_object = before[-1].role == "the" and before.has("show")  # "the boss wants the start of the outage"
+        return before.has(*TALK) and not (before.has(*ASKING, "because") or before.is_yes_or_no or is_an_object)
     if not rest.has(*SUBSTANCE):
         return False
     if rest.first() == "lasting":

@@ -15,7 +15,7 @@ from orchestration.language.compose.earlier_events import with_earlier_events
 from orchestration.language.compose.nesting import with_rankings_nested
 from orchestration.language.compose.outputs import read_output
 from orchestration.language.compose.period import bucket_window, covers_all_time, read_period
-from orchestration.language.compose.revaluing import with_new_value
+from orchestration.language.compose.revaluing import filled_in, with_numbers_named
 from orchestration.language.compose.scopes import ScopeReader, with_scopes
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.spending import check_all_are_spent, words_of_the_output
@@ -23,7 +23,7 @@ from orchestration.language.compose.traits import said_of_every_modem, with_trai
 from orchestration.language.compose.undoing import without_dropped
 from orchestration.language.grammar.references import LAST_ROW, THE_INCIDENT
 from orchestration.language.memory import Memory
-from orchestration.language.problems import quote, unclear
+from orchestration.language.problems import unclear
 from orchestration.language.roles import Role
 from orchestration.language.spans import Spans, having
 from tools.query.keys import BY_DAY, BY_HOUR, ELEMENT, KIND, LABEL, bucket_length, is_of_line
@@ -68,8 +68,9 @@ class Composer:
         self._data = data
         self._names_zone = names_zone
         if memory:
-            spans = with_new_value(_without_rows(spans, memory), memory, data.catalogue)
-        spans = with_earlier_events(spans, memory.query if memory else None)
+            spans = filled_in(_without_rows(spans, memory), memory, data.catalogue, now)
+        last = memory.query if memory else None
+        spans = with_earlier_events(with_numbers_named(spans, last, data.catalogue), last)
         spans = with_rankings_nested(spans, lambda inner: Composer(text, inner, None, now, data).compose())
         spans, self._part = (
             shares.whole_and_part(spans, in_thread=bool(memory)) if having(spans, "share") else (spans, [])
@@ -237,18 +238,19 @@ class Composer:
 
     def _read_part(self, query: Query) -> Where:
         """It is read as a question of its own: how many of the whole are so."""
-        for pointer in (span for span in having(self._part, "it") if span.value):
-            raise unclear(f"Can you name {quote(self.sentence.text, pointer)}? A percentage needs its part in full.")
-        if not having(self._part, "event", "trait", "identifier", "time", "row", "bounds"):
-            return ()
+        pointers = [span for span in having(self._part, "it") if span.value]
+        pointed = ScopeReader(Sentence(self.sentence.text, pointers), self._memory, self._data).pointed_at()
+        part = [span for span in self._part if span not in pointers]
+        if not having(part, "event", "trait", "identifier", "time", "row", "bounds"):
+            return tuple(pointed)
         assert isinstance(query.measure, Share)
         asking = self._part[0].but(role="count", value=None, words="how many", end=self._part[0].start)
         counted = counted_column(query)
         head = asking.but(role="noun", value=counted, plural=True) if counted else asking.but(role="logs")
-        reader = Composer(self.sentence.text, [asking, head, *self._part], None, self._now, self._data)
+        reader = Composer(self.sentence.text, [asking, head, *part], None, self._now, self._data)
         where = reader.compose().where
         self.draft.edits += [edit for edit in reader.draft.edits if edit.type == "add"]
-        return where
+        return (*where, *pointed)
 
     def _settled(self, query: Query) -> Query:
         sentence = self.sentence

@@ -67,8 +67,8 @@ def is_follow_up(sentence: Sentence, named: Sequence[Is], memory: Memory, *, has
     if not is_stated and sentence.labels and only_narrows and not sentence.has("event", "identifier"):
         return True  # "among Technicolors", "business subs only"
     was_listed = bool(named and memory.table and set(named[0].values) <= set(memory.table.names))
-    if was_listed and not (has_events or has_time) and RAW in sentence.values("noun"):
-        return True  # "raw lines for X" are those behind its row
+    if was_listed and not (has_events or has_time) and (RAW in sentence.values("noun") or sentence.has("only")):
+        return True  # "raw lines for X" and "the modems for just X" are those behind its row
     tested = {dimension(item.span.value) for item in sentence.items("event") if item.span.value}
     names_a_row = tested == {memory.query.subject} and form_of(memory.query) is Form.TABLE and not has_time
     if _only_splits(sentence) or (names_a_row and KIND not in tested and not has_scope):

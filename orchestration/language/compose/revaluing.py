@@ -1,37 +1,127 @@
-"""A bare number after a question with one condition on a number: "under 25", "make it 150", "how about 15?"."""
+"""Follow-ups that leave out what they are of: "under 25", "make it 150", "the 7th", "and the lowest?"."""
+
+import re
+from datetime import datetime, timedelta
 
 from orchestration.language.grammar.order import length_of
+from orchestration.language.grammar.times import days, lengths, phrases
 from orchestration.language.memory import Memory
-from orchestration.language.spans import Pattern, Spans, having
+from orchestration.language.spans import Pattern, Span, Spans, having, without
 from tools.query.catalogue import Catalogue
-from tools.query.keys import OUT_OF_SPEC, READING, bucket, bucket_length, is_of_line, is_reading
-from tools.query.model import Compare, Is, Predicate
-from tools.query.values import Bounds
+from tools.query.keys import FIELD, OUT_OF_SPEC, READING, bucket, bucket_length, is_of_line, is_reading
+from tools.query.model import Compare, Follows, Having, Is, Predicate, Query, Select, is_over_incidents, leaves
+from tools.query.values import NONE, SOME, Bounds
 
 _AROUND_IT = "(and|switch|only|now|the|filter|to|is|it|that|comma|where)*"
 _BARE_LENGTH = Pattern(f"^ {_AROUND_IT} time {_AROUND_IT} stop? $")
 _WHO_IS_PAST = Pattern("(who|noun|those) it? is? bounds (?! event|noun|logs|lines)")
 _BARE = Pattern(f"^ (which (?= is bounds))? {_AROUND_IT} (bounds|number) {_AROUND_IT} ((which|show) those)? $")
+_BARE_ID = Pattern("(?<= on|except) number (?! noun|event|logs|lines|times|of)")
+_BARE_FIGURE = Pattern("^ (and|switch|which|is|the|it)* (rank|aggregate|now) (it|is|has|in|on|time|stop)* $")
+_ALL_INCIDENTS = Pattern("^ (and|switch)+ (for|of|over) all? diagnose trait? (everywhere|on|identifier|stop)* $")
+_RECENT_STRETCH = re.compile(r"(?i)\b(?:last|past) ?\d+ ?(h|d|w|min)[a-z]*$")
+_EXTREMES = {"lowest": "min", "highest": "max"}
+_UNITS_BY_LETTERS = {"min": "minute", "h": "hour", "d": "day", "w": "week"}
 
 
-def with_new_value(spans: Spans, memory: Memory, catalogue: Catalogue) -> Spans:
-    """The number has become that condition, with the new value."""
-    if finer := _finer_steps(spans, memory):
-        return finer
+def filled_in(spans: Spans, memory: Memory, catalogue: Catalogue, now: datetime) -> Spans:
+    """With what the last question says that it is of."""
+    return (
+        _finer_steps(spans, memory)
+        or _day_of_the_month(spans, memory, now)
+        or _same_figure(spans, memory)
+        or _new_value(spans, memory, catalogue)
+        or _new_length(spans, memory, now)
+        or spans
+    )
+
+
+def _new_value(spans: Spans, memory: Memory, catalogue: Catalogue) -> Spans | None:
+    """The number has become the question's one condition on a number, with the new value."""
     level = getattr(memory.query.measure, "column", "")
     if is_reading(level) and (found_at := _WHO_IS_PAST.search(spans)):  # "who is above 50?"
         bounds = spans[found_at[1] - 1]
         return [s.but(role="trait", value=Compare(level, s.value)) if s is bounds else s for s in spans]
     if not _BARE.search(spans) or memory.query.having or having(spans, "dash"):
-        return spans
+        return None
     [said] = having(spans, "bounds", "number")
     found = [new for old in memory.query.where if (new := _revalued(old, said.value, catalogue))]
     if having(spans, "filter"):  # "the threshold" is no id
         found = [new for new in found if isinstance(new, Compare)]
     if len(found) != 1 or (said.role == "number" and memory.query.limit and not having(spans, "filter")):
-        return spans
+        return None
     condition = said.but(role="event" if is_of_line(found[0].column) else "trait", value=found[0])
     return [said.but(role="switch", value=None, end=said.start), condition, *having(spans, "which", "show")]
+
+
+def with_numbers_named(spans: Spans, last: Query | None, catalogue: Catalogue) -> Spans:
+    """In "top channels, leaving out 31", and in "on 31" after a table of channels, the number is a channel's."""
+    columns = {span.value for span in having(spans, "noun")} | set(last.group_by if last else ())
+    numbered = [
+        key
+        for key in columns
+        if key.startswith(FIELD) and catalogue[key].type == "number" and not catalogue[key].is_amount
+    ]
+    found = _BARE_ID.search(spans)
+    if len(numbered) != 1 or not found:
+        return spans
+    number = spans[found[0]]
+    return _in_place_of(number, [number.but(role="event", value=Is(numbered[0], (f"{number.value:g}",)))], spans)
+
+
+def _new_length(spans: Spans, memory: Memory, now: datetime) -> Spans | None:
+    """After "the last 8 hours" or "within 20 minutes", "make it 24" is in the same unit."""
+    query, numbers = memory.query, having(spans, "number")
+    if not (_BARE.search(spans) and numbers and having(spans, "switch")) or query.limit:
+        return None
+    tests = list(leaves(*query.where))
+    tests += leaves(*(part for test in tests if isinstance(test, Having) for part in test.measure.where))
+    gaps = [test.within for test in tests if isinstance(test, Follows) and test.within]
+    recent = [found for edit in memory.edits if (found := _RECENT_STRETCH.search(edit.words))][-1:] * bool(
+        query.windows
+    )
+    has_a_threshold = any(
+        isinstance(test, Compare) or (isinstance(test, Having) and test.bounds not in (SOME, NONE)) for test in tests
+    )
+    if has_a_threshold or len(gaps) + len(recent) != 1 or (gaps and gaps[0] >= timedelta(hours=1)):
+        return None
+    [number] = numbers
+    unit = number.but(role="unit", value=_UNITS_BY_LETTERS[recent[0][1].lower()] if recent else "minute")
+    length = [number.but(role="last", value=None, words="last")] * bool(recent) + [number, unit]
+    time = phrases.rules.apply(lengths.rules.apply(length, now), now)
+    return _in_place_of(number, time, spans)
+
+
+def _day_of_the_month(spans: Spans, memory: Memory, now: datetime) -> Spans | None:
+    """After a question about one day, "what about the 7th?" is another, unless the answer has that many rows."""
+    rows = max(len(memory.incidents), len(memory.table.names) if memory.table else 0)
+    said = [span for span in having(spans, "row") if re.fullmatch(r"the \d+\w\w", span.words) and span.value > rows]
+    if len(said) != 1 or not memory.query.windows or having(spans, "time"):
+        return None
+    day = [said[0].but(role="on", value=None), said[0].but(role="ordinal", words=said[0].words.split()[-1])]
+    time = having(phrases.rules.apply(days.rules.apply(day, now), now), "time")
+    return _in_place_of(said[0], time, spans) if time else None
+
+
+def _same_figure(spans: Spans, memory: Memory) -> Spans | None:
+    """ "And the lowest today?" is of the level that was asked about, and "for all outages?" of the same figure."""
+    query = memory.query
+    level = getattr(query.measure, "column", "")
+    if is_reading(level) and not query.group_by and _BARE_FIGURE.search(spans):
+        [word] = having(spans, "rank", "aggregate", "now")
+        noun = word.but(role="noun", value=level, words="", start=word.end, uses=frozenset(["amount"]))
+        if word.role == "now":
+            return _in_place_of(word, [noun.but(role="it", value=None), noun, word], without(spans, "it"))
+        word, said = word.but(role="aggregate", value=_EXTREMES[word.words]) if word.words in _EXTREMES else word, word
+        figure = [word, noun, noun.but(role="switch", value=None)]
+        return None if word.role == "rank" else _in_place_of(said, figure, spans)
+    if isinstance(query, Select) and is_over_incidents(query) and query.measure and _ALL_INCIDENTS.search(spans):
+        return [span for span in spans if not (span.role == "diagnose" and span.value == "incident")]
+    return None
+
+
+def _in_place_of(old: Span, new: Spans, spans: Spans) -> Spans:
+    return [part for span in spans for part in (new if span is old else [span])]
 
 
 def _finer_steps(spans: Spans, memory: Memory) -> Spans | None:

@@ -79,7 +79,8 @@ class _Comparison:
         return Is(self._column.key, tuple(dict.fromkeys(values)), self._is_negated) if values else None
 
     def _presence(self) -> Predicate | None:
-        if role_at(self.rest, 0) != "presence":
+        is_found_there = not self._is_stated and role_at(self.rest, 1) in ("on", "in", "at")
+        if role_at(self.rest, 0) != "presence" or (is_found_there and self.rest[0].words == "present"):
             return None
         is_present = self.rest[0].value == "present"
         self.rest = self.rest[3 if [span.role for span in self.rest[1:3]] == ["or", "presence"] else 1 :]

@@ -1,20 +1,37 @@
 """Putting something right: "sorry, I mean Tuesday", "not lines, modems", "swap the T3s for T4s"."""
 
 from orchestration.language.grammar.surroundings import Surroundings
+from orchestration.language.problems import unclear
 from orchestration.language.spans import Match, Rules, Spans, having
-from tools.query.keys import bucket_length
+from tools.query.keys import KIND, bucket_length
+from tools.query.model import Is, values_of
 
 CONTRASTS = ("not", "rather than", "instead of")
-_NOT_THAT = "(?<! [^ stop comma dash]) not (the|by|per)? (logs|lines|noun) (comma|dash|stop|but)+"
+_CORRECTED = ("time", "identifier", "event", "trait")
+_STARTS = "(?<! [^ stop comma dash])"
+_NOT_THAT = f"{_STARTS} not (the|by|per)? (logs|lines|noun) (comma|dash|stop|but)+"
 _PAUSE = "(comma|stop|dash|not|speaker|or)"
 
 rules: Rules[Surroundings] = Rules()
 
 
+rules.on(*(f"{_STARTS} not {role} (comma|stop|dash)+ (?= speaker? correction {role})" for role in _CORRECTED))(
+    lambda match, _: []  # "not T3s, I wanted T4s"
+)
+
+
+@rules.on("correction event comma? not event")
+def _its_failures(match: Match, around: Surroundings) -> None:
+    """ "Failures, not renewals" are those of DHCP, and not every fault."""
+    faults, ruled_out = around.knowledge.fault_kinds, values_of(KIND, filter(None, [match[-1].value]))
+    if match[1].value == Is(KIND, faults) and ruled_out and set(ruled_out).isdisjoint(faults):
+        raise unclear(f"Which {match[1].words}? Name the kind, as in “DHCP failures”, or say “all faults”.")
+
+
 @rules.on(
     *(
         f"{role} {_PAUSE}* (apology|correction) ({_PAUSE}|apology|correction)* (on|for|in)? {role}"
-        for role in ("time", "identifier", "event", "trait")
+        for role in _CORRECTED
     )
 )
 def _self_correction(match: Match, around: Surroundings) -> Spans:

@@ -27,6 +27,14 @@ def _is_any_fault(span: Span, around: Surroundings) -> bool:
     return span.role == "event" and span.value == Is(KIND, around.knowledge.fault_kinds)
 
 
+@rules.on(
+    "(?<! [^ identifier noun]) look show? (?= identifier? (comma|stop) (who|count|which) [^ stop]* (state|trait))"
+)
+def _heading_of_a_state_check(match: Match, around: Surroundings) -> Spans | None:
+    """ "X status check, anyone offline?"."""
+    return [] if match[0].words == "status" else None
+
+
 @rules.on(f"everything is? unknown {_NO_OBJECT}", f"(?<= any|article) (unknown|usual) (logs|event) {_NO_OBJECT}")
 def _anything_remarkable(match: Match, around: Surroundings) -> Spans | None:
     """ "anything odd?", "any major problems?"."""

@@ -82,6 +82,18 @@ rules.on("(?<= the|it|possessive) presence (?= column)")(
 )
 
 
+rules.on("(?<= column) presence (?= on|in|at)")(  # "vendors present on X"
+    lambda match, _: [] if match[0].words == "present" else None
+)
+rules.on("(?<= has|with) unknown (?= state)")(  # "which nodes have nobody offline?"
+    lambda match, _: (
+        [match[0].but(role="not", value=None), match[0].but(role="noun", value=MODEM, plural=True)]
+        if match[0].words == "nobody"
+        else None
+    )
+)
+
+
 @rules.on("nonzero column")
 def _nonzero(match: Match, around: Surroundings) -> Spans:
     key = match[1].value

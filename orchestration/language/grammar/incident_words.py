@@ -21,6 +21,11 @@ _WITHIN_PLACES = Pattern("^ [^ noun]* (count|which) [^ noun]* (on|in|at) (the|al
 rules: Rules[Surroundings] = Rules()
 
 
+rules.on("restrictor (?= (article|the)? cause)")(
+    lambda match, _: match.become("with") if match[0].words in ("caused by", "due to", "because of") else None
+)
+
+
 @rules.on("cause")
 def _cause(match: Match, around: Surroundings) -> Spans:
     """An outage is a word for an incident, and brings its cause along."""
@@ -144,6 +149,14 @@ def _until_when(match: Match, around: Surroundings) -> Spans:
 
 
 rules.on("^ and? until (?= stop? $)")(lambda match, _: [match[-1].but(role="when"), match[-1].but(role="ended")])
+
+rules.on("^ and returned (?= stop? $)")(  # after "when did it go down?": "and come back?"
+    lambda match, _: (
+        [match[0], match[1].but(role="when", value=None), match[1].but(role="ended", value=None)]
+        if match[1].words.startswith("come ")
+        else None
+    )
+)
 
 
 @rules.on("(?<! [^ stop comma]) filler (?= the? (identifier|it|noun|trait|there))")

@@ -127,12 +127,14 @@ def _beside_an_incident(span: Span) -> Span:
 
 @rules.on(
     "(?<= logs|diagnose|trait) (that|which|is|has|latest|last|wired|in)* (compare|over|under) "
-    "(time|duration|article noun)"
+    "(time|duration|article noun)",
+    "^ and? compare time (?= stop? $)",
 )
 def _that_lasted(match: Match, around: Surroundings) -> Spans | None:
     """ "outages longer than an hour"."""
     length = bucket_length(match[-1].value) if match[-1].role == "noun" else length_of(match[-1])
-    if not length or not any(word in around.question.lower() for word in ("outage", "incident")):
+    is_an_edit = around.in_thread and match[0].start == 0 and re.search("longer|shorter", match[0].words)
+    if not length or not (is_an_edit or re.search("(?i)outage|incident", around.question)):
         return None
     minutes, is_less = (
         length.total_seconds() / 60,

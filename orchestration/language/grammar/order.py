@@ -101,6 +101,13 @@ def _then_another(match: Match, around: Surroundings) -> Spans | None:
     return [event, match[-2], again] if match[-1].words == "another" else None
 
 
+@rules.on("(?<! between) from article? event to? article? event")
+def _from_one_to_another(match: Match, around: Surroundings) -> Spans | None:
+    first, second = having(match, "event")
+    went_on = match.has("to") or second.words.startswith("to ")
+    return [match[0].but(role="has"), first, match[0].but(role="sequel"), second] if went_on else None
+
+
 @rules.on("event [^ stop sequel order event]* (sequel|order) (?= [^ stop]* event)")
 def _then(match: Match, around: Surroundings) -> Spans:
     side: Literal["before", "after"] = "after" if match.value("order") == "after" else "before"
@@ -213,4 +220,5 @@ def _completion(match: Match, around: Surroundings) -> Spans:
     return [said.but(role="not", value=None), event] if said.value == "lacking" else [event]
 
 
+rules.rename("restrictor", "(?<= and comma) (order|soon|afterwards)")  # so that it is not taken for an aside
 rules.rename("unknown", "order|sequel|soon|afterwards|each_other")

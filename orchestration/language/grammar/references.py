@@ -52,7 +52,23 @@ def _those_that_it_describes(match: Match, around: Surroundings) -> Spans | None
 
 
 rules.delete("except (the|article) (which|split|logs|lines) comma (?= only|count)")  # "I don't need the list, ..."
-rules.delete("(?<= comma all noun) combined")
+rules.delete("(?<= comma all noun) combined", "(?<= count logs) it is (?= stop|$)")
+rules.on("which noun (?= is (that|it) (stop|comma|$))")(
+    lambda match, _: match.become("where", "address") if match[1].words in ("house", "home") else None
+)
+rules.on("^ and? which (?= is? identifier wired (to|on)? now? stop? $)")(  # "what is X connected to?"
+    lambda match, _: [*match, match[-1].but(role="noun", value="rpd", start=match[-1].end)]
+)
+
+
+@rules.on("noun [^ stop noun]* (comma|stop) only? the? noun (?= stop? $)")
+def _named_again(match: Match, around: Surroundings) -> Spans | None:
+    """ "Business accounts on X, just the account numbers"."""
+    if not (match[-1].value.startswith(LABEL) and match[-1].words.startswith(match[0].words.removesuffix("s"))):
+        return None
+    return [match[-1].but(start=match[0].start, end=match[0].end), *match[1 : match.index(match.one("comma", "stop"))]]
+
+
 rules.delete("(?<= logs|lines) behind that (?= stop|$)")
 rules.delete("the other noun comma? (?= identifier)", "^ other noun (?= (also|switch|now)* comma identifier)")
 rules.delete("apology", "^ and? if (?= bounds|only|time|on|for)")
@@ -140,6 +156,7 @@ def _row(match: Match, around: Surroundings) -> Spans:
 
 
 rules.rename("latest", "last")
+rules.on("latest (?= noun)")(lambda match, _: [] if match[0].words == "last known" else None)  # as all facts are
 
 
 @rules.on("(?<= on|in|for) (it|those) all? noun")

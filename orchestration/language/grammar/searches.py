@@ -29,6 +29,9 @@ def _has_no_object(verb: Span, around: Surroundings) -> bool:
     return verb.words == "mentioned" or (verb.words in ("match", "matches", "mention") and rest[0] in _PREPOSITIONS)
 
 
+rules.on("(?<= those|it|speaker) search (?! [^ stop]* (text|regex))")(  # "they say it keeps rebooting"
+    lambda match, _: match.become("chatter") if match[0].words == "say" else None
+)
 rules.rename("chatter", "(?<= the) part logs")  # "the night log"
 rules.rename("chatter", "(?<= chatter|speaker) containing (?! text|regex|code|quoted_identifier)", value=None)
 
@@ -97,7 +100,14 @@ def _unquoted_text(match: Match, around: Surroundings) -> Spans | None:
     length = next((i for i, span in enumerate(body) if i and span.role in (*_ENDS_OF_TEXT, "courtesy")), len(body))
     while 1 < length < len(body) and body[length - 1].role in _LEAD_TO_AN_END:
         length -= 1
-    text = around.question[body[0].start : body[length - 1].end]
+    texts = {
+        end: around.question[body[0].start : body[end - 1].end]
+        for end in range(length, 0, -1)
+        if end == length or body[end].words in _PREPOSITIONS
+    }
+    if len(texts) > 1:  # or up to a place that is known only later, as in "... on the LAKE nodes"
+        length = next((end for end, text in texts.items() if around.data.has_text(text)), length)
+    text = texts[length]
     if " | " in text:
         raise unclear('In a pipeline, put each text in quotation marks, as in grep "MDD" | grep -v "Lost".')
     return [match[0], *Match(body[:length]).become("text", text), *body[length:]]

@@ -41,9 +41,6 @@ def _false_start(match: Match, around: Surroundings) -> Spans | None:
 rules.rename("action", "^ failing (?= noun? (identifier|it) over)")  # "fail the pod over"
 rules.delete("add (?= only)", "(?<= article) all (?= unit)", "(?<= same) number (?= stop|$)")
 rules.delete("(?<= only) (when|if) it is (?= in|compare)")  # "only when it is within an hour"
-rules.on("^ [^ kind faults severity]* in article unit stop? $")(
-    lambda match, _: [s.but(role="number", value=1) if s.role == "article" else s for s in match]
-)
 rules.on("(?<= the|speaker|stop) (part|weekday) chatter", "^ part chatter")(
     lambda match, _: match[1:] if match[1].value in (None, "purpose") else None  # "the night guy", "the Monday report"
 )
@@ -107,7 +104,6 @@ rules.on("(?<= weekday|day) or_more (?= weekday|day)")(
 rules.rename("except", "(?<= everything) but")
 rules.on("^ count (?= (kind|faults|severity) only stop? $)")(lambda match, around: [] if around.in_thread else None)
 rules.rename("unknown", "(?<= noun) show one (?= stop|$)")  # "which modems need one?"
-rules.delete("(?<= switch) until (?= (article|number) unit)")  # "allow up to an hour"
 rules.rename("then", "(around|at|from|since|by) later")
 rules.on("(?<= diagnose) later (?= stop|$)")(lambda match, around: None if around.in_thread else match.become("then"))
 rules.on("(?<= trait) on (?= trait)")(lambda match, _: match.become("versus") if match[0].value == "against" else None)
@@ -298,6 +294,12 @@ def _not_mere_filler(match: Match, around: Surroundings) -> Spans | None:
 rules.delete("filler|courtesy", "closing [^ stop comma identifier]* (?= stop|comma|$)", "(?<= show) speaker? if")
 rules.delete("(?<= from|to|since|before|after|until|in) equals", "(?<= kind|faults) count (?= equals|compare)")
 rules.delete("(?<! [^ stop comma]) or_more (?! than)")  # "+ date=..."
+rules.on("^ (or_more|or_fewer) than")(  # "and longer than 30 minutes?"
+    lambda match, _: [
+        match[0].but(role="and"),
+        *match.become("compare", "more_than" if match.has("or_more") else "fewer_than"),
+    ]
+)
 
 
 @rules.on("(?<= kind|faults) equals number")
@@ -321,9 +323,6 @@ rules.rename("chatter", "number unit out")  # "10 min out"
 def _name_as_noun(match: Match, around: Surroundings) -> Spans | None:
     """ "The wifi name" asks for no list."""
     return match.become("unknown") if match[0].words == "name" else None
-
-
-rules.rename("number", "(?<= switch) article (?= unit (stop|$))", value=1)  # "stretch that to an hour"
 
 
 @rules.on("(?<= count) affected")

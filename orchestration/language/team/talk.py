@@ -107,7 +107,8 @@ _OF_PROGRESS = lazy_regex(
 )
 _ASKS_SOMETHING = lazy_regex(
     rf"\?|{CLAUSE_START}{LEAD_IN}(?:how|which|what|who|when|where|why|show|list|count|top|any|is|are|was|were|did|do|"
-    r"does|has|have|check|look|pull|give|get|find|tell|let|watch|write|draft|need|compare)\b",
+    r"does|has|have|check|look|pull|give|get|find|tell|let|watch|write|draft|need|compare|"
+    r"(?:text|e-?mail|message|notify|call|ring) (?:him|her|them|the|all))\b",
     re.IGNORECASE,
 )
 _ANYONE = r"(?:any|some) ?(?:one|body)"

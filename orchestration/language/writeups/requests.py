@@ -38,8 +38,8 @@ _TICKET = (
     r"(?:ticket|tkt|escalation|work order|write[- ]?up)"
 )
 _PART = (
-    r"(?:text|notes?|body|summary|description|draft|write[- ]?up|e-?mail|message|blurb|details|wording|something|"
-    r"status update)"
+    r"(?:text|notes?|body|summary|description|draft|write[- ]?up|e-?mail|message|blurb|paragraph|details|wording|"
+    r"something|status update)"
 )
 _TICKET_TEXT = rf"(?:{_TICKET}(?: {_PART})?|(?:dispatch|tech|technician|truck roll) (?:notes?|summary))"
 _SYSTEM = r"(?:jira|servicenow|remedy|zendesk|pagerduty)"
@@ -160,8 +160,11 @@ _FORMS = [
         asking=(
             rf"(?:write|type) (?:{_IT}|(?P<of>[^.?!,]{{1,60}}?)) up(?: {_INTO_A_TICKET})?",
             rf"write[- ]?up(?= {_IT}| the (?!{_TICKET})| \S*\d| yesterday| today| last)",
+            r"(?!(?:i |we )?(?:need|want) it for)"  # that only says why another question is asked
             rf"(?:{_VERB}|(?:turn|put|summari[sz]e|format|word) ){_IT}(?: together)? {_INTO_A_TICKET}",
             rf"make {_IT} an? {_TICKET}",
+            rf"summari[sz]e (?P<of>[^.?!,]{{1,60}}?) {_INTO_A_TICKET}",
+            rf"{_VERB}{_ARTICLE}{_PART} (?:of|about) (?P<of>[^.?!,]{{1,60}}?) {_INTO_A_TICKET}",
             rf"(?:{_WRITING})(?: me| up)* {_ARTICLE}(?:incident|outage) report{_ENDS}",
             r"write up what (?:we know|we have|happened|you found)",
             rf"what (?:(?:do|should|can|shall) (?:i|we) |to )(?:put|write|say|paste) {_INTO_A_TICKET}",

@@ -1,16 +1,17 @@
 """The state in which a model, or a remembered wording, puts a missed message in words that the grammar reads."""
 
-from orchestration.language.memory import remember
 from orchestration.language.mentions import with_unread
 from orchestration.language.problems import Choice, Problem
 from orchestration.language.reader import Reading
 from orchestration.machine.states import Transition
-from orchestration.planners.checks import Check, Differences, Readings, Said
-from orchestration.planners.hybrid import Request, Restatement
+from orchestration.planners.checks import Said
+from orchestration.planners.hybrid import Request
 from orchestration.planners.model import ModelError
+from orchestration.report.plain import plain_sentence
 from orchestration.report.restatement import did_you_mean
-from orchestration.workflows.question.answering import answer_to
+from orchestration.report.wording import Wording
 from orchestration.workflows.question.context import QuestionContext, QuestionDeps, QuestionState
+from orchestration.workflows.question.wording_trials import Trial, Trials
 
 YES = "yes"
 
@@ -42,20 +43,19 @@ class Restate(QuestionState):
     def execute(self, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
         message, context = _with_unread_marked(context, deps), context.but()
         try:
-            restatement = context.restatement if context.is_confirmed else _restatement(message, context, deps)
+            trial = _reworded(message, context, deps)
         except ModelError as error:
             return context.but(fallback=str(error))
-        if not restatement:
+        if not trial:
             return context
-        restated = _read(restatement, context, deps)
-        restatement = _checked(restatement, message, restated, context, deps)
-        if restatement.verdict == "refuse":
+        restatement = trial.restatement
+        if trial.is_refused:
             failed = next(check for check in restatement.checks if check.verdict == "refuse")
             return context.but(restatement=restatement, fallback=f"the model's wording {failed.found}")
-        is_vouched_for = context.is_confirmed or restatement.is_remembered or deps.settings.trust_model
-        if restatement.verdict == "run" or is_vouched_for:
-            return restated.but(restatement=restatement, planned_by="hybrid")
-        return context.but(restatement=restatement, reading=_offer(restatement, context))
+        is_trusted = deps.settings.trust_model and not restatement.instead_of
+        if restatement.verdict == "run" or context.is_confirmed or restatement.is_remembered or is_trusted:
+            return trial.context.but(restatement=restatement, planned_by="hybrid")
+        return context.but(restatement=restatement, reading=_offer(trial, context, deps))
 
 
 def _with_unread_marked(context: QuestionContext, deps: QuestionDeps) -> Said:
@@ -65,55 +65,29 @@ def _with_unread_marked(context: QuestionContext, deps: QuestionDeps) -> Said:
     return Said(text, with_unread(text, mentions, problem.unread) if problem and mentions else mentions)
 
 
-def _restatement(message: Said, context: QuestionContext, deps: QuestionDeps) -> Restatement | None:
+def _reworded(message: Said, context: QuestionContext, deps: QuestionDeps) -> Trial | None:
+    trials = Trials(message, context, deps)
+    if context.is_confirmed and context.restatement:
+        return trials.of(context.restatement)
     if not message.mentions:  # even its words could not be told apart, so its names can't be hidden
         return None
     request = Request(message, context.memory, deps.data.catalogue)
     if plain := deps.wordings and deps.wordings.restatement_of(request.wording):
-        return request.restated_as(plain).model_copy(update={"is_remembered": True})
+        return trials.of(request.restated_as(plain).model_copy(update={"is_remembered": True}))
     with deps.consulting(context) as model:
-        return request.restated_by(model)
+        written = request.restated_by(model)
+    trial = trials.of(written) if written else None
+    return trial and (trials.shortened(trial, request) or trial)
 
 
-def _read(restatement: Restatement, context: QuestionContext, deps: QuestionDeps) -> QuestionContext:
-    """A later question may point at an earlier one's result, so all but the last are answered here."""
-    *first, last = restatement.questions
-    for question in first:
-        reading = deps.read(question, context)
-        answer = answer_to(reading, deps.data, context.now)
-        if answer.status != "answered":
-            return context.but(reading=Reading(text=question))
-        memory = remember(context.memory if reading.follows_up else None, answer, deps.data.catalogue)
-        context = context.but(
-            memory=memory, after_a_miss=False, missed=[], earlier_answers=[*context.earlier_answers, answer]
-        )
-    return context.but(reading=deps.read(last, context))
-
-
-def _checked(
-    restatement: Restatement, message: Said, restated: QuestionContext, asked: QuestionContext, deps: QuestionDeps
-) -> Restatement:
-    assert restated.reading
-    if not restated.query:
-        unread = Check(name="can be read", verdict="refuse", found="could not be read either")
-        return restatement.model_copy(update={"checks": [unread]})
-    queries = [*filter(None, (answer.interpretation for answer in restated.earlier_answers)), restated.query]
-    earlier = asked.memory.query if asked.memory else None
-    readings = Readings(queries, restated.reading.follows_up, earlier, asked.after_a_miss)
-    comparison = Differences(message, deps.said(restatement.text, asked), readings)
-    checks = [Check(name="can be read"), *comparison.checks()]
-    assert asked.reading and asked.reading.problem
-    if any(not choice.label.startswith("answer without") for choice in asked.reading.problem.choices[:1]):
-        checks.append(Check(name="settles no ambiguity", verdict="offer", found="chose between readings"))
-    is_chain = len(queries) > 1 and restated.reading.follows_up and not comparison.asks_several_things
-    return restatement.model_copy(update={"checks": checks, "left_out": comparison.left_out, "is_chain": is_chain})
-
-
-def _offer(restatement: Restatement, context: QuestionContext) -> Reading:
-    assert context.reading and context.reading.problem
+def _offer(trial: Trial, context: QuestionContext, deps: QuestionDeps) -> Reading:
+    restatement, query = trial.restatement, trial.context.query
+    assert context.reading and context.reading.problem and query
     others = [choice for choice in context.reading.problem.choices if choice.question != restatement.text]
-    choices = [Choice(label=YES, question=restatement.text), *others]
+    read_as = plain_sentence(query, Wording(deps.data.catalogue, query.zone))
     problem = Problem(
-        status="clarify", message=did_you_mean(restatement.questions, restatement.left_out), choices=choices
+        status="clarify",
+        message=did_you_mean(restatement.questions, restatement.left_out, read_as),
+        choices=[Choice(label=YES, question=restatement.text), *others],
     )
     return context.reading.model_copy(update={"problem": problem})

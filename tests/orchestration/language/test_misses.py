@@ -145,7 +145,6 @@ def test_talk_around_a_question_is_no_reason_to_ask_back(labelled, question):
         ["kubectl delete node NORTH1, it'll come back"],
         ["how many wibbly T3s on NORTH1?", "what's that for SOUTH1"],
         [f"{A} - drop or mainline? need to know which crew"],
-        [f"T3s on {A}", "what percent of NORTH1's T3s come from that modem?"],
         ["what is the name on the account at 12 Alder St"],
         ["which modems had T3s", "which of them are rented from us vs customer owned"],
         ["T3s on NORTH1", "oops, wibble", "how many modems is that"],

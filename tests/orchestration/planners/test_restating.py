@@ -48,9 +48,10 @@ def test_a_faithful_restatement_runs_and_says_what_it_left_out(asker, ollama):
         ("which quibbling modems had more than 2 T3s?", "list modems with fewer than 2 T3s", "lost “more than”"),
         ("which quibbling modems had T3s or T4s?", "list modems with T3s and T4s", "lost “or”"),
         ("which quibbling modems had a T3 followed by a T4?", "list modems with a T4 followed by a T3", "order"),
-        ("how many quibbling T3s on NORTH1?", "count T3s on A1 frabjously but", "could not be read"),
+        ("how many quibbling T3s on NORTH1?", "count T3s today except A1 yesterday", "could not be read"),
         ("how many quibbling modems had T3s?", "count lines with T3s", "counted lines instead of “modems”"),
-        ("how many quibbling T3s on NORTH1?", "count T3s on A1 and A2", "wording"),
+        ("which quibbling modems had T3s?", "list its T3s", "could not be read"),
+        ("is the quibbling problem in a home?", "how is it doing", "where there is none"),
     ],
 )
 def test_a_restatement_that_changes_a_condition_gets_the_rules_reply(asker, ollama, plant, message, plain, fault):
@@ -75,6 +76,38 @@ def test_what_only_the_model_vouches_for_is_offered(asker, ollama, message, plai
     offer = restated(asker, ollama, message, plain)
     assert (offer.status, offer.value, offer.choices[0]) == ("clarify", None, "yes")
     assert offer.headline.startswith("Did you mean")
+
+
+def test_an_offer_says_how_its_words_would_be_read(asker, ollama):
+    offer = restated(asker, ollama, UNKNOWN_KIND, "count modems with reboots on A1")
+    assert offer.headline.endswith(f"I would read that as: {asker.say('yes').reading}.")
+
+
+@pytest.mark.parametrize(
+    ("message", "plain", "shorter"),
+    [
+        ("how many quibbling T3s on NORTH1?", "count quibbling T3s on A1", "count T3s on NORTH1"),
+        ("T3s on NORTH1 for the quibbling?", "count T3s on A1 for the quibbling", "count T3s on NORTH1"),
+        ("how many quibbling T3s on NORTH1?", "count T3s on A1, vorpally so", "count T3s on NORTH1"),
+        ("how many quibbling T3s on NORTH1?", "count T3s on A1 and A2", "count T3s on NORTH1"),
+    ],
+)
+def test_an_unreadable_restatement_is_offered_without_the_words_in_its_way(with_model, ollama, message, plain, shorter):
+    asker = with_model(ollama_host=ollama.url, trust_model=True)
+    offer = restated(asker, ollama, message, plain)
+    assert offer.headline.startswith(f"Did you mean “{shorter}”? That leaves out “quibbling”.")
+    assert (offer.model_calls, asker.say("yes").value) == (1, 5)
+    assert asker.ask(message.replace("NORTH1", "SOUTH1")).value == 1
+
+
+def test_a_restatement_is_not_shortened_to_a_mere_name_and_time(asker, ollama):
+    answer = restated(asker, ollama, "what has NORTH1 quibbled today?", "A1 quibbled today")
+    assert "could not be read" in answer.planner_note
+
+
+def test_the_end_of_a_mac_still_names_its_modem_in_a_restatement(asker, ollama):
+    offer = restated(asker, ollama, "sticker says 000b. how many times has it conked?", "count reboots for A1")
+    assert "mac ending 000b" in offer.headline and asker.say("yes").value == 1
 
 
 def test_a_lost_word_that_the_grammar_stumbled_on_is_named_in_an_offer(asker, ollama):

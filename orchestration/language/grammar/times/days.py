@@ -57,7 +57,10 @@ def _same_month(match: Match, now: datetime) -> Spans | None:
     return [day if span is bare else span for span in match]
 
 
-@rules.on("(?<= on|since|before|after|from|between|and|to|until|weekday) the? ordinal (?! one|noun|lines|rank)")
+@rules.on(
+    "((?<= on|since|before|after|from|between|and|to|until|weekday)|(?<= weekday comma)) the? ordinal "
+    "(?! one|noun|lines|rank)"
+)
 def _day_of_this_month(match: Match, now: datetime) -> Spans | None:
     if not match[-1].words[0].isdecimal():
         return None
@@ -71,7 +74,7 @@ def _whole_month(match: Match, now: datetime) -> Spans:
     return as_point(match, stretch=(midnight(first, now), midnight((first + 32 * DAY).replace(day=1), now)))
 
 
-@rules.on("weekday (comma|stop)? date", "date (comma|stop)? weekday", "date")
+@rules.on("last? weekday (comma|stop)? date", "date (comma|stop)? weekday", "date")
 def _dated(match: Match, now: datetime) -> Spans:
     day = match.value("date")
     return (

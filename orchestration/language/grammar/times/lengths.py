@@ -4,7 +4,7 @@ import re
 from datetime import datetime, timedelta
 
 from orchestration.language.grammar.times.values import DAY, Point, TimePhrase, ago, as_point, midnight
-from orchestration.language.spans import Match, Rules, Spans, having
+from orchestration.language.spans import Match, Rules, Spans, having, without
 from tools.query.keys import bucket
 
 UNITS = {
@@ -54,6 +54,25 @@ rules.rename(
     "number", "one (?= unit|meridiem|oclock|times|or_more|or_fewer)", "(?<= compare) (one|article single?)", value=1
 )
 rules.rename("number", "article? few (?= unit)", value=3)
+
+
+@rules.on("^ [^ kind faults severity]* (in|switch) until? (article|the) unit (combined|each_other|switch)* (?= stop|$)")
+def _one_hour_as_an_edit(match: Match, now: datetime) -> Spans | None:
+    """ "Within the hour?", "allow up to an hour between them"."""
+    at = match.index(having(match, "unit")[-1])
+    if match[at].plural or (match[at - 1].role == "the" and match[at - 2].words != "within"):
+        return None
+    return [*without(match[: at - 1], "until"), match[at - 1].but(role="number", value=1), match[at]]
+
+
+rules.delete("(?<= switch) until (?= number unit)")  # "allow up to 20 minutes"
+rules.on("(half|quarter) periodic")(  # "half-hourly"
+    lambda match, _: (
+        [match[0].but(role="per", end=match[0].start), match[0], match[1].but(role="unit")]
+        if match[1].value == "hour"
+        else None
+    )
+)
 
 
 @rules.on(
