@@ -109,6 +109,8 @@ class ColumnTagger:
             words = [token.text.lower() for token in self._tokens[at : at + _MOST_WORDS]]
             words[0] = (self._lexicon.spell_out(words[0]) or words[:1])[-1]  # the "not" of "couldn't get an address"
             phrase = self._lexicon.longest(words) if self._names.columns else None
+            if phrase and phrase.meaning.role == "affected" and not at and self._names.column(words[0]):
+                phrase = None  # "accounts for those"
             if phrase and phrase.meaning.role == "diagnose" and self._is_a_stored_name(self._tokens[at]):
                 phrase = None  # "by Reason for ..."
             least, role = (phrase.length, phrase.meaning.role) if phrase else (1, None)

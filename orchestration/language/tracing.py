@@ -55,6 +55,16 @@ def _completion(match: Match, tracer: _Tracer) -> None:
         )
 
 
+@_rules.on("(?<= count|show|the|of|with) not? unknown [^ stop comma time identifier]{0,3}? (lines|logs)")
+def _lines_by_their_words(match: Match, tracer: _Tracer) -> Spans | None:
+    """In "Flow request received lines" some of the text's words are vocabulary too."""
+    first, lines = match[0], match[-1]
+    words = first.but(end=len(tracer.text[: lines.start].rstrip()))
+    is_mixed = len(match) > 2 or words.end > first.end
+    found = tracer.as_text([words]) if is_mixed and tracer.text[first.start].isupper() else None
+    return found and [*found, lines]
+
+
 @_rules.on(
     "(?<! unknown) unknown{1,4} (?= lines|logs)", "(?<= lines with|logs with|lines around|logs around) unknown{1,4}"
 )

@@ -4,6 +4,7 @@ from orchestration.language.clauses.clause import Clause
 from orchestration.language.problems import declined, quote
 from orchestration.language.roles import Role
 from orchestration.language.spans import Pattern, Spans, having, role_at
+from tools.query.keys import is_reading
 
 _OBJECTS: tuple[Role, ...] = (
     "identifier",
@@ -20,8 +21,10 @@ _OBJECTS: tuple[Role, ...] = (
     "same",
 )
 _ORDERS_ONLY = ("bounce", "power cycle", "reboot", "restart", "reset")
+_CHANGES = ("reduce", "raise", "increase", "bump", "change")
 _ONLY_READS = "I can't change anything on the network: I only read logs."
 _CHANGES_SOMETHING = Pattern("^ you? switch (the|it|those) unknown")  # "change the wifi name at ..."
+_TUNES_A_LEVEL = Pattern("^ you? switch (the|it) noun (of|on|for|at) identifier")  # "reduce the power of X"
 _REMOVES_IT = Pattern("^ you? drop (it|identifier) (from|on) the? (noun|everywhere)")  # "clear it from the CMTS"
 _CLEARS_IT = Pattern("^ drop (it|identifier|the noun) (?! filter)")
 _DONE_TO_A_NAME = Pattern("action identifier")
@@ -37,6 +40,8 @@ def decline_command(clause: Clause) -> None:
         return
     if _CHANGES_SOMETHING.search(clause) and clause.first("you") == "switch" and clause.has("identifier", "it"):
         raise declined(_ONLY_READS)
+    if _TUNES_A_LEVEL.search(clause) and clause.first("you") == "switch" and _is_a_level(clause):
+        raise declined(_ONLY_READS)
     if _REMOVES_IT.search(clause) or (_CLEARS_IT.search(clause) and clause[0].words == "clear"):
         raise declined(_ONLY_READS)
     found = _COMMAND.search(clause)
@@ -47,6 +52,11 @@ def decline_command(clause: Clause) -> None:
     is_done_already = lead.first() == "speaker" and not lead.has("you", "to")  # "we reset the modem"
     if is_order and not is_done_already and (len(lead[-1].words.split()) > 2 or rest.has(*_OBJECTS)):
         raise declined(_ONLY_READS)
+
+
+def _is_a_level(clause: Clause) -> bool:
+    is_a_change = having(clause, "switch")[0].words in _CHANGES
+    return is_a_change and any(map(is_reading, clause.values("noun")))
 
 
 def _end_of_order(clause: Clause) -> int:

@@ -12,7 +12,7 @@ from tools.query.keys import FIELD, OUT_OF_SPEC, READING, bucket, bucket_length,
 from tools.query.model import Compare, Follows, Having, Is, Predicate, Query, Select, is_over_incidents, leaves
 from tools.query.values import NONE, SOME, Bounds
 
-_AROUND_IT = "(and|switch|only|now|the|filter|to|is|it|that|comma|where)*"
+_AROUND_IT = "(and|switch|only|now|the|filter|on|to|is|it|that|comma|where)*"
 _BARE_LENGTH = Pattern(f"^ {_AROUND_IT} time {_AROUND_IT} stop? $")
 _WHO_IS_PAST = Pattern("(who|noun|those) it? is? bounds (?! event|noun|logs|lines)")
 _BARE = Pattern(f"^ (which (?= is bounds))? {_AROUND_IT} (bounds|number) {_AROUND_IT} ((which|show) those)? $")
@@ -109,7 +109,7 @@ def _same_figure(spans: Spans, memory: Memory) -> Spans | None:
     level = getattr(query.measure, "column", "")
     if is_reading(level) and not query.group_by and _BARE_FIGURE.search(spans):
         [word] = having(spans, "rank", "aggregate", "now")
-        noun = word.but(role="noun", value=level, words="", start=word.end, uses=frozenset(["amount"]))
+        noun = word.but(role="noun", value=level, words=level, start=word.end, uses=frozenset(["amount"]))
         if word.role == "now":
             return _in_place_of(word, [noun.but(role="it", value=None), noun, word], without(spans, "it"))
         word, said = word.but(role="aggregate", value=_EXTREMES[word.words]) if word.words in _EXTREMES else word, word

@@ -246,13 +246,10 @@ class ScopeReader:
         if self._sentence.states and self._sentence.has("count", "who"):
             is_of_a_modem = False  # "how many are down on it?"
             focus = sorted(focus, key=lambda entry: not self._types[entry[0]].is_place)
-        last_scopes = self._memory.query.scopes if self._memory else ()
-        if (
-            (is_of_a_modem or span.words == "its")
-            and not span.value
-            and any(scope.column == MODEM for scope in last_scopes)
-        ):
-            focus = sorted(focus, key=lambda entry: entry[0] != MODEM)  # after "which node is it on?"
+        was_of_a_device = self._memory and any(not self._types[s.column].is_place for s in self._memory.query.scopes)
+        is_the_doer = span.words == "its" or (self._sentence.has("event") and not self._sentence.has("noun", "who"))
+        if (is_of_a_modem or is_the_doer) and was_of_a_device and not span.value:
+            focus = sorted(focus, key=lambda e: (e[0] != MODEM, self._types[e[0]].is_place))  # after "which node?"
         if "person" in span.uses and (device := [entry for entry in focus if not self._types[entry[0]].is_place]):
             return device[0]
         table = self._memory and self._memory.table
@@ -270,7 +267,8 @@ class ScopeReader:
             is_existential = self._sentence.role(self._sentence.spans.index(span) + 1) in ("is", "has")
             if not (self._memory or is_existential or self._sentence.labels or self._sentence.has("diagnose")):
                 raise unclear("Where is “there”? Name the node or the modem.")
-            return next((entry for entry in focus if self._types[entry[0]].is_place), None)
+            at_a_home = focus[0] if focus and is_of_a_modem and not is_existential else None
+            return next((entry for entry in focus if self._types[entry[0]].is_place), at_a_home)
         if span.value and not is_entity(span.value):
             return self._that_value(span)
         if span.value:

@@ -29,7 +29,8 @@ def whole_and_part(spans: Spans, *, in_thread: bool) -> tuple[Spans, Spans]:
         whole = spans[:-2] if role_at(spans, len(spans) - 2) == "is" else spans
         return [*whole, whole[-1].but(role="same", value=None, start=whole[-1].end)], []
     if (owner := _OWNER.search(spans)) and having(spans[owner[1] :], *_HEADS):  # "Arris's share of the modems"
-        return spans[: owner[0]] + spans[owner[1] :], spans[owner[0] : owner[0] + 1]
+        start = owner[0] - (role_at(spans, owner[0] - 1) in ("except", "not"))
+        return spans[:start] + spans[owner[1] :], spans[start : owner[0] + 1]
     if of_state := _OF_A_STATE.search(spans):  # "offline percentage for Arris"
         return spans[: of_state[0]] + spans[of_state[1] :], spans[slice(*of_state)]
     share = spans.index(having(spans, "share")[0])

@@ -304,7 +304,7 @@ def _unled(clues: Clues) -> tuple[str, ...]:
     if not sentence.has("per") and (nouns or not sentence.values("noun")):
         keeps_its_rows = sentence.has("sorted") or any("count" in s.words for s in having(sentence.spans, "split"))
         return (
-            nouns.take(max(nouns, default=None))
+            nouns.take((keeps_its_rows and nouns.led_by("which")) or max(nouns, default=None))
             or (clues.base.subject if clues.base and keeps_its_rows else None)
             or KIND,
         )

@@ -36,6 +36,7 @@ ONE_WORD = re.compile(r"[^\s,;|]*[^\s,;|?.!`]")
 _THAN_A_NUMBER = Pattern("^ .? (compare|over) dash? number (?! unit)")
 _COUNTED: tuple[Role, ...] = ("kind", "faults", "severity", "logs", "lines", "noun", "times")
 _AFTER_ANOTHER_NUMBER: tuple[Role, ...] = ("unit", "meridiem", "times", "rank", "month", "to", "dash")
+_HOURS_IN_A_DAY = 24
 
 
 class _Comparison:
@@ -112,7 +113,7 @@ class _Comparison:
         lead, bounds = self.rest[0], None
         if lead.role == "nonzero":
             self.rest, bounds = self.rest[1:], beside_zero(lead)
-        elif lead.role == "between" and (low := self._number(1)) is not None:
+        elif (lead.role == "between" or self._is_from_to()) and (low := self._number(1)) is not None:
             bounds = None if (high := self._number(1)) is None else Bounds(min(low, high), max(low, high))
         elif lead.role == "worse_than" and (spec := self._column.spec) and (number := self._number(1)) is not None:
             bounds = compared("fewer_than" if spec.worst == "low" else "more_than", number)
@@ -122,14 +123,31 @@ class _Comparison:
             other = self.rest[1] if is_a_range else None
             if other and bounds.high is None and (high := self._number(2)) is not None:
                 bounds = bounds.but(high=high)
-        elif (number := self._number(0)) is not None and role_at(self.rest, 0) in ("or_more", "or_fewer"):
-            self.rest, bounds = self.rest[1:], compared(COMPARISON_OF_ROLE[self.rest[0].role], number)
+        elif (number := self._number(0)) is not None and (side := self._side()):
+            bounds = compared(side, number)
         if lead.role == "between" and role_at(self.rest, 0) in ("that", "day", "meridiem", "weekday"):
             bounds = None  # "between 5 and 7 this morning"
         if role_at(self.rest, 0) in _COUNTED and not self._column.is_amount:
             bounds = None  # "channels with more than 20 lock failures"
         self.rest = self.rest if bounds else saved
         return Compare(self._column.key, bounds) if bounds else None
+
+    def _is_from_to(self) -> bool:
+        """ "FEC from 100 to 200". "SNR from 2 to 4" is more likely a period."""
+        is_a_range = [span.role for span in self.rest[:4]] == ["from", "number", "to", "number"]
+        is_a_clock = role_at(self.rest, 4) in ("that", "day", "meridiem", "weekday", "part", "oclock")
+        return is_a_range and not is_a_clock and self._column.is_amount and self.rest[3].value > _HOURS_IN_A_DAY
+
+    def _side(self) -> str | None:
+        """ "30 or worse" is at most 30 for an SNR, and at least 30 for a transmit power."""
+        spec, words = self._column.spec, " ".join(span.words for span in self.rest[:2])
+        if spec and (found := re.match(r"(?:or|and) (worse|better)\b", words)):
+            self.rest = self.rest[1 if found[1] == "worse" else 2 :]
+            return "at_most" if (found[1] == "worse") == (spec.worst == "low") else "at_least"
+        if role_at(self.rest, 0) not in ("or_more", "or_fewer"):
+            return None
+        word, *self.rest = self.rest
+        return COMPARISON_OF_ROLE[word.role]
 
     def _number(self, skipping: int) -> float | None:
         first = self.rest[skipping] if skipping < len(self.rest) else None

@@ -20,12 +20,17 @@ rules.on(*(f"{_STARTS} not {role} (comma|stop|dash)+ (?= speaker? correction {ro
 )
 
 
-@rules.on("correction event comma? not event")
+rules.on("unknown (?= stop? $)")(  # "median rather"
+    lambda match, around: match.become("switch") if around.in_thread and match[0].words == "rather" else None
+)
+
+
+@rules.on("((?<= correction)|(?<= apology comma)|(?<= apology)) event comma? not event")
 def _its_failures(match: Match, around: Surroundings) -> None:
     """ "Failures, not renewals" are those of DHCP, and not every fault."""
     faults, ruled_out = around.knowledge.fault_kinds, values_of(KIND, filter(None, [match[-1].value]))
-    if match[1].value == Is(KIND, faults) and ruled_out and set(ruled_out).isdisjoint(faults):
-        raise unclear(f"Which {match[1].words}? Name the kind, as in “DHCP failures”, or say “all faults”.")
+    if match[0].value == Is(KIND, faults) and ruled_out and set(ruled_out).isdisjoint(faults):
+        raise unclear(f"Which {match[0].words}? Name the kind, as in “DHCP failures”, or say “all faults”.")
 
 
 @rules.on(
@@ -93,6 +98,11 @@ def _events_not_things(match: Match, around: Surroundings) -> Spans | None:
 )
 def _swap_for(match: Match, around: Surroundings) -> Spans | None:
     return [match[0], match[-1]] if match[0].words in ("swap", "replace", "change", "switch") else None
+
+
+rules.on("^ and? diagnose has identifier has on (it|that) (?= stop? $)")(  # "how does X do on that?"
+    lambda match, _: [match.one("diagnose").but(role="switch", value=None), match.one("identifier")]
+)
 
 
 @rules.on("(time|identifier) is the noun (?= speaker|correction|stop|$)")

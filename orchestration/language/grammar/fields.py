@@ -1,5 +1,7 @@
 """Conditions on fields and labels that have no comparison: "no RequestId", "the standby", "Arris"."""
 
+import re
+
 from config.knowledge import MODEM
 from orchestration.language.column_names import ColumnValue, names_of
 from orchestration.language.grammar.amounts import COMPARISON_OF_ROLE, compared
@@ -57,6 +59,14 @@ def _bare_value(match: Match, around: Surroundings) -> Spans:
     found = Is(keys[0], value.by_column[keys[0]]) if len(keys) == 1 else Matches(value.by_column[keys[0]][0])
     condition = as_condition(said.but(end=match[-1].end) if named else said, found, keys[0], around)
     return condition + ([] if named else match[1:])
+
+
+@rules.on("trait (?= noun stop? identifier)")
+def _node_by_its_street(match: Match, around: Surroundings) -> Spans | None:
+    """In "the Alder St node NORTH1" the street only describes the node."""
+    key = column_of(match[0].value)
+    is_a_node = re.match(r"(?i) (?:node|rpd)\b", around.question[match[0].end :])
+    return [] if key and around.data.catalogue[key].is_address and is_a_node else None
 
 
 @rules.on(

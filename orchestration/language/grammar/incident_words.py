@@ -221,7 +221,7 @@ def _a_finished_one(match: Match, around: Surroundings) -> Spans:
     return [match[0].but(role="unknown", value=None, words="closed")]
 
 
-@rules.on("when [^ stop]* returned (after|from) (it|the|that)? chatter", "when [^ stop]* returned")
+@rules.on("when [^ stop]* returned (after|from) [^ stop]{0,3} chatter", "when [^ stop]* returned")
 def _came_back(match: Match, around: Surroundings) -> Spans:
     return [
         s.but(role="ended") if s.role == "returned" else s for s in without(match, "after", "from") if s.words != "its"

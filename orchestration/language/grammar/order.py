@@ -91,6 +91,7 @@ def _at_one_modem(match: Match, around: Surroundings) -> Spans | None:
     return match[: match.index(match.one("on"))] if match[-1].value == MODEM else None
 
 
+rules.delete("(?<= time of article|duration of article) last (?= event)")  # "within 5 minutes of a previous T3"
 rules.delete("(?<= sequel article|order article) ordinal (?= event)", "(?<= article) ordinal (?= event in .* event)")
 
 
@@ -198,6 +199,14 @@ def _twice_within(match: Match, around: Surroundings) -> Spans | None:
 def _again(match: Match, around: Surroundings) -> Spans | None:
     is_meant = all(span.words == "again" for span in having(match, "switch"))
     return without(match, "switch", "afterwards") if is_meant else None
+
+
+@rules.on("event [^ stop event]* ordering [^ stop event]* event comma event ordinal (?= stop|$)")
+def _which_is_first(match: Match, around: Surroundings) -> Spans | None:
+    """ "A reboot within an hour of a T4, T4 first" says so twice."""
+    left, right, named = having(match, "event")
+    first = {"before": left, "after": right}.get(match.value("ordering").side)
+    return match[:-3] if first and first.value == named.value and match[-1].value == 1 else None
 
 
 rules.delete("(?<= ordering) (those|it|speaker)")  # "after they had rebooted"

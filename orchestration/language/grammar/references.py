@@ -148,6 +148,7 @@ def _when_first(match: Match, around: Surroundings) -> Spans | None:
     "the last (one|noun) ((on|in) (the|that) which)?",
     "(?<! which|is) (the|that) rank one",
     "(?<= noun is) the rank one",
+    "(?<= is) the rank one (?= state|trait|article)",
     "that rank (noun|offender)",
 )
 def _row(match: Match, around: Surroundings) -> Spans:
@@ -210,6 +211,15 @@ def _that_noun(match: Match, around: Surroundings) -> Spans | None:
     return match.become("those" if noun.plural or match.has("those") else "it", noun.value if entity else None)
 
 
+rules.on("it possessive noun")(  # "that customer's node"
+    lambda match, around: (
+        [match[-1].but(role="container"), match[0]]
+        if match[0].value == MODEM
+        and match[-1].value in around.knowledge.entities
+        and around.knowledge.entities[match[-1].value].is_place
+        else None
+    )
+)
 rules.rename(
     "it", "(that|the? same) one", "(?<= on|for|behind|from|of) that (?! logs|lines|event|count|which)", "there"
 )

@@ -29,9 +29,20 @@ def _has_no_object(verb: Span, around: Surroundings) -> bool:
     return verb.words == "mentioned" or (verb.words in ("match", "matches", "mention") and rest[0] in _PREPOSITIONS)
 
 
+rules.on("(?<= you) search (?= [^ stop]? (if|count|which))")(  # "can you say how many ...?"
+    lambda match, _: match.become("show") if match[0].words == "say" else None
+)
 rules.on("(?<= those|it|speaker) search (?! [^ stop]* (text|regex))")(  # "they say it keeps rebooting"
     lambda match, _: match.become("chatter") if match[0].words == "say" else None
 )
+
+
+@rules.on("(?<! [^ stop comma and you]) show [^ stop speaker]{1,4} article (search|logs|unavailable|unknown)")
+def _send_them_a_text(match: Match, around: Surroundings) -> Spans | None:
+    is_a_message = match[0].words == "send" and match[-1].words in ("text", "sms", "email", "message")
+    return [match[0].but(role="action"), match[-1].but(role="those", value=None)] if is_a_message else None
+
+
 rules.rename("chatter", "(?<= the) part logs")  # "the night log"
 rules.rename("chatter", "(?<= chatter|speaker) containing (?! text|regex|code|quoted_identifier)", value=None)
 

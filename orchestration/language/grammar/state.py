@@ -65,6 +65,13 @@ def _off_or_back_on(match: Match, around: Surroundings) -> Spans | None:
     return [before, _state(word, OFFLINE)] if word.words == "off" and before.role != "filler" else None
 
 
+words.on("(?<= noun|it|identifier) on or on (?= stop|$)")(  # "is it on or off?"
+    lambda match, _: (
+        [_state(match[0], ONLINE), match[1], _state(match[2], OFFLINE)] if match[2].words == "off" else None
+    )
+)
+
+
 @words.on(
     "(is|has) [^ stop comma]*? (filler|out) filler?", "(noun|those|everything|everyone) now? (filler|out)", "who out"
 )
@@ -125,7 +132,7 @@ words.on("(?<= comma|dash) state courtesy")(  # "how many are there, online or n
 )
 
 
-@words.on("when has speaker drop (?= identifier|it|those)")
+@words.on("when has speaker drop (?= identifier|it|those|(that|the) noun)")
 def _when_did_we_lose(match: Match, around: Surroundings) -> Spans | None:
     return [*match[:2], match[-1].but(role="went_offline", value=None)] if match[-1].words == "lose" else None
 

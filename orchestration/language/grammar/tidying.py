@@ -116,7 +116,10 @@ rules.on("^ [^ count which who rank compare over number]* (noun|kind|faults|seve
 rules.on(
     "^ (you|speaker|show|the|article|courtesy|filler)* total (?= (of|the)* (kind|faults|severity|lines|logs|state))"
 )(lambda match, _: [*match[:-1], match[-1].but(role="count")])
-rules.rename("count", "(?<= comma|stop) total (?= noun? state)")
+rules.rename("count", "(?<= comma|stop) total (?= noun? state)", "(?<= only the) total (?= for|on|over)")
+rules.on("^ noun (?= (filler|courtesy)? stop .)")(  # "vCMTS question: ..."
+    lambda match, _: [] if match[0].value == "cmts" and not match[0].plural else None
+)
 rules.on("(?<= count noun is that|count noun is it) split (over|on)", "^ split (over|on) (?= count)")(
     lambda match, _: match.become("affected")  # "how many modems is that spread over?"
 )
@@ -357,13 +360,14 @@ def _slash_for_per(match: Match, around: Surroundings) -> Spans | None:
 
 
 @rules.on(
+    "(?<= stop|comma) is? (the|it)? lines (healthy|agree) (?= stop|$)",
     "(is|has) (the|that|speaker)? (noun? identifier|it|noun|everything|everywhere) is? (healthy|agree|interjection) "
-    "(?! if|to|for|speaker)"
+    "(?! if|to|for|speaker)",
 )
 def _asking_after_health(match: Match, around: Surroundings) -> Spans | None:
     """ "is X ok?". Anywhere else, "ok" agrees."""
     is_about_health = (match.has("healthy") or match[-1].value == "well") and not any(s.plural for s in match[1:])
-    return [*match[:-1], match[-1].but(role="diagnose", value="health")] if is_about_health else None
+    return [*without(match[:-1], "lines"), match[-1].but(role="diagnose", value="health")] if is_about_health else None
 
 
 rules.rename("diagnose", "(versus|worse_than) (with|to|on)? (it|the)? neighbours", value="card")

@@ -72,3 +72,7 @@ def test_second_is_a_bucket_as_the_later_of_two_groupings(labelled):
 def test_hours_beside_weekdays_come_round_too(labelled, hours):
     query = labelled.ask(f"how many T4s on Tuesdays {hours}?").interpretation
     assert not query.windows and {p.column for p in query.among} == {"time:weekday", "time:hour_of_day"}
+
+
+def test_the_part_of_a_percentage_may_be_pointed_at(labelled):
+    assert labelled.say(f"T3s on {A}", "what percent of NORTH1's T3s come from that modem?").value == 60

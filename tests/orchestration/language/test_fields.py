@@ -3,7 +3,7 @@
 import pytest
 
 from tests.orchestration.language.replies import answered, column, table
-from tests.support.small_plant import A, B
+from tests.support.small_plant import A, B, syslog
 
 
 @pytest.mark.parametrize(
@@ -85,3 +85,11 @@ def test_a_field_that_no_line_has_is_no_zero(labelled):
     answer = labelled.ask("how many lines with Colour=red?")
     assert (answer.status, answer.value) == ("clarify", None)
     assert "No line has a field" in answer.headline
+
+
+def test_a_bare_number_is_a_value_of_the_field_that_is_tallied(operator):
+    operator.ingest(
+        [syslog(f"2026-11-04T10:0{n}", A, f"T3 time-out;Chan ID: {channel}") for n, channel in enumerate("556")]
+    )
+    assert table(operator.ask("top channels for T3s, leaving out 5"), "channel", "count") == [("6", 1)]
+    assert operator.say("T3s by channel", "how many on 5?").value == 2

@@ -223,9 +223,28 @@ def test_a_story_lends_its_time_to_the_question_of_what_happened(noc, message):
     assert [incident["entity"] for incident in answer.incidents] == ["NODE7"]
 
 
-def test_the_outage_that_hit_the_most_modems_is_an_outage(noc):
-    asked, meant = reads_as(noc, "where was the outage that hit the most modems", "which outage hit the most modems")
+@pytest.mark.parametrize(
+    ("thread", "plain"),
+    [
+        ("where was the outage that hit the most modems", "which outage hit the most modems"),
+        ("how many incidents were caused by an outage", "how many outages"),
+        ("the regulator wants the start time of Tuesday's outage.", "when did Tuesday's outage start"),
+        ("when did NODE7 come back after Tuesday's outage", "when did Tuesday's outage on NODE7 end"),
+        ("MTTR for NODE2 >> and for all incidents plant-wide?", "what is the MTTR"),
+        (
+            "how many outages lasted longer than 150 minutes >> and longer than 90 minutes?",
+            "count outages longer than 90 minutes",
+        ),
+        ("summarise Tuesday's outage on NODE7 as ticket text", "write a ticket for Tuesday's outage on NODE7"),
+    ],
+)
+def test_other_words_ask_the_same(noc, thread, plain):
+    asked, meant = reads_as(noc, thread, plain)
     assert asked == meant
+
+
+def test_and_come_back_asks_for_the_end(noc):
+    assert clock(noc.in_new_thread().say("when did NODE7 go down on Tuesday?", "and come back?").at) == "Tue 13:00"
 
 
 @pytest.mark.parametrize(

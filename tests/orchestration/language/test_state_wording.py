@@ -321,6 +321,18 @@ def test_levels_are_split_by_the_polled_channel(noc, operator):
         ("average SNR on NORTH1 >> what was the lowest reading there today", "minimum SNR on NORTH1 today"),
         ("how many modems have tx power above 40 >> make that 50, and list them", "list modems with tx power above 50"),
         ("how many modems have SNR below 30 >> below -1?", "how many modems have SNR below -1"),
+        ("who has SNR of 30 or worse", "who has SNR of at most 30"),
+        ("who has SNR of 37 dB or better", "who has SNR of at least 37"),
+        ("who has tx power of 50 or worse", "who has tx power of at least 50"),
+        (f"what is the SNR of {A} >> what was the lowest today", f"minimum SNR of {A} today"),
+        (f"lowest SNR of {A} today >> and what is it now", f"what is the SNR of {A}"),
+        (f"how many T3s did {A} have today >> SNR there?", f"what is the SNR of {A}"),
+        (f"{B} - modem on or off?", f"is {B} online"),
+        (f"how is {B} >> when did we lose that modem", f"since when is {B} offline"),
+        ("top 2 modems by T3s >> is the top one online", f"is {A} online"),
+        ("NORTH1 status check, anyone offline on it?", "who is offline on NORTH1"),
+        ("which nodes have nobody offline", "which nodes have no offline modems"),
+        ("which nodes have offline modems, with counts", "offline modems by node"),
         (f"how is {A} doing >> where do I send the tech", f"where does {A} live"),
         (f"is {B} online >> put a one day credit on her account >> what is its vendor", f"what is the vendor of {B}"),
     ],
@@ -328,6 +340,10 @@ def test_levels_are_split_by_the_polled_channel(noc, operator):
 def test_other_words_ask_the_same(noc, thread, plain):
     asked, meant = reads_as(noc, thread, plain)
     assert asked == meant
+
+
+def test_an_order_to_change_a_level_does_not_show_it(noc):
+    assert noc.ask(f"reduce the tx power of {A}").status == "declined"
 
 
 def test_a_look_up_after_a_ranking_is_of_the_ranked_modems(noc):
