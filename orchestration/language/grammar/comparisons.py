@@ -115,6 +115,8 @@ class _Comparison:
             self.rest, bounds = self.rest[1:], beside_zero(lead)
         elif (lead.role == "between" or self._is_from_to()) and (low := self._number(1)) is not None:
             bounds = None if (high := self._number(1)) is None else Bounds(min(low, high), max(low, high))
+        elif lead.words in ("tops", "topped") and (number := self._number(1)) is not None:
+            bounds = compared("more_than", number)
         elif lead.role == "worse_than" and (spec := self._column.spec) and (number := self._number(1)) is not None:
             bounds = compared("fewer_than" if spec.worst == "low" else "more_than", number)
         elif lead.role in ("compare", "over", "under") and (number := self._number(1)) is not None:

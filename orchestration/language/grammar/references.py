@@ -187,6 +187,9 @@ def _ones(match: Match, around: Surroundings) -> Spans | None:
     return [] if match[0].words == "ones" else None
 
 
+rules.on("(?<= noun has speaker has the rank) of (?= stop|$)")(  # "which model do we have the most of?"
+    lambda match, _: match.become("noun", MODEM, plural=True)
+)
 rules.delete("(?<= that) one (?= noun)")
 rules.on("(?<= noun has) those (?= event)")(lambda match, _: [] if match[0].words == "their" else None)
 

@@ -91,5 +91,5 @@ def test_a_bare_number_is_a_value_of_the_field_that_is_tallied(operator):
     operator.ingest(
         [syslog(f"2026-11-04T10:0{n}", A, f"T3 time-out;Chan ID: {channel}") for n, channel in enumerate("556")]
     )
-    assert table(operator.ask("top channels for T3s, leaving out 5"), "channel", "count") == [("6", 1)]
+    assert table(operator.ask("top channels for T3s, leaving out 5"), "channel", "count") == [(6, 1)]
     assert operator.say("T3s by channel", "how many on 5?").value == 2

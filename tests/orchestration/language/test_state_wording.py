@@ -321,6 +321,7 @@ def test_levels_are_split_by_the_polled_channel(noc, operator):
         ("average SNR on NORTH1 >> what was the lowest reading there today", "minimum SNR on NORTH1 today"),
         ("how many modems have tx power above 40 >> make that 50, and list them", "list modems with tx power above 50"),
         ("how many modems have SNR below 30 >> below -1?", "how many modems have SNR below -1"),
+        ("how many modems have SNR below 30 at the latest reading", "how many modems have SNR below 30"),
         ("who has SNR of 30 or worse", "who has SNR of at most 30"),
         ("who has SNR of 37 dB or better", "who has SNR of at least 37"),
         ("who has tx power of 50 or worse", "who has tx power of at least 50"),

@@ -82,6 +82,11 @@ def _dated(match: Match, now: datetime) -> Spans:
     )
 
 
+rules.on("(?<= it|that|which|who) weekday (?= behind|on|in|at)")(  # "the modem it sat behind"
+    lambda match, _: match.become("is") if match[0].words == "sat" else None
+)
+
+
 @rules.on("(last|that)? weekday")
 def _weekday(match: Match, now: datetime) -> Spans:
     back = (now.weekday() - match[-1].value) % 7 or 7 * match.has("last")
