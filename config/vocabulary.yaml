@@ -618,7 +618,7 @@ vocabulary:
       - truck, tech, technician, boss, manager, supervisor, director, vendor, care, field tech|ops|team|crew, ops, noc, dispatch, crew, team
       - asking, asked, says, said, angry, upset, unhappy, furious, waiting, on hold, on the line|phone, coffee, notes
       - take|taking|took over, sat down, i|just got in, clocked in, audit, leadership, management, board, exec, vp, work order, ref, reference
-      - guy, woman, swears, claim, insists, heard, a|my day off, voicemail, colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
+      - guy, woman, swears, claim, insists, heard, a|my day off, was|were|been cut over, cutover, voicemail, colleague, engineer, paper, worksheet, spreadsheet, presentation, write up, writeup, support, trainer, mentor, installer
       - contractor, lineman, notification, evidence, proof, closing out, change request|record, handback, closeout, close out, callback, follow up, followup, paperwork, dashboard, client, user, sticker, sticker|label on the bottom|back|side, agent, make out, lady, gentleman, onsite, on site, at the house now, sanity check, escalating
     chatter.purpose: ["planning, budget, budgeting, purpose, forecasting, procurement, compliance, regulator, the record, job, reply, status page, verification, ticket closure, file, form, route, appendix, scorecard, priority|callback|call list"]
     chatter.account: ["account, acct"]

@@ -65,10 +65,12 @@ def _describe(run: "Run", zone: ZoneInfo, missed: bool) -> list[str]:
 
 def _restatement(restatement: dict[str, Any]) -> list[str]:
     source = "remembered" if restatement.get("is_remembered") else "model wrote"
+    written = [f"      {source}: {restatement['instead_of']}"] if restatement.get("instead_of") else []
     outcomes = {"run": "passed", "offer": "only offered, as it", "refuse": "refused, as it"}
     return [
         f"      model saw: {restatement['wording']}",
-        *(f"      {source}: {question}" for question in restatement["questions"]),
+        *written,
+        *(f"      {'shortened to' if written else source}: {question}" for question in restatement["questions"]),
         *(
             f"      check, {check['name']}: {outcomes[check.get('verdict', 'run')]} {check.get('found', '')}".rstrip()
             for check in restatement.get("checks", ())

@@ -1,7 +1,7 @@
 """Ways to shorten a missed question, the least harmful first. A few words may be all that is in the way."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import combinations, groupby
 from typing import NamedTuple
 
@@ -9,26 +9,8 @@ from orchestration.language.mentions import Mention, Sort
 from orchestration.language.tokens import tokenise
 
 _PAUSES = ("stop", "comma", "dash")
-_LONGEST_PHRASE, _MOST_CLAUSES = 5, 12
-_WORTH = {Sort.NAME: 20, Sort.FIELD: 5, Sort.REQUEST: 4, Sort.POINTER: 1, Sort.UNKNOWN: 1}
-_WORTH_OF_A_CONDITION = 8
-_LEADS_A_PHRASE = {
-    "for",
-    "to",
-    "in",
-    "on",
-    "at",
-    "from",
-    "with",
-    "by",
-    "before",
-    "after",
-    "so",
-    "and",
-    "or",
-    "as",
-    "if",
-}
+_LONGEST_PHRASE = 5  # words
+_LEADS_A_PHRASE = re.compile("for|to|in|on|at|from|with|by|before|after|so|and|or|as|if")
 
 
 class _Word(NamedTuple):
@@ -50,16 +32,13 @@ def shortenings(
     words = _words(text, mentions)
     stumbled = frozenset(word for word in words if any(word.start < end and start < word.end for start, end in unread))
     needed = {one.meaning for one in keep if one.sort is not Sort.UNKNOWN} & _meanings(words)
-    costs: dict[_Cut, float] = {}
-    for cut, per_word in _cuts(text, words, stumbled):
-        if cut and len(cut) < len(words) and needed <= (kept := _meanings(word for word in words if word not in cut)):
-            cost = sum(_worth(word, kept, word in stumbled) or per_word for word in cut)
-            costs[cut] = min(cost, costs.get(cut, cost))
-    for cut in sorted(costs, key=costs.__getitem__):
-        yield _without(cut, text, words)
+    for cut in dict.fromkeys(cut | stumbled for cut in _cuts(text, words, stumbled)):
+        rest = [word for word in words if word not in cut]
+        if cut and rest and needed <= _meanings(rest):
+            yield _without(cut, text, words)
 
 
-def _meanings(words: Iterable[_Word]) -> set[str]:
+def _meanings(words: list[_Word]) -> set[str]:
     return {one.meaning for word in words for one in word.mentions}
 
 
@@ -78,29 +57,20 @@ def _words(text: str, mentions: Sequence[Mention]) -> list[_Word]:
     return words
 
 
-def _cuts(text: str, words: list[_Word], stumbled: _Cut) -> Iterator[tuple[_Cut, float]]:
-    """Whole clauses, and the phrases around a stumbling block. Each comes with the cost of a word that means nothing.
-
-    That is more where the cut leaves a broken phrase behind, and less than nothing where it takes all of one.
-    """
-    clauses = [list(clause) for _, clause in groupby(words, key=lambda word: word.clause)][:_MOST_CLAUSES]
-    for first, last in combinations(range(len(clauses) + 1), 2):
-        whole = frozenset(word for clause in clauses[first:last] for word in clause)
-        yield whole | stumbled, -0.01 if whole & stumbled else 0.1
-    for clause in clauses:
-        for first, last in combinations(range(len(clause) + 1), 2):
-            if (phrase := frozenset(clause[first:last])) & stumbled:
-                is_a_tail = last == len(clause) and text[clause[first].start : clause[first].end] in _LEADS_A_PHRASE
-                if is_a_tail or len(phrase) <= _LONGEST_PHRASE:
-                    yield phrase | stumbled, -0.01 if is_a_tail and len(phrase) <= _LONGEST_PHRASE else 1
-
-
-def _worth(word: _Word, kept: set[str], is_stumbled_on: bool) -> float:
-    lost = [one for one in word.mentions if one.meaning not in kept and not one.is_strange]
-    firm = [one for one in lost if not (one.is_aside or one.is_loose) or one.sort is Sort.NAME]
-    if firm:
-        return max(_WORTH.get(one.sort, _WORTH_OF_A_CONDITION) for one in firm) / (2 if is_stumbled_on else 1)
-    return 0.1 if is_stumbled_on else float(bool(lost))
+def _cuts(text: str, words: list[_Word], stumbled: _Cut) -> Iterator[_Cut]:
+    """First the whole phrase or clause that it stumbled in, as in "for the QBR". Then as little as will do."""
+    clauses = [list(clause) for _, clause in groupby(words, key=lambda word: word.clause)]
+    tails = (
+        clause[start:]
+        for clause in clauses
+        for start, word in enumerate(clause)
+        if not start or _LEADS_A_PHRASE.fullmatch(text[word.start : word.end])
+    )
+    stretches = (clause[start:end] for clause in clauses for start, end in combinations(range(len(clause) + 1), 2))
+    for phrases in (tails, stretches):
+        short = (frozenset(phrase) for phrase in phrases if len(phrase) <= _LONGEST_PHRASE)
+        yield from sorted((phrase for phrase in short if phrase & stumbled), key=len)
+    yield from map(frozenset, reversed(clauses))
 
 
 def _without(cut: _Cut, text: str, words: list[_Word]) -> str:

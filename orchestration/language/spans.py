@@ -35,6 +35,10 @@ def without(spans: Sequence[Span], *roles: Role) -> Spans:
     return [span for span in spans if span.role not in roles]
 
 
+def in_place_of(old: Span, new: Spans, spans: Sequence[Span]) -> Spans:
+    return [part for span in spans for part in (new if span is old else [span])]
+
+
 def role_at(spans: Sequence[Span], index: int) -> Role:
     return spans[index].role if 0 <= index < len(spans) else ""
 

@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from config.knowledge import MODEM
 from orchestration.language.mentions import Mention, Sort
 from orchestration.language.problems import quoted
-from tools.query.keys import CAUSE, FIELD, LABEL, is_entity
+from tools.query.keys import FIELD, LABEL, is_entity
 from tools.query.model import LINES, Count, Diagnose, Diagnosis, Form, Query, form_of
 
 Verdict = Literal["run", "offer", "refuse"]
@@ -145,7 +145,7 @@ class Differences:
             yield "refuse", f"counted lines instead of {quoted(self._message.words(modems[0]))}"
 
     def _without(self, lost: Mention) -> Verdict:
-        """A modem's card looks at every symptom of its last days, so the story around the question can go."""
+        """A modem's card and a search for incidents look at every symptom, so the story around them can go."""
         is_doubtful = self._is_talk(lost) or lost.is_loose
         if lost.of.startswith(LABEL) and any(lost.of in query.columns for query in self._readings.queries):
             return "offer"  # "business or residential?" is answered by showing the label
@@ -154,7 +154,8 @@ class Differences:
             return "offer" if is_doubtful and (has_another or lost.of.startswith((LABEL, FIELD))) else "refuse"
         if self._forms == {Diagnosis.CARD}:
             return "run" if is_doubtful or lost.sort is Sort.KIND else "offer"
-        is_a_symptom = self._forms == {Diagnosis.INCIDENTS} and lost.sort is Sort.KIND and lost.of != CAUSE
+        is_told = not any(one.sort is Sort.REQUEST and one.clause == lost.clause for one in self._message.mentions)
+        is_a_symptom = self._forms == {Diagnosis.INCIDENTS} and lost.sort is Sort.KIND and is_told
         return "offer" if is_doubtful or is_a_symptom else "refuse"
 
     def _additions(self) -> Iterator[tuple[Verdict, str]]:

@@ -3,10 +3,11 @@
 from orchestration.language.clauses.clause import EDITING, FILTERS, SUBSTANCE, TALK, Clause
 from orchestration.language.grammar.references import PERIODS
 from orchestration.language.roles import Role
-from orchestration.language.spans import having, role_at, without
+from orchestration.language.spans import Pattern, having, role_at, without
 
 _RESTRICTING = ("only", "except", "with", "narrow", "where")
 _PLACING = ("on", "in", "for", "from", "at", "after", "before", "since", "between", "until")
+_QUALIFIED = Pattern("^ event (in|on|with|from|under|restrictor) (the|article)? unknown")  # "errors in high winds, ..."
 _SHORT = 3  # spans
 
 
@@ -18,6 +19,8 @@ def is_aside(clause: Clause, *, follows_question: bool) -> bool:
         return False
     if clause.is_plain and (clause.has(*EDITING) or first in ("not", "only")):
         return first == "speaker" and follows_question and not clause.has(*FILTERS, "number")  # "I mean ..."
+    if _QUALIFIED.search(clause) and not clause.has(*TALK, "is", "has"):
+        return False
     if _restricts(clause, first, follows_question) or (follows_question and _qualifies(clause)):
         return False
     if clause.has(*TALK) or clause[0].words in ("he", "she") or (not follows_question and _is_only_a_code(clause)):

@@ -13,9 +13,10 @@ from orchestration.language.compose.continuity import among_those, asks_about_wi
 from orchestration.language.compose.draft import Draft
 from orchestration.language.compose.earlier_events import with_earlier_events
 from orchestration.language.compose.nesting import with_rankings_nested
+from orchestration.language.compose.omissions import with_topic
 from orchestration.language.compose.outputs import read_output
 from orchestration.language.compose.period import bucket_window, covers_all_time, read_period
-from orchestration.language.compose.revaluing import filled_in, with_numbers_named
+from orchestration.language.compose.revaluing import with_new_value, with_numbers_named
 from orchestration.language.compose.scopes import ScopeReader, with_scopes
 from orchestration.language.compose.sentence import Sentence
 from orchestration.language.compose.spending import check_all_are_spent, words_of_the_output
@@ -68,7 +69,7 @@ class Composer:
         self._data = data
         self._names_zone = names_zone
         if memory:
-            spans = filled_in(_without_rows(spans, memory), memory, data.catalogue, now)
+            spans = with_new_value(with_topic(_without_rows(spans, memory), memory.query), memory, data.catalogue, now)
         last = memory.query if memory else None
         spans = with_earlier_events(with_numbers_named(spans, last, data.catalogue), last)
         spans = with_rankings_nested(spans, lambda inner: Composer(text, inner, None, now, data).compose())

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from config.knowledge import MODEM
 from orchestration.language.compose.clues import Clues, list_of
 from orchestration.language.compose.sentence import Sentence, is_a_past_state
+from orchestration.language.grammar.order import length_of
 from orchestration.language.grammar.state import OFFLINE, ONLINE
 from orchestration.language.problems import Choice, declined, unclear
 from orchestration.language.spans import having
@@ -107,6 +108,8 @@ def settled(query: Query, sentence: Sentence, now: datetime) -> Query:
         return query.without(*(p for p in query.where if isinstance(p, AsOf)))
     is_of_devices = any(scope.column == MODEM or scope.column.endswith(("_ip", "_mac")) for scope in query.scopes)
     both = [p for p in query.where if set(values_of(STATE, [p])) == {*ONLINE.values, *OFFLINE.values}]
+    if both and sentence.wanted("time") and sentence.has("now"):
+        raise unclear("That is two moments. Ask about one, then follow up with “which of those are online now?”.")
     if both and query.subject in (MODEM, STATE) and not is_of_devices:  # "how many are up, and how many down?"
         query = query.without(*both).but(group_by=(STATE,), measure=Distinct(MODEM), columns=())
     elif STATE in query.columns and is_of_devices and not any(scope.from_last_answer for scope in query.scopes):
@@ -133,6 +136,9 @@ def settled(query: Query, sentence: Sentence, now: datetime) -> Query:
     if fell or any(is_a_past_state(item.span) for item in sentence.items("trait")):  # "went down today, still out"
         query = query.without(*fell)
         start, end = (edge.timestamp() if edge else None for edge in (window.start, window.end))
+        was_of_an_age = any(isinstance(p, Compare) and p.bounds.low is None for p in fell)  # "for over 3 hours"
+        if was_of_an_age and length_of(times[0].span):
+            return query.during().narrowed(Compare(SINCE, Bounds(high=start)))
         return query.during().narrowed(Compare(SINCE, Bounds(start, None if window.end == now else end)))
     if sentence.states and sentence.says("now", "right now", "at the moment") and (window.end or now) >= now:
         return query.during()  # "on X today. Who is down right now?"

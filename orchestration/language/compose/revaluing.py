@@ -1,4 +1,4 @@
-"""Follow-ups that leave out what they are of: "under 25", "make it 150", "the 7th", "and the lowest?"."""
+"""A bare number in a follow-up is a new value for the last question: "under 25", "make it 150", "the 7th"."""
 
 import re
 from datetime import datetime, timedelta
@@ -6,10 +6,19 @@ from datetime import datetime, timedelta
 from orchestration.language.grammar.order import length_of
 from orchestration.language.grammar.times import days, lengths, phrases
 from orchestration.language.memory import Memory
-from orchestration.language.spans import Pattern, Span, Spans, having, without
+from orchestration.language.spans import Pattern, Spans, having, in_place_of
 from tools.query.catalogue import Catalogue
 from tools.query.keys import FIELD, OUT_OF_SPEC, READING, bucket, bucket_length, is_of_line, is_reading
-from tools.query.model import Compare, Follows, Having, Is, Predicate, Query, Select, is_over_incidents, leaves
+from tools.query.model import (
+    Compare,
+    During,
+    Follows,
+    Having,
+    Is,
+    Predicate,
+    Query,
+    leaves,
+)
 from tools.query.values import NONE, SOME, Bounds
 
 _AROUND_IT = "(and|switch|only|now|the|filter|on|to|is|it|that|comma|where)*"
@@ -17,19 +26,14 @@ _BARE_LENGTH = Pattern(f"^ {_AROUND_IT} time {_AROUND_IT} stop? $")
 _WHO_IS_PAST = Pattern("(who|noun|those) it? is? bounds (?! event|noun|logs|lines)")
 _BARE = Pattern(f"^ (which (?= is bounds))? {_AROUND_IT} (bounds|number) {_AROUND_IT} ((which|show) those)? $")
 _BARE_ID = Pattern("(?<= on|except) number (?! noun|event|logs|lines|times|of)")
-_BARE_FIGURE = Pattern("^ (and|switch|which|is|the|it)* (rank|aggregate|now) (it|is|has|in|on|time|stop)* $")
-_ALL_INCIDENTS = Pattern("^ (and|switch)+ (for|of|over) all? diagnose trait? (everywhere|on|identifier|stop)* $")
 _RECENT_STRETCH = re.compile(r"(?i)\b(?:last|past) ?\d+ ?(h|d|w|min)[a-z]*$")
-_EXTREMES = {"lowest": "min", "highest": "max"}
 _UNITS_BY_LETTERS = {"min": "minute", "h": "hour", "d": "day", "w": "week"}
 
 
-def filled_in(spans: Spans, memory: Memory, catalogue: Catalogue, now: datetime) -> Spans:
-    """With what the last question says that it is of."""
+def with_new_value(spans: Spans, memory: Memory, catalogue: Catalogue, now: datetime) -> Spans:
     return (
         _finer_steps(spans, memory)
         or _day_of_the_month(spans, memory, now)
-        or _same_figure(spans, memory)
         or _new_value(spans, memory, catalogue)
         or _new_length(spans, memory, now)
         or spans
@@ -66,7 +70,7 @@ def with_numbers_named(spans: Spans, last: Query | None, catalogue: Catalogue) -
     if len(numbered) != 1 or not found:
         return spans
     number = spans[found[0]]
-    return _in_place_of(number, [number.but(role="event", value=Is(numbered[0], (f"{number.value:g}",)))], spans)
+    return in_place_of(number, [number.but(role="event", value=Is(numbered[0], (f"{number.value:g}",)))], spans)
 
 
 def _new_length(spans: Spans, memory: Memory, now: datetime) -> Spans | None:
@@ -77,19 +81,18 @@ def _new_length(spans: Spans, memory: Memory, now: datetime) -> Spans | None:
     tests = list(leaves(*query.where))
     tests += leaves(*(part for test in tests if isinstance(test, Having) for part in test.measure.where))
     gaps = [test.within for test in tests if isinstance(test, Follows) and test.within]
-    recent = [found for edit in memory.edits if (found := _RECENT_STRETCH.search(edit.words))][-1:] * bool(
-        query.windows
-    )
+    periods = [edit.words for edit in memory.edits if any(isinstance(p, During) for p in getattr(edit, "new", ()))]
+    recent = _RECENT_STRETCH.search(periods[-1]) if periods and query.windows else None
     has_a_threshold = any(
         isinstance(test, Compare) or (isinstance(test, Having) and test.bounds not in (SOME, NONE)) for test in tests
     )
-    if has_a_threshold or len(gaps) + len(recent) != 1 or (gaps and gaps[0] >= timedelta(hours=1)):
+    if has_a_threshold or len(gaps) + bool(recent) != 1 or (gaps and gaps[0] >= timedelta(hours=1)):
         return None
     [number] = numbers
-    unit = number.but(role="unit", value=_UNITS_BY_LETTERS[recent[0][1].lower()] if recent else "minute")
+    unit = number.but(role="unit", value=_UNITS_BY_LETTERS[recent[1].lower()] if recent else "minute")
     length = [number.but(role="last", value=None, words="last")] * bool(recent) + [number, unit]
     time = phrases.rules.apply(lengths.rules.apply(length, now), now)
-    return _in_place_of(number, time, spans)
+    return in_place_of(number, time, spans)
 
 
 def _day_of_the_month(spans: Spans, memory: Memory, now: datetime) -> Spans | None:
@@ -100,28 +103,7 @@ def _day_of_the_month(spans: Spans, memory: Memory, now: datetime) -> Spans | No
         return None
     day = [said[0].but(role="on", value=None), said[0].but(role="ordinal", words=said[0].words.split()[-1])]
     time = having(phrases.rules.apply(days.rules.apply(day, now), now), "time")
-    return _in_place_of(said[0], time, spans) if time else None
-
-
-def _same_figure(spans: Spans, memory: Memory) -> Spans | None:
-    """ "And the lowest today?" is of the level that was asked about, and "for all outages?" of the same figure."""
-    query = memory.query
-    level = getattr(query.measure, "column", "")
-    if is_reading(level) and not query.group_by and _BARE_FIGURE.search(spans):
-        [word] = having(spans, "rank", "aggregate", "now")
-        noun = word.but(role="noun", value=level, words=level, start=word.end, uses=frozenset(["amount"]))
-        if word.role == "now":
-            return _in_place_of(word, [noun.but(role="it", value=None), noun, word], without(spans, "it"))
-        word, said = word.but(role="aggregate", value=_EXTREMES[word.words]) if word.words in _EXTREMES else word, word
-        figure = [word, noun, noun.but(role="switch", value=None)]
-        return None if word.role == "rank" else _in_place_of(said, figure, spans)
-    if isinstance(query, Select) and is_over_incidents(query) and query.measure and _ALL_INCIDENTS.search(spans):
-        return [span for span in spans if not (span.role == "diagnose" and span.value == "incident")]
-    return None
-
-
-def _in_place_of(old: Span, new: Spans, spans: Spans) -> Spans:
-    return [part for span in spans for part in (new if span is old else [span])]
+    return in_place_of(said[0], time, spans) if time else None
 
 
 def _finer_steps(spans: Spans, memory: Memory) -> Spans | None:

@@ -55,6 +55,11 @@ def _no_this_one(match: Match, around: Surroundings) -> Spans | None:
     return match[-2 if match[-1].role == "noun" else -1 :] if is_no else None
 
 
+rules.on("comma? split? (by|per) noun (comma|stop|dash)+ (apology|not)+ comma? (?= count stop? $)")(
+    lambda match, _: [match[-1].but(role="comma")]  # "by kind... no, just the total"
+)
+
+
 @rules.on("(?<! [^ stop comma dash]) not (comma|dash|stop|apology|speaker|has)* correction")
 def _no_i_meant(match: Match, around: Surroundings) -> Spans:
     """That "no" turns down the last answer. It negates nothing that follows."""

@@ -16,7 +16,9 @@ from tools.query.keys import (
 from tools.query.model import Is
 
 _FROM_ITS_START = "(?<! [^ stop]) [^ stop]*"
-_WITHIN_PLACES = Pattern("^ [^ noun]* (count|which) [^ noun]* (on|in|at) (the|all|speaker)* (unknown|identifier)? noun")
+_WITHIN_PLACES = Pattern(
+    "^ [^ noun]* (count|which) [^ noun]* (on|in|at|except) (the|all|speaker)* (unknown|identifier)? noun"
+)
 
 rules: Rules[Surroundings] = Rules()
 

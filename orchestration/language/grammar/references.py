@@ -294,6 +294,9 @@ rules.delete("(?<= split on the|split by the) number (?= noun)")  # "split acros
 rules.on("wired (?= (in|on)? time)")(  # no log says when a modem was put in
     lambda match, _: match.become("unknown") if match[0].words.startswith("installed") else None
 )
+rules.on("(?<= noun) wired (?= noun)")(  # "customer-owned modems"
+    lambda match, _: match.become("unknown") if match[0].words in ("owned", "installed") else None
+)
 rules.rename("those", "(?<= which of) the number (?= has|is)")
 rules.delete("(?<= per) one", "(?<= those) number", "(?<! [^ comma]) one lines? (?= per)", "(?<= all_time) combined")
 rules.rename("which_one", "(?<= which) (of the)? one")

@@ -65,6 +65,9 @@ def _off_or_back_on(match: Match, around: Surroundings) -> Spans | None:
     return [before, _state(word, OFFLINE)] if word.words == "off" and before.role != "filler" else None
 
 
+words.on("in article? column")(  # "not in an online state"
+    lambda match, _: match.become("state", ONLINE) if match[-1].words == "online state" else None
+)
 words.on("(?<= noun|it|identifier) on or on (?= stop|$)")(  # "is it on or off?"
     lambda match, _: (
         [_state(match[0], ONLINE), match[1], _state(match[2], OFFLINE)] if match[2].words == "off" else None

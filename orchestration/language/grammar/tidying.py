@@ -107,7 +107,7 @@ rules.rename("unknown", "(?<= noun) show one (?= stop|$)")  # "which modems need
 rules.rename("then", "(around|at|from|since|by) later")
 rules.on("(?<= diagnose) later (?= stop|$)")(lambda match, around: None if around.in_thread else match.become("then"))
 rules.on("(?<= trait) on (?= trait)")(lambda match, _: match.become("versus") if match[0].value == "against" else None)
-_SMALL = "(and|the|speaker|which|is|has|show|you|in|that|only|everywhere|courtesy|filler|interjection|agree|thanks)"
+_SMALL = "(and|the|speaker|which|is|has|show|you|in|that|only|everywhere|courtesy|filler|interjection|agree|thanks|now)"
 rules.rename("count", f"^ ({_SMALL}|stop|comma)* total ({_SMALL}|stop|comma)* $")  # "and the overall total?"
 rules.rename("count", "(?<= comma|stop|dash) (only|the|in)* total (?= courtesy* (stop|$))")
 rules.on("^ [^ count which who rank compare over number]* (noun|kind|faults|severity|lines) total (?! of|column)")(
@@ -296,13 +296,13 @@ def _not_mere_filler(match: Match, around: Surroundings) -> Spans | None:
 
 rules.delete("filler|courtesy", "closing [^ stop comma identifier]* (?= stop|comma|$)", "(?<= show) speaker? if")
 rules.delete("(?<= from|to|since|before|after|until|in) equals", "(?<= kind|faults) count (?= equals|compare)")
-rules.delete("(?<! [^ stop comma]) or_more (?! than)")  # "+ date=..."
-rules.on("^ (or_more|or_fewer) than")(  # "and longer than 30 minutes?"
+rules.on("^ (or_more|or_fewer) (than|(?= number))")(  # "and longer than 30 minutes?", "and over 20?"
     lambda match, _: [
         match[0].but(role="and"),
         *match.become("compare", "more_than" if match.has("or_more") else "fewer_than"),
     ]
 )
+rules.delete("(?<! [^ stop comma]) or_more (?! than)")  # "+ date=..."
 
 
 @rules.on("(?<= kind|faults) equals number")

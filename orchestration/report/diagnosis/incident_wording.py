@@ -10,7 +10,7 @@ from tools.diagnosis.causes import SIGNATURES
 from tools.diagnosis.incident import UNNAMED, WHOLE_PLANT, Incident
 from tools.diagnosis.periods import Period
 from tools.query import keys
-from tools.query.model import Compare, Is, Select, Where
+from tools.query.model import Compare, Is, Present, Select, Where
 
 _MOST_SYMPTOMS = 3
 
@@ -27,6 +27,8 @@ def incidents_in_words(where: Where, words: Wording, number: int = 2) -> str:
     noun, state, clauses, rest = "incident", "", [], []
     for predicate in where:
         match predicate:
+            case Present(keys.CAUSE):  # as every incident's is
+                pass
             case Is(keys.CAUSE, ("outage",), False):
                 noun = "outage"
             case Is(keys.CAUSE, causes, excluded):

@@ -18,6 +18,12 @@ def run(operator, *words):
     return result.stdout
 
 
+def test_a_trace_tells_a_shortening_from_what_the_model_wrote(asker, ollama):  # noqa: F811
+    ollama.script.append(says("count quibbling T3s"))
+    trace = run(asker, "runs", str(asker.say("how many quibbling T3s?").run_id))
+    assert "model wrote: count quibbling T3s\n      shortened to: count T3s\n" in trace
+
+
 def test_a_confirmed_wording_is_traced_listed_exported_and_removed(asker, ollama):  # noqa: F811
     ollama.script.append(says("count modems with reboots on A1"))
     confirmed = asker.say(MISSED, "yes")

@@ -243,6 +243,12 @@ def test_other_words_ask_the_same(noc, thread, plain):
     assert asked == meant
 
 
+@pytest.mark.parametrize("follow_up", ["on which nodes", "which nodes were they on"])
+def test_after_a_count_of_incidents_the_nodes_are_theirs(noc, follow_up):
+    answer = noc.in_new_thread().say("how many incidents on Tuesday?", follow_up)
+    assert answer.headline == "1 incident touched 1 RPD: `NODE7`."
+
+
 def test_and_come_back_asks_for_the_end(noc):
     assert clock(noc.in_new_thread().say("when did NODE7 go down on Tuesday?", "and come back?").at) == "Tue 13:00"
 

@@ -146,6 +146,8 @@ def test_talk_around_a_question_is_no_reason_to_ask_back(labelled, question):
         ["how many wibbly T3s on NORTH1?", "what's that for SOUTH1"],
         [f"{A} - drop or mainline? need to know which crew"],
         ["what is the name on the account at 12 Alder St"],
+        ["count of customer-owned modems with T3s"],
+        ["errors during high winds, by node"],
         ["how many DHCP renewals today", "oops, failures not renewals"],
         ["which modems had T3s", "send each of them a text saying we are on it"],
         [f"how is {A}", "text her that a tech is on the way"],

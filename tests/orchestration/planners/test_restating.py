@@ -6,6 +6,7 @@ import pytest
 
 from orchestration.planners.prompts import EXAMPLES, NOTHING
 from tests.orchestration.planners.conftest import BAD_HOME
+from tests.support.labelled_plant import INVENTORY, LINES
 from tests.support.ollama import says
 from tests.support.small_plant import A, syslog
 
@@ -70,6 +71,7 @@ def test_a_restatement_that_changes_a_condition_gets_the_rules_reply(asker, olla
         ("how many quibbling T3s on NORTH1?", "list T3s on A1"),
         (f"does {A} have a warranty?", "how is A1 doing"),
         ("how many did we vorpally transmogrify?", "count modems"),
+        ("T3s went quibbling today. any vorpal incidents?", "what happened today"),
     ],
 )
 def test_what_only_the_model_vouches_for_is_offered(asker, ollama, message, plain):
@@ -159,6 +161,20 @@ def test_a_later_question_may_point_at_an_earlier_result(asker, ollama):
     answer = asker.say("yes") if offer.choices else offer
     assert (answer.value, answer.further) == (0, [])
     assert A in answer.reading
+
+
+def test_two_questions_on_one_line_are_two(asker, ollama):
+    message = "take the vorpal king of T3s. how many reboots did it have?"
+    answer = restated(asker, ollama, message, "top modem by T3s, then count its reboots")
+    assert (answer.value, answer.taken_as) == (0, "Taken as: “top modem by T3s” and “count its reboots”.")
+
+
+def test_a_choice_between_labels_may_be_restated_as_asking_for_the_label(with_model, ollama, operator):
+    operator.ingest(LINES)
+    operator.ingest(INVENTORY, "inventory.csv")
+    asker = with_model(operator=operator, ollama_host=ollama.url)
+    restated(asker, ollama, f"is {A} on a business or a residential quibble", "what is the service tier of A1")
+    assert "Residential" in asker.say("yes").headline
 
 
 def test_a_period_that_is_lent_to_a_second_question_is_only_offered(asker, ollama):
