@@ -325,7 +325,6 @@ def test_levels_are_split_by_the_polled_channel(noc, operator):
         ("who has been offline for over 2 hours >> make it 30 minutes", "who has been offline for over 30 minutes"),
         (f'{B} says it has been out "forever". when did it go offline', f"since when is {B} offline"),
         ("how many offline if you don't count the SOUTH nodes", "how many modems are offline except on SOUTH1"),
-        ("which modems are not in an online state", "list modems where state is not online"),
         ("who has SNR of 30 or worse", "who has SNR of at most 30"),
         ("who has SNR of 37 dB or better", "who has SNR of at least 37"),
         ("who has tx power of 50 or worse", "who has tx power of at least 50"),
@@ -345,6 +344,10 @@ def test_levels_are_split_by_the_polled_channel(noc, operator):
 def test_other_words_ask_the_same(noc, thread, plain):
     asked, meant = reads_as(noc, thread, plain)
     assert asked == meant
+
+
+def test_not_in_an_online_state_is_offline(noc):
+    assert modems(noc.ask("which modems are not in an online state")) == [B, C]
 
 
 def test_two_moments_in_one_question_are_asked_about(noc):
