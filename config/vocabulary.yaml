@@ -263,7 +263,7 @@ vocabulary:
     storm: ["storm, wave, flood"]
     began: ["start, started, beginning, begin, began, begun, commence, commenced, kick|kicked off, set in, first sign of it|trouble?, go|went wrong|bad, flare|flared up"]
     ended: ["end, ended, cleared, clear|cleared up, resolve|resolved, service? restored, restore, settle, settled, get? fixed, stop, stopped, die|died|calm|calmed|settle|settled down, service is|was|come|came? restored|back, all? quiet|normal|clear|ok|fine|good again, back to normal, subside, subsided, wrap|wrapped up, let up, quit, closed out"]
-    lasting: ["time to repair|restore, how long, for how long, lasted how long, how much time, time|minutes on the clock, length, how many minutes|mins long"]
+    lasting: ["time to repair|restore, how long, for how long, lasted how long, how much time, time|minutes on the clock, time|minutes elapsed, length, how many minutes|mins long"]
     extreme.longest: ["longest, the longer one, longest running|lasting, longest in its|their state"]
     extreme.shortest: ["shortest, the shorter one, briefest, shortest in its|their state"]
     mttr: ["mttr, does it take us? to repair|restore|fix|resolve|clear, typical time to repair|restore, mean|average|avg time to repair|restore|recover|resolve|fix|resolution|recovery, mean|average|avg repair|restore|recovery|fix time"]
@@ -693,7 +693,7 @@ vocabulary:
       - speed, throughput, bandwidth, latency, utilization, utilisation, traffic, temperature, packet loss, tier
       - street|home|service|postal address, phone number, email, customer|subscriber|account name|number, name on the account, account holder name?, password, zip
       - firmware version, model, serial number?, manufacturer, brand, weather, rain, raining, mile, km, trouble|open ticket
-      - website, web site, browsing, optical, churned, on call, gate code, call|care queue
+      - people live|living, website, web site, browsing, optical, churned, on call, gate code, call|care queue
     unsupported:
       - range of, ratio, percentile, p90, p95, p99, standard deviation, stddev, variance, correlate, correlation
       - originally, previously, formerly, used to be, consecutive, in a row

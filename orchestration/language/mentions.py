@@ -77,7 +77,7 @@ _SAME_COMPARISON: dict[Role, str] = {"over": "more_than", "under": "fewer_than"}
 _BEFORE_A_CONDITION: tuple[Role, ...] = (
     *("on", "in", "for", "from", "at", "with", "of", "behind", "under", "over", "to", "by", "per", "where", "only"),
     *("before", "after", "since", "until", "between", "and", "or", "but", "that", "noun", "logs", "lines", "count"),
-    *("which", "who", "rank", "any", *_NEGATING),
+    *("which", "who", "rank", "any", "add", *_NEGATING),
 )
 _AFTER_A_CONDITION: tuple[Role, ...] = ("noun", "logs", "lines", "those", "only", "excluded", "number", *_CONDITIONS)
 

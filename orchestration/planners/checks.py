@@ -204,8 +204,9 @@ class Differences:
                 yield "offer", f"left out {quoted(self._message.words(one))}, which may be a condition"
 
     def _nothing_in_common(self) -> Iterator[tuple[Verdict, str]]:
-        if not self._keeps_a_condition:
-            yield "offer", "shares no name, time, number, kind or field with the message"
+        kept = {one.sort for one in self._message.mentions if one.sort in _CONDITIONS and one not in self._lost}
+        if kept <= {Sort.NUMBER}:
+            yield "offer", "shares no name, time, kind or field with the message"
 
     def _thread_changes(self) -> Iterator[tuple[Verdict, str]]:
         readings, mentions = self._readings, self._message.mentions

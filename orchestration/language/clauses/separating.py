@@ -83,7 +83,9 @@ def _start_of_the_question(asking: list[Clause], clauses: list[Clause], end: int
     """In "reboots today, not the rentals. How many?" the question begins with what it counts."""
     if asking and not any(clause.has(*SUBSTANCE, "diagnose") for clause in asking):
         return next((c for c in clauses if c in asking or (c.is_plain and c.has("event", "noun"))), asking[0])[0].start
-    return asking[0][0].start if asking else end
+    if not asking:  # "modems with T3s, just the corner lots"
+        return next((c[0].start for c in clauses if c.is_plain and c.has("event", "trait") and c.has("noun")), end)
+    return asking[0][0].start
 
 
 def _check_nothing_asked_is_lost(text: str, kept: list[Clause], clauses: list[Clause]) -> None:

@@ -1,10 +1,13 @@
 """Follow-ups that leave out what they ask about: "and the lowest?", "for all outages?", "on which nodes?"."""
 
 from config.knowledge import MODEM
+from orchestration.language.compose.incidents import is_of_incidents
+from orchestration.language.problems import unclear
 from orchestration.language.spans import Pattern, Spans, having, in_place_of, without
-from tools.query.keys import is_reading
-from tools.query.model import INCIDENTS, Query, Select, is_over_incidents
+from tools.query.keys import DURATION, is_reading
+from tools.query.model import INCIDENTS, Query, Select, column_of, is_over_incidents
 
+_BARE_TRAIT = Pattern("^ trait stop? $")
 _BARE_FIGURE = Pattern("^ (and|switch|which|is|the|it)* (rank|aggregate|now) (it|is|has|in|on|time|stop)* $")
 _ALL_INCIDENTS = Pattern("^ (and|switch)+ (for|of|over) all? diagnose trait? (everywhere|on|identifier|stop)* $")
 _WHERE = Pattern("^ and? (on|in|at)? which noun (is|those|on|in|at|stop)* $")
@@ -13,6 +16,8 @@ _EXTREMES = {"lowest": "min", "highest": "max"}
 
 def with_topic(spans: Spans, last: Query) -> Spans:
     """It is the last question's."""
+    if _BARE_TRAIT.search(spans) and column_of(spans[0].value) == DURATION and not is_of_incidents(last):
+        raise unclear("Longer or shorter than that in what? Can you ask it in full?")
     return _same_level(spans, last) or _same_figure(spans, last) or _of_those_incidents(spans, last) or spans
 
 

@@ -376,3 +376,4 @@ rules.on("everywhere other")(  # than the place that the thread is about
     lambda match, _: [match[0], match[1].but(role="except"), match[1].but(role="it", words="there")]
 )
 rules.delete("(?<= filter) is (?= number)", "(?<= time) filter", "between (?= identifier)")
+rules.delete("(?<= it) comma all those $")  # "who is offline on that node, all of them"

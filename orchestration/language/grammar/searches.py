@@ -43,6 +43,16 @@ def _send_them_a_text(match: Match, around: Surroundings) -> Spans | None:
     return [match[0].but(role="action"), match[-1].but(role="those", value=None)] if is_a_message else None
 
 
+@rules.on("(it|those) lines", "(faults with|look on) (the|that) lines")
+def _a_customers_line(match: Match, around: Surroundings) -> Spans | None:
+    """In "her line" and "any trouble with the line?" it is no line of a log."""
+    if match[-1].words != "line":
+        return None
+    if match.has("it", "those"):
+        return match[:1] if "person" in match[0].uses else None
+    return match.become("diagnose", "card") if match.has("look") or "trouble" in match[0].uses else None
+
+
 rules.rename("chatter", "(?<= the) part logs")  # "the night log"
 rules.rename("chatter", "(?<= chatter|speaker) containing (?! text|regex|code|quoted_identifier)", value=None)
 
@@ -50,7 +60,8 @@ rules.rename("chatter", "(?<= chatter|speaker) containing (?! text|regex|code|qu
 @rules.on("^ [^ logs lines everything kind faults severity column]+ containing (?! text|regex|code|quoted_identifier)")
 def _what_people_say(match: Match, around: Surroundings) -> Spans | None:
     """With no word for lines before it, "saying ..." is hearsay and not a text to search for."""
-    is_hearsay = match[-1].words.startswith(("saying", "mention")) and match.has("unknown", "chatter", "unavailable")
+    is_of_people = match.has("unknown", "chatter", "unavailable") or match[-2].words.startswith(("customer", "sub"))
+    is_hearsay = match[-1].words.startswith(("saying", "mention")) and is_of_people
     return [*match[:-1], match[-1].but(role="chatter", value=None)] if is_hearsay else None
 
 

@@ -69,9 +69,6 @@ rules.on("only count (?= day|weekday|month|identifier|trait|last|since|overnight
     lambda match, _: match[:1] if match[1].words == "count" else None  # "only count Saturday"
 )
 rules.rename("when", "which unit (?= is the (latest|last|earliest|ordinal))")  # "what hour was the last one?"
-rules.on("(it|those) lines")(
-    lambda match, _: match[:1] if "person" in match[0].uses and match[1].words == "line" else None
-)
 rules.rename("those", "(?<= for|of|on) both (?= comma|courtesy|stop|$)")
 rules.on("(?<= event) (filler|is)* state")(
     lambda match, _: match.become("chatter") if match[-1].words == "stuck" else None
@@ -102,7 +99,9 @@ rules.on("(?<= weekday|day) or_more (?= weekday|day)")(
     lambda match, _: match.become("and") if match[0].words == "+" else None
 )
 rules.rename("except", "(?<= everything) but")
-rules.on("^ count (?= (kind|faults|severity) only stop? $)")(lambda match, around: [] if around.in_thread else None)
+rules.on("^ count (?= ((kind|faults|severity) only|only (kind|faults|severity)) stop? $)")(
+    lambda match, around: [] if around.in_thread and match[0].words == "count" else None
+)
 rules.rename("unknown", "(?<= noun) show one (?= stop|$)")  # "which modems need one?"
 rules.rename("then", "(around|at|from|since|by) later")
 rules.on("(?<= diagnose) later (?= stop|$)")(lambda match, around: None if around.in_thread else match.become("then"))

@@ -325,6 +325,7 @@ def test_levels_are_split_by_the_polled_channel(noc, operator):
         ("who has been offline for over 2 hours >> make it 30 minutes", "who has been offline for over 30 minutes"),
         (f'{B} says it has been out "forever". when did it go offline', f"since when is {B} offline"),
         ("how many offline if you don't count the SOUTH nodes", "how many modems are offline except on SOUTH1"),
+        (f"is {B} online >> who's offline on that node, all of them", "who is offline on NORTH1"),
         ("who has SNR of 30 or worse", "who has SNR of at most 30"),
         ("who has SNR of 37 dB or better", "who has SNR of at least 37"),
         ("who has tx power of 50 or worse", "who has tx power of at least 50"),

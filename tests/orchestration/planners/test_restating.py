@@ -142,6 +142,11 @@ def test_a_follow_up_that_loses_its_subject_is_not_run(asker, ollama):
     assert answer.status == "clarify"
 
 
+def test_an_order_that_shares_only_a_number_with_its_restatement_is_not_run(asker, ollama):
+    asker.say("show the T3s")
+    assert restated(asker, ollama, "quibble Vorpal the first two", "show the first two").status == "clarify"
+
+
 def test_a_restatement_that_drops_that_node_is_refused(asker, ollama):
     asker.say("how many T3s?")
     answer = restated(asker, ollama, "and reboots on that node yesterday?", "what about reboots yesterday")
