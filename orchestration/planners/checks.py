@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from config.knowledge import MODEM
 from orchestration.language.mentions import Mention, Sort
 from orchestration.language.problems import quoted
-from tools.query.keys import FIELD, LABEL, is_entity
+from tools.query.keys import FIELD, LABEL, STATE, is_entity
 from tools.query.model import LINES, Count, Diagnose, Diagnosis, Form, Query, form_of
 
 Verdict = Literal["run", "offer", "refuse"]
@@ -37,7 +37,7 @@ class Said(NamedTuple):
         return self.text[mention.start : mention.end]
 
     def times(self, words: str) -> int:
-        return len(re.findall(rf"(?<![\w:.-]){re.escape(words)}(?![\w:-]|\.\w)", self.text, re.IGNORECASE))
+        return len(re.findall(rf"(?<![\w:.-]){re.escape(words)}(?![\w-]|[.:]\w)", self.text, re.IGNORECASE))
 
 
 def worst(verdicts: Iterable[Verdict]) -> Verdict:
@@ -79,11 +79,14 @@ class Differences:
 
     @property
     def has_a_topic(self) -> bool:
-        """With only a name or a time left, what was cut was the question."""
-        kinds = (Sort.KIND, Sort.FIELD)
+        """With only a name, a time or "modems" left, what was cut was the question."""
+        mentions = self._restatement.mentions
+        is_named = any(one.sort is Sort.NAME for one in mentions)
         return any(
-            one.sort in kinds or one.of.startswith(FIELD) or one.meaning.startswith(_ASKS_ALONE)
-            for one in self._restatement.mentions
+            (one.sort in (Sort.KIND, Sort.FIELD) and (one.meaning != MODEM or is_named))
+            or one.of.startswith(FIELD)
+            or one.meaning.startswith(_ASKS_ALONE)
+            for one in mentions
         )
 
     @property
@@ -161,11 +164,18 @@ class Differences:
     def _additions(self) -> Iterator[tuple[Verdict, str]]:
         for one in self._added:
             if one.sort in _CONDITIONS:
-                is_a_meaning = self._unknown and one.sort not in _NEVER_WRITTEN
+                is_a_meaning = one.sort not in _NEVER_WRITTEN and (self._unknown or self._may_say_again(one))
                 yield "offer" if is_a_meaning else "refuse", f"added {quoted(self._restatement.words(one))}"
         for words in {self._message.words(one).lower() for one in self._message.mentions if one.sort is Sort.TIME}:
             if len(self._readings.queries) > 1 and self._restatement.times(words) > self._message.times(words):
                 yield "offer", f"gave {quoted(words)} to more than one question"
+
+    def _may_say_again(self, added: Mention) -> bool:
+        """The grammar made nothing of the message's own words for it, as in "it is showing up?" or "after it"."""
+        if added.sort is Sort.LOGIC:
+            return any(one.sort is Sort.LOGIC and one.is_loose for one in self._lost)
+        is_looked_up = all(STATE in query.columns for query in self._readings.queries)
+        return added.of == STATE and is_looked_up
 
     def _reorderings(self) -> Iterator[tuple[Verdict, str]]:
         """Order matters in "T3s then reboots", and among several numbers."""
@@ -210,7 +220,8 @@ class Differences:
 
     def _thread_changes(self) -> Iterator[tuple[Verdict, str]]:
         readings, mentions = self._readings, self._message.mentions
-        names_a_place = any(one.sort is Sort.POINTER and one.of and not one.is_aside for one in self._lost)
+        pointed_at = {one.of for one in self._lost if one.sort is Sort.POINTER and one.of and not one.is_aside}
+        names_a_place = pointed_at - ({MODEM} if self._forms == {Diagnosis.IN_COMMON} else set())
         if names_a_place and not any(query.scopes for query in readings.queries):
             yield "refuse", "lost what the message points at"
         if not readings.earlier and len(readings.queries) == 1 and any(one.sort is Sort.POINTER for one in self._added):

@@ -25,7 +25,7 @@ _SORTS_OF_ANSWER: dict[Form | Diagnosis | None, str] = {
 }
 _TO_KEEP = (Sort.NAME, Sort.TIME, Sort.NUMBER, Sort.KIND, Sort.FIELD)
 _THOUGHTS = re.compile(r"(?s)<think>.*?(</think>|$)")
-_BETWEEN_QUESTIONS = re.compile(r"\n|, then (?=count |list |show )")
+_BETWEEN_QUESTIONS = re.compile(r"\n|, then (?=count |list |show )|, (?=how many .*\bit\b)")
 _BULLET = re.compile(r"^(?:[-*•]|\d[.)])\s+")
 
 

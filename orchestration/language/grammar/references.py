@@ -187,7 +187,7 @@ def _ones(match: Match, around: Surroundings) -> Spans | None:
     return [] if match[0].words == "ones" else None
 
 
-rules.on("(?<= noun has speaker has the rank) of (?= stop|$)")(  # "which model do we have the most of?"
+rules.on("(?<= noun has speaker has the rank) of (?= on|in|stop|$)")(  # "which model do we have the most of?"
     lambda match, _: match.become("noun", MODEM, plural=True)
 )
 rules.delete("(?<= that) one (?= noun)")

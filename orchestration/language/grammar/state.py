@@ -117,7 +117,7 @@ def _have_up(match: Match, around: Surroundings) -> Spans | None:
     return [_state(match[0], state)] if state else None
 
 
-@words.on("ambiguous [^ stop]* and state", "state noun (that|who)? ambiguous")
+@words.on("ambiguous [^ stop]* and (is|now)* state", "state noun (that|who)? ambiguous")
 def _dropped_for_good(match: Match, around: Surroundings) -> Spans | None:
     """Those that "dropped and have not come back" went offline."""
     dropped = match.one("ambiguous")
@@ -174,7 +174,7 @@ def _up_or_down(match: Match, around: Surroundings) -> Spans | None:
     "(?<= identifier dash|identifier comma) filler (?= now|stop|courtesy|$)",
     "(?<! [^ stop comma]) the noun is wired (?= stop|$)",
     "(?<= is that noun|is the noun) wired (?= now|stop|$)",
-    "(?<= identifier) is wired (?= now|stop|courtesy|$)",
+    "(?<= identifier|it) is wired (?= now|stop|courtesy|$)",
 )
 def _back_yet(match: Match, around: Surroundings) -> Spans | None:
     """ "X back yet?", "is it showing connected?"."""

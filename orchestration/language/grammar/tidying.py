@@ -65,7 +65,7 @@ def _n_for_number(match: Match, around: Surroundings) -> Spans | None:
     return match.become("count") if around.question[match[0].start : match[0].end].lower() == "n" else None
 
 
-rules.on("only count (?= day|weekday|month|identifier|trait|last|since|overnight)")(
+rules.on("only count (?= the? trait|day|weekday|month|identifier|trait|last|since|overnight)")(
     lambda match, _: match[:1] if match[1].words == "count" else None  # "only count Saturday"
 )
 rules.rename("when", "which unit (?= is the (latest|last|earliest|ordinal))")  # "what hour was the last one?"
@@ -238,13 +238,13 @@ rules.delete("(?<= comma|dash|in) any sorted (?= stop|$)", "(?<= comma|dash) dis
 rules.delete("distinct", "total", "column_word", "any_order")
 
 
-@rules.on("not only (?= kind|faults|severity|identifier|trait)")
+@rules.on("not only (?= kind|faults|severity|identifier|trait|that)")
 def _not_only(match: Match, around: Surroundings) -> Spans:
     """ "All faults, not just T3s" rules nothing out."""
     return match.become("not_only")
 
 
-rules.delete("(?<= comma|dash|and|faults|logs|lines|everything|everywhere|noun) not_only [^ stop comma]")
+rules.delete("(?<= comma|dash|and|faults|logs|lines|everything|everywhere|noun) not_only that? [^ stop comma]")
 rules.rename("unknown", "not_only")
 
 

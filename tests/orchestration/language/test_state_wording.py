@@ -326,6 +326,11 @@ def test_levels_are_split_by_the_polled_channel(noc, operator):
         (f'{B} says it has been out "forever". when did it go offline', f"since when is {B} offline"),
         ("how many offline if you don't count the SOUTH nodes", "how many modems are offline except on SOUTH1"),
         (f"is {B} online >> who's offline on that node, all of them", "who is offline on NORTH1"),
+        (f"the modem {B}, it is connected or no?", f"is {B} online"),
+        (
+            "who dropped in the last 2 hours and is still offline",
+            "who went offline in the last 2 hours and is still offline",
+        ),
         ("who has SNR of 30 or worse", "who has SNR of at most 30"),
         ("who has SNR of 37 dB or better", "who has SNR of at least 37"),
         ("who has tx power of 50 or worse", "who has tx power of at least 50"),

@@ -217,6 +217,10 @@ from tests.support.small_plant import CPE_IP, A, B, C
         (f"check {C} pls, any trouble with the line?", f"how is {C} doing"),
         (f"care has {C} on hold. what's the verdict on that line?", f"how is {C} doing"),
         ("customers mention slow pages. how many T3s today?", "how many T3s today"),
+        ("how many T3s in the last hour or two", "how many T3s in the last 2 hours"),
+        ("how many T3s on NORTH1 >> whole plant, not just that node", "how many T3s"),
+        ("which vendor do we have the most of on NORTH1", "which vendor has the most modems on NORTH1"),
+        ("T3s by node >> only count the Arris ones", "T3s on Arris modems by node"),
         ("how many residental modems", "how many Residential modems"),
         ('chat: "hi my line keeps dropping, 3 Birch Ave". the home or the plant?', f"how is {C} doing"),
         (f"check {C}. line ok?", f"how is {C} doing"),
@@ -247,6 +251,7 @@ from tests.support.small_plant import CPE_IP, A, B, C
             for edit, gap in [
                 ("tighten that to 3", "3 minutes"),
                 ("within the hour?", "1 hour"),
+                ("make that an hour", "1 hour"),
                 ("allow up to an hour between them", "1 hour"),
             ]
         ),

@@ -71,6 +71,7 @@ def test_a_restatement_that_changes_a_condition_gets_the_rules_reply(asker, olla
         ("how many quibbling T3s on NORTH1?", "list T3s on A1"),
         (f"does {A} have a warranty?", "how is A1 doing"),
         ("how many did we vorpally transmogrify?", "count modems"),
+        ("list modems where a T3 came first and a T4 after it", "list modems with a T3 followed by a T4"),
         ("T3s went quibbling today. any vorpal incidents?", "what happened today"),
     ],
 )
@@ -102,9 +103,17 @@ def test_an_unreadable_restatement_is_offered_without_the_words_in_its_way(with_
     assert asker.ask(message.replace("NORTH1", "SOUTH1")).value == 1
 
 
-def test_a_restatement_is_not_shortened_to_a_mere_name_and_time(asker, ollama):
-    answer = restated(asker, ollama, "what has NORTH1 quibbled today?", "A1 quibbled today")
-    assert "could not be read" in answer.planner_note
+@pytest.mark.parametrize(
+    ("message", "plain"),
+    [("what has NORTH1 quibbled today?", "A1 quibbled today"), ("which modems quibble?", "list modems that quibble")],
+)
+def test_a_restatement_is_not_shortened_until_it_asks_nothing(asker, ollama, message, plain):
+    assert "could not be read" in restated(asker, ollama, message, plain).planner_note
+
+
+def test_known_words_that_ask_nothing_may_be_taken_to_ask_for_a_modems_state(asker, ollama):
+    asker.say(f"which node is {A} on?")
+    assert restated(asker, ollama, "is it showing up at all?", "is it online").headline.startswith("Did you mean")
 
 
 def test_the_end_of_a_mac_still_names_its_modem_in_a_restatement(asker, ollama):

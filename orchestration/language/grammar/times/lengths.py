@@ -56,7 +56,10 @@ rules.rename(
 rules.rename("number", "article? few (?= unit)", value=3)
 
 
-@rules.on("^ [^ kind faults severity]* (in|switch) until? (article|the) unit (combined|each_other|switch)* (?= stop|$)")
+@rules.on(
+    "^ [^ kind faults severity]* (in|switch|correction) until? (article|the) unit "
+    "(combined|each_other|switch)* (?= stop|$)"
+)
 def _one_hour_as_an_edit(match: Match, now: datetime) -> Spans | None:
     """ "Within the hour?", "allow up to an hour between them"."""
     at = match.index(having(match, "unit")[-1])
@@ -65,6 +68,11 @@ def _one_hour_as_an_edit(match: Match, now: datetime) -> Spans | None:
     return [*without(match[: at - 1], "until"), match[at - 1].but(role="number", value=1), match[at]]
 
 
+rules.on("(?<= last) unit or number (?! unit)")(  # "the last hour or two"
+    lambda match, _: (
+        [match[-1].but(start=match[0].start), match[0].but(end=match[-1].end)] if match[-1].value == 2 else None
+    )
+)
 rules.delete("(?<= switch) until (?= number unit)")  # "allow up to 20 minutes"
 rules.on("(half|quarter) periodic")(  # "half-hourly"
     lambda match, _: (
