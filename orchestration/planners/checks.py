@@ -68,7 +68,7 @@ class Differences:
             self._implied.add(getattr(readings.earlier.measure, "column", MODEM))
         self._lost = self._only_in(message, restatement)
         self._added = self._only_in(restatement, message)
-        self._keeps_a_condition = any(one.sort in _CONDITIONS and one not in self._lost for one in message.mentions)
+        self._kept_sorts = {one.sort for one in message.mentions if one.sort in _CONDITIONS and one not in self._lost}
         self._unknown = [one for one in self._lost if one.sort is Sort.UNKNOWN and not one.is_aside]
 
     @property
@@ -124,7 +124,7 @@ class Differences:
         is_dropped = all(one.sort in (Sort.FIELD, Sort.POINTER) for one in kept)
         is_unread = any(one.is_strange or (one.is_loose and one.sort is not Sort.FIELD) for one in clause)
         is_unread |= lost.of.startswith(LABEL) and lost.clause < self._message.mentions[-1].clause
-        return lost.is_aside or (is_dropped and is_unread and self._keeps_a_condition)
+        return lost.is_aside or (is_dropped and is_unread and bool(self._kept_sorts))
 
     def _inversions(self) -> Iterator[tuple[Verdict, str]]:
         for one in self._message.mentions:
@@ -214,8 +214,7 @@ class Differences:
                 yield "offer", f"left out {quoted(self._message.words(one))}, which may be a condition"
 
     def _nothing_in_common(self) -> Iterator[tuple[Verdict, str]]:
-        kept = {one.sort for one in self._message.mentions if one.sort in _CONDITIONS and one not in self._lost}
-        if kept <= {Sort.NUMBER}:
+        if self._kept_sorts <= {Sort.NUMBER}:
             yield "offer", "shares no name, time, kind or field with the message"
 
     def _thread_changes(self) -> Iterator[tuple[Verdict, str]]:

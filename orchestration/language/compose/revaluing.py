@@ -60,14 +60,15 @@ def _new_value(spans: Spans, memory: Memory, catalogue: Catalogue) -> Spans | No
 
 def with_numbers_named(spans: Spans, last: Query | None, catalogue: Catalogue) -> Spans:
     """In "top channels, leaving out 31", and in "on 31" after a table of channels, the number is a channel's."""
+    if not (found := _BARE_ID.search(spans)):
+        return spans
     columns = {span.value for span in having(spans, "noun")} | set(last.group_by if last else ())
     numbered = [
         key
         for key in columns
         if key.startswith(FIELD) and catalogue[key].type == "number" and not catalogue[key].is_amount
     ]
-    found = _BARE_ID.search(spans)
-    if len(numbered) != 1 or not found:
+    if len(numbered) != 1:
         return spans
     number = spans[found[0]]
     return in_place_of(number, [number.but(role="event", value=Is(numbered[0], (f"{number.value:g}",)))], spans)

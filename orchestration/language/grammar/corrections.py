@@ -60,7 +60,7 @@ rules.on("comma? split? (by|per) noun (comma|stop|dash)+ (apology|not)+ comma? (
 )
 
 
-@rules.on("(?<! [^ stop comma dash]) not (comma|dash|stop|apology|speaker|has)* correction")
+@rules.on(f"{_STARTS} not (comma|dash|stop|apology|speaker|has)* correction")
 def _no_i_meant(match: Match, around: Surroundings) -> Spans:
     """That "no" turns down the last answer. It negates nothing that follows."""
     return match[-1:]
